@@ -22,8 +22,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <netty.version>4.2.21.Final</netty.version>
-    <!-- Netty reports most failures to the pipeline, so an ignored future is its normal idiom. -->
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF</errorprone>
+    <!-- Off: ignored futures, since Netty reports failures to the pipeline; named format strings;
+         and single addresses, which here are loopback literals and listeners. -->
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF -Xep:InlineFormatString:OFF -Xep:AddressSelection:OFF</errorprone>
   </properties>
 
   <dependencyManagement>

@@ -1,0 +1,33 @@
+package io.evenkeel.core.health;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.upstream.Upstream;
+import java.time.Duration;
+
+/** What a {@link HealthChecker} is asked to do. Immutable. */
+public final class Probe {
+  private final Upstream upstream;
+  private final Duration timeout;
+
+  private Probe(Upstream upstream, Duration timeout) {
+    this.upstream = upstream;
+    this.timeout = timeout;
+  }
+
+  /** A probe as a pool would make it, for testing a checker by itself. */
+  public static Probe of(Upstream upstream, Duration timeout) {
+    return new Probe(requireNonNull(upstream), Checks.positive("timeout", timeout));
+  }
+
+  /** The upstream to probe. */
+  public Upstream upstream() {
+    return upstream;
+  }
+
+  /** How long the pool waits for the result. */
+  public Duration timeout() {
+    return timeout;
+  }
+}

@@ -1,0 +1,59 @@
+package io.evenkeel.core.health.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.TreeSet;
+import java.util.function.LongSupplier;
+
+/**
+ * Things to do at a later time, run by whoever next passes by, so that no scheduler is needed.
+ * Guarded by the pool's lock.
+ */
+public final class Alarms {
+  private final LongSupplier clock;
+  private final TreeSet<Alarm> pending =
+      new TreeSet<>(
+          (a, b) -> a.due != b.due ? Long.signum(a.due - b.due) : Long.compare(a.order, b.order));
+  private long created;
+
+  public Alarms(LongSupplier clock) {
+    this.clock = clock;
+  }
+
+  public long now() {
+    return clock.getAsLong();
+  }
+
+  public Alarm after(long nanos, Runnable action) {
+    Alarm alarm = new Alarm(now() + nanos, created++, action);
+    pending.add(alarm);
+    return alarm;
+  }
+
+  /** Runs what is due, and says whether anything was. Reads no clock while nothing is pending. */
+  public boolean runDue() {
+    boolean ran = false;
+    while (!pending.isEmpty() && pending.first().due - now() <= 0) {
+      requireNonNull(pending.pollFirst()).action.run();
+      ran = true;
+    }
+    return ran;
+  }
+
+  /** One pending action. */
+  public final class Alarm {
+    private final long due;
+    private final long order;
+    private final Runnable action;
+
+    private Alarm(long due, long order, Runnable action) {
+      this.due = due;
+      this.order = order;
+      this.action = action;
+    }
+
+    public void cancel() {
+      pending.remove(this);
+    }
+  }
+}

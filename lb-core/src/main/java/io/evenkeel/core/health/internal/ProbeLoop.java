@@ -1,0 +1,139 @@
+package io.evenkeel.core.health.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.evenkeel.core.health.HealthCheck;
+import io.evenkeel.core.health.Probe;
+import io.evenkeel.core.health.ProbeResult;
+import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.upstream.Upstream;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Probes one upstream until stopped, and reports when its health changes.
+ *
+ * <p>One probe is open at a time, and each step happens before the next through the scheduler or
+ * the probe's future, so the counters need no lock.
+ */
+public final class ProbeLoop {
+  private static final Logger LOG = LoggerFactory.getLogger(ProbeLoop.class);
+
+  /** Hears the first result, and each later one that crosses a threshold. */
+  @FunctionalInterface
+  public interface Listener {
+    void onVerdict(ProbeLoop source, boolean healthy, String reason);
+  }
+
+  private final HealthCheck settings;
+  private final Supplier<Upstream> upstream;
+  private final ScheduledExecutorService scheduler;
+  private final SplittableRandom random;
+  private final Listener listener;
+
+  private boolean decided;
+  private boolean healthy;
+  private int contraryResults;
+
+  private volatile boolean stopped;
+  private volatile @Nullable Future<?> nextProbe;
+  private volatile @Nullable Future<?> openProbe;
+
+  public ProbeLoop(
+      HealthCheck settings,
+      Supplier<Upstream> upstream,
+      ScheduledExecutorService scheduler,
+      long seed,
+      Listener listener) {
+    this.settings = settings;
+    this.upstream = upstream;
+    this.scheduler = scheduler;
+    this.random = new SplittableRandom(seed);
+    this.listener = listener;
+  }
+
+  public void start() {
+    nextProbe = schedule(this::probe, 0);
+  }
+
+  /** May run the checker's cancellation, so call it with no lock held. */
+  public void stop() {
+    stopped = true;
+    cancel(nextProbe);
+    cancel(openProbe);
+  }
+
+  private void probe() {
+    CompletableFuture<ProbeResult> result = new CompletableFuture<>();
+    openProbe = result;
+    if (stopped) {
+      return;
+    }
+    Duration timeout = settings.timeout();
+    Future<?> timer =
+        schedule(
+            () -> result.complete(ProbeResult.unhealthy("no answer in " + Text.of(timeout))),
+            timeout.toNanos());
+    result.whenComplete((found, cancelled) -> cancel(timer));
+    result.thenAccept(this::record);
+    try {
+      CompletionStage<ProbeResult> check =
+          settings.checker().check(Probe.of(upstream.get(), timeout));
+      check
+          .thenApply(found -> requireNonNull(found, "the checker gave no result"))
+          .exceptionally(failure -> ProbeResult.unhealthy(Text.of(failure)))
+          .thenAccept(result::complete);
+      if (check instanceof Future<?> work) {
+        result.whenComplete((found, cancelled) -> cancel(work));
+      }
+    } catch (Throwable failure) {
+      result.complete(ProbeResult.unhealthy(Text.of(failure)));
+    }
+  }
+
+  private void record(ProbeResult result) {
+    contraryResults = result.isHealthy() == healthy ? 0 : contraryResults + 1;
+    if (!decided || contraryResults >= (healthy ? settings.fall() : settings.rise())) {
+      String probes = contraryResults > 1 ? contraryResults + " probes in a row" : "a probe";
+      decided = true;
+      healthy = result.isHealthy();
+      contraryResults = 0;
+      listener.onVerdict(
+          this,
+          healthy,
+          healthy ? "passed " + probes : "failed " + probes + ": " + result.reason());
+    }
+    double stretch = 1 + settings.jitter() * (2 * random.nextDouble() - 1);
+    nextProbe = schedule(this::probe, (long) (settings.interval().toNanos() * stretch));
+    if (stopped) {
+      cancel(nextProbe);
+    }
+  }
+
+  private @Nullable Future<?> schedule(Runnable task, long nanos) {
+    try {
+      return scheduler.schedule(task, nanos, NANOSECONDS);
+    } catch (RejectedExecutionException rejected) {
+      if (!stopped) {
+        LOG.warn("Probes of {} end: the scheduler takes no more tasks", upstream.get());
+      }
+      return null;
+    }
+  }
+
+  private static void cancel(@Nullable Future<?> future) {
+    if (future != null) {
+      future.cancel(false);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.evenkeel.core.internal;
+
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes IP addresses as text, and never asks a resolver. */
+public final class IpLiterals {
+  private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
+  private static final Pattern V4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
+  private static final Pattern V6 = Pattern.compile("[0-9a-fA-F]*:[0-9a-fA-F:.]+(%[\\w.-]+)?");
+
+  private IpLiterals() {}
+
+  /** The address that {@code text} spells, without brackets, or null if it spells none. */
+  public static @Nullable InetAddress parse(String text) {
+    boolean v6 = V6.matcher(text).matches();
+    if (!v6 && !V4.matcher(text).matches()) {
+      return null;
+    }
+    try {
+      // With brackets, a malformed literal is refused instead of looked up.
+      return InetAddress.getAllByName(v6 ? "[" + text + "]" : text)[0];
+    } catch (UnknownHostException malformed) {
+      return null;
+    }
+  }
+
+  /** The one canonical spelling (RFC 5952), without brackets. */
+  public static String format(InetAddress address) {
+    String full = address.getHostAddress();
+    if (address instanceof Inet4Address) {
+      return full;
+    }
+    int percent = full.indexOf('%');
+    String zone = percent < 0 ? "" : full.substring(percent);
+    String groups = ":" + full.substring(0, full.length() - zone.length()) + ":";
+    for (int zeros = 8; zeros >= 2; zeros--) {
+      String run = ":" + "0:".repeat(zeros);
+      int at = groups.indexOf(run);
+      if (at >= 0) {
+        String before = at == 0 ? "" : groups.substring(1, at);
+        int rest = at + run.length();
+        String after = rest == groups.length() ? "" : groups.substring(rest, groups.length() - 1);
+        return before + "::" + after + zone;
+      }
+    }
+    return full;
+  }
+}

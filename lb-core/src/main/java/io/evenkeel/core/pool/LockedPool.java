@@ -1,0 +1,267 @@
+package io.evenkeel.core.pool;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.health.internal.Alarms;
+import io.evenkeel.core.health.internal.Breaker;
+import io.evenkeel.core.health.internal.Breakers;
+import io.evenkeel.core.health.internal.ProbeLoop;
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.Upstream;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pool. Every operation takes the one lock, changes the parts, lets them {@linkplain #settle()
+ * settle}, and only after releasing the lock makes the calls into foreign code that resulted.
+ */
+final class LockedPool implements UpstreamPool {
+  private final Object lock = new Object();
+  private final Outbox outbox = new Outbox();
+  private final String name;
+  private final Alarms alarms;
+  private final Selector selector;
+  private final Probing probing;
+  private final Membership membership;
+  private final WaitQueue queue;
+  private boolean closed;
+
+  LockedPool(UpstreamPoolBuilder settings) {
+    RandomGenerator random = settings.random != null ? settings.random : new SplittableRandom();
+    name = settings.name;
+    alarms = new Alarms(settings.clock);
+    selector = new Selector(settings, random);
+    probing = new Probing(settings, random, outbox, this::probed);
+    Breakers breakers = new Breakers(settings.ejection, alarms);
+    membership = new Membership(settings, selector, breakers, probing, outbox);
+    queue = new WaitQueue(settings, selector, outbox, this::grant);
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public Optional<Lease> tryAcquire(LeaseRequest request) {
+    try {
+      synchronized (lock) {
+        return Optional.ofNullable(lease(request));
+      }
+    } finally {
+      outbox.deliver();
+    }
+  }
+
+  @Override
+  public CompletableFuture<Lease> acquire(
+      LeaseRequest request, ScheduledExecutorService scheduler) {
+    Waiter waiter = new Waiter(request, requireNonNull(scheduler));
+    try {
+      synchronized (lock) {
+        Lease lease = lease(request);
+        if (lease != null) {
+          return CompletableFuture.completedFuture(lease);
+        }
+        NoUpstreamException refusal = closed ? closedRefusal() : queue.offer(waiter);
+        if (refusal != null) {
+          return CompletableFuture.failedFuture(refusal);
+        }
+      }
+    } finally {
+      outbox.deliver();
+    }
+    waiter.result.whenComplete(
+        (lease, failure) -> {
+          if (failure != null) {
+            change(() -> queue.remove(waiter));
+          }
+        });
+    waiter.startTimer(queue.timeout(), () -> change(() -> queue.expire(waiter)));
+    return waiter.result;
+  }
+
+  private @Nullable Lease lease(LeaseRequest request) {
+    catchUp();
+    PoolMember member = closed ? null : selector.choose(request);
+    return member == null ? null : grant(member);
+  }
+
+  private Lease grant(PoolMember member) {
+    Breaker breaker = requireNonNull(member.breaker);
+    Lease lease = new PoolLease(member, breaker, breaker.admit());
+    member.addLoad(1);
+    selector.refresh(member);
+    selector.settle(); // a trial request takes its member out of the serving tier
+    return lease;
+  }
+
+  @Override
+  public void update(Collection<Upstream> upstreams) {
+    List<Upstream> distinct = Membership.distinct(upstreams);
+    change(
+        () -> {
+          if (!closed) {
+            membership.replace(distinct);
+          }
+        });
+  }
+
+  @Override
+  public CompletionStage<Void> drain(Upstream upstream) {
+    return changeAndGet(() -> membership.drain(upstream));
+  }
+
+  @Override
+  public void restore(Upstream upstream) {
+    change(() -> membership.restore(upstream));
+  }
+
+  @Override
+  public List<Member> members() {
+    return changeAndGet(selector::members);
+  }
+
+  @Override
+  public CompletionStage<Void> ready() {
+    return probing.firstRound.copy();
+  }
+
+  @Override
+  public void addListener(PoolListener listener) {
+    membership.listeners.add(requireNonNull(listener));
+  }
+
+  @Override
+  public void removeListener(PoolListener listener) {
+    membership.listeners.remove(listener);
+  }
+
+  @Override
+  public void close() {
+    change(
+        () -> {
+          closed = true;
+          queue.refuseAll(closedRefusal());
+          selector.members().forEach(member -> probing.stop((PoolMember) member));
+          outbox.post(() -> probing.firstRound.completeExceptionally(closedRefusal()));
+        });
+  }
+
+  @Override
+  public String toString() {
+    return "pool " + name;
+  }
+
+  private void probed(PoolMember member, ProbeLoop source, boolean healthy, String reason) {
+    change(
+        () -> {
+          if (member.probes == source) { // else it was removed while the probe ran
+            membership.probed(member, healthy, reason);
+          }
+        });
+  }
+
+  private NoUpstreamException closedRefusal() {
+    return new NoUpstreamException(name, "it is closed", false);
+  }
+
+  private void change(Runnable change) {
+    changeAndGet(
+        () -> {
+          change.run();
+          return this;
+        });
+  }
+
+  private <T> T changeAndGet(Supplier<T> change) {
+    try {
+      synchronized (lock) {
+        catchUp();
+        T result = change.get();
+        settle();
+        probing.settle();
+        return result;
+      }
+    } finally {
+      outbox.deliver();
+    }
+  }
+
+  /** Applies what the passing of time has changed. Waiters profit before any newcomer does. */
+  private void catchUp() {
+    if (alarms.runDue()) {
+      settle();
+    }
+  }
+
+  private void settle() {
+    selector.settle();
+    queue.serve();
+  }
+
+  /** Takes the lock by hand: these methods run for every request, and must allocate nothing. */
+  private final class PoolLease implements Lease {
+    private final PoolMember member;
+    private final Breaker breaker;
+    private final int ticket;
+    private boolean responded;
+    private boolean completed;
+
+    PoolLease(PoolMember member, Breaker breaker, int ticket) {
+      this.member = member;
+      this.breaker = breaker;
+      this.ticket = ticket;
+    }
+
+    @Override
+    public Member member() {
+      return member;
+    }
+
+    @Override
+    public void responded() {
+      synchronized (lock) {
+        if (responded || completed) {
+          return;
+        }
+        responded = true;
+        breaker.responded(ticket);
+        settle();
+      }
+      outbox.deliver();
+    }
+
+    @Override
+    public void complete(Outcome outcome) {
+      requireNonNull(outcome);
+      synchronized (lock) {
+        if (completed) {
+          return;
+        }
+        completed = true;
+        breaker.completed(ticket, outcome, responded);
+        member.addLoad(-1);
+        selector.refresh(member);
+        membership.leaseEnded(member);
+        alarms.runDue();
+        settle();
+      }
+      outbox.deliver();
+    }
+
+    @Override
+    public String toString() {
+      return "lease on " + member;
+    }
+  }
+}

@@ -1,0 +1,204 @@
+package io.evenkeel.core.pool;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.health.internal.Breakers;
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Who is in the pool and in what state, and telling listeners so. Guarded by the pool's lock. */
+final class Membership {
+  final List<PoolListener> listeners;
+
+  private final String pool;
+  private final Selector selector;
+  private final Outbox outbox;
+  private final Breakers breakers;
+  private final Probing probing;
+
+  /** The members, and those removed whose leases are still open: a return must find its count. */
+  private final Map<Upstream, PoolMember> known = new LinkedHashMap<>();
+
+  Membership(
+      UpstreamPoolBuilder settings,
+      Selector selector,
+      Breakers breakers,
+      Probing probing,
+      Outbox outbox) {
+    this.pool = settings.name;
+    this.listeners = new CopyOnWriteArrayList<>(settings.listeners);
+    this.selector = selector;
+    this.breakers = breakers;
+    this.probing = probing;
+    this.outbox = outbox;
+  }
+
+  static List<Upstream> distinct(Collection<Upstream> upstreams) {
+    List<Upstream> copy = List.copyOf(upstreams);
+    Set<Upstream> seen = new HashSet<>();
+    for (Upstream upstream : copy) {
+      if (!seen.add(upstream)) {
+        throw new IllegalArgumentException(
+            upstream + " is listed twice; list it once, with a weight");
+      }
+    }
+    return copy;
+  }
+
+  void replace(List<Upstream> upstreams) {
+    List<PoolMember> next = new ArrayList<>(upstreams.size());
+    List<Upstream> before = new ArrayList<>(upstreams.size());
+    for (Upstream upstream : upstreams) {
+      PoolMember member = known.get(upstream);
+      member = member == null ? new PoolMember(upstream) : member;
+      next.add(member);
+      before.add(member.upstream);
+      member.upstream = upstream;
+      if (upstream.weight() == 0) {
+        selector.move(member, Tier.NEVER); // no picker may see a usable member without weight
+      }
+    }
+    List<Member> previous = selector.members();
+    try {
+      selector.replaceMembers(next);
+    } catch (RuntimeException | Error failure) {
+      for (int index = 0; index < next.size(); index++) {
+        PoolMember member = next.get(index);
+        member.upstream = before.get(index);
+        selector.move(member, member.dueTier(probing.failsOpen()));
+      }
+      throw failure;
+    }
+
+    for (int index = 0; index < next.size(); index++) {
+      admit(next.get(index), before.get(index).weight());
+    }
+    Set<Member> staying = new HashSet<>(next);
+    for (Member member : previous) {
+      if (!staying.contains(member)) {
+        remove((PoolMember) member);
+      }
+    }
+  }
+
+  private void admit(PoolMember member, int previousWeight) {
+    if (member.breaker == null) {
+      known.put(member.upstream, member);
+      member.breaker = breakers.add(() -> breakerChanged(member));
+      member.drained = false;
+      settleDrain(member, false);
+      probing.start(member);
+      announce(member, "added");
+    } else if (member.upstream.weight() != previousWeight) {
+      announce(member, "weight changed from " + previousWeight + " to " + member.upstream.weight());
+    }
+  }
+
+  private void remove(PoolMember member) {
+    breakers.remove(requireNonNull(member.breaker));
+    member.breaker = null;
+    probing.stop(member);
+    announce(member, "removed");
+    leaseEnded(member);
+  }
+
+  CompletionStage<Void> drain(Upstream upstream) {
+    PoolMember member = known.get(upstream);
+    if (member == null) {
+      return CompletableFuture.completedStage(null);
+    }
+    member.drained = true;
+    review(member, "drained by the host");
+    if (member.idle == null) {
+      member.idle = new CompletableFuture<>();
+    }
+    CompletionStage<Void> idle = member.idle.copy();
+    leaseEnded(member);
+    return idle;
+  }
+
+  void restore(Upstream upstream) {
+    PoolMember member = known.get(upstream);
+    if (member != null && member.state == MemberState.DRAINING) {
+      member.drained = false;
+      settleDrain(member, false);
+      review(member, "restored by the host");
+    }
+  }
+
+  void leaseEnded(PoolMember member) {
+    if (member.inFlight == 0) {
+      settleDrain(member, true);
+      if (member.breaker == null) {
+        known.remove(member.upstream);
+      }
+    }
+  }
+
+  void probed(PoolMember member, boolean healthy, String reason) {
+    boolean recovered = healthy && member.probed == MemberState.UNHEALTHY;
+    if (recovered) {
+      // Probes saw it go down and come back, which is later news than its ejection.
+      requireNonNull(member.breaker).restore(reason);
+    }
+    probing.record(member, healthy, reason);
+    review(member, reason);
+  }
+
+  private void breakerChanged(PoolMember member) {
+    String reason = requireNonNull(member.breaker).reason();
+    if (member.state == MemberState.EJECTED && !reason.equals(member.reason)) {
+      announce(member, reason);
+    } else {
+      review(member, reason);
+    }
+  }
+
+  /** Applies a change in the facts, and tells of it if the member's state changes. */
+  private void review(PoolMember member, String cause) {
+    if (member.dueState() != member.state) {
+      announce(member, cause);
+    } else {
+      selector.move(member, member.dueTier(probing.failsOpen()));
+    }
+  }
+
+  private void announce(PoolMember member, String cause) {
+    MemberState previous = member.state;
+    MemberState state = member.dueState();
+    // What keeps it out matters more than the change that uncovered it.
+    if (state == MemberState.EJECTED) {
+      member.reason = requireNonNull(member.breaker).reason();
+    } else if (state == MemberState.UNHEALTHY) {
+      member.reason = member.probeReason;
+    } else if (state != previous) {
+      member.reason = cause;
+    }
+    member.state = state;
+    selector.move(member, member.dueTier(probing.failsOpen()));
+    PoolEvent event =
+        new PoolEvent(pool, member, previous, state == previous ? cause : member.reason);
+    for (PoolListener listener : listeners) {
+      outbox.post(() -> listener.onChange(event));
+    }
+  }
+
+  private void settleDrain(PoolMember member, boolean finished) {
+    CompletableFuture<Void> idle = member.idle;
+    if (idle != null) {
+      member.idle = null;
+      outbox.post(finished ? () -> idle.complete(null) : () -> idle.cancel(false));
+    }
+  }
+}

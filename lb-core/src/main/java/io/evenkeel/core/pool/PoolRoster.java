@@ -1,0 +1,55 @@
+package io.evenkeel.core.pool;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.balancer.Roster;
+import io.evenkeel.core.upstream.Member;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** One generation of a pool's members, with the watchers that its picker asked for. */
+final class PoolRoster implements Roster {
+  private final List<PoolMember> members;
+  private final List<Member> view;
+  private final RandomGenerator random;
+  private final IdentityHashMap<Member, Runnable[]> watchers = new IdentityHashMap<>();
+  private boolean installed;
+
+  PoolRoster(List<PoolMember> members, RandomGenerator random) {
+    this.members = members;
+    this.view = List.copyOf(members);
+    this.random = random;
+  }
+
+  /** Makes this the roster that the members report to. Until then the old picker is unharmed. */
+  void install() {
+    installed = true;
+    for (PoolMember member : members) {
+      member.roster = this;
+      member.watchers = watchers.getOrDefault(member, PoolMember.UNWATCHED);
+    }
+  }
+
+  @Override
+  public List<Member> members() {
+    return view;
+  }
+
+  @Override
+  public void watch(Member member, Runnable watcher) {
+    if (installed) {
+      throw new IllegalStateException("a strategy may watch members only while making its picker");
+    }
+    Runnable[] before = watchers.getOrDefault(member, PoolMember.UNWATCHED);
+    Runnable[] after = Arrays.copyOf(before, before.length + 1);
+    after[before.length] = requireNonNull(watcher);
+    watchers.put(member, after);
+  }
+
+  @Override
+  public RandomGenerator random() {
+    return random;
+  }
+}

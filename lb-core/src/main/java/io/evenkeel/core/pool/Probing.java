@@ -1,0 +1,86 @@
+package io.evenkeel.core.pool;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.health.HealthCheck;
+import io.evenkeel.core.health.internal.ProbeLoop;
+import io.evenkeel.core.upstream.MemberState;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one probe loop running per member, and knows when the first round is in. */
+final class Probing {
+  /** Takes a verdict into the pool. Called with no lock held. */
+  @FunctionalInterface
+  interface Verdicts {
+    void accept(PoolMember member, ProbeLoop source, boolean healthy, String reason);
+  }
+
+  final CompletableFuture<Void> firstRound = new CompletableFuture<>();
+
+  private final @Nullable HealthCheck check;
+  private final @Nullable ScheduledExecutorService scheduler;
+  private final RandomGenerator random;
+  private final Outbox outbox;
+  private final Verdicts verdicts;
+
+  // Guarded by the pool's lock, as are all methods.
+  private int unchecked;
+  private boolean firstRoundIn;
+
+  Probing(UpstreamPoolBuilder settings, RandomGenerator random, Outbox outbox, Verdicts verdicts) {
+    this.check = settings.healthCheck;
+    this.scheduler = settings.scheduler;
+    this.random = random;
+    this.outbox = outbox;
+    this.verdicts = verdicts;
+  }
+
+  boolean failsOpen() {
+    return check != null && check.failOpen();
+  }
+
+  void start(PoolMember member) {
+    if (check == null) {
+      return;
+    }
+    setProbed(member, MemberState.UNCHECKED);
+    member.probes =
+        new ProbeLoop(
+            check,
+            member::upstream,
+            requireNonNull(scheduler),
+            random.nextLong(),
+            (source, healthy, reason) -> verdicts.accept(member, source, healthy, reason));
+    outbox.post(member.probes::start);
+  }
+
+  void stop(PoolMember member) {
+    if (member.probes != null) {
+      outbox.post(member.probes::stop);
+      member.probes = null;
+      setProbed(member, MemberState.AVAILABLE);
+    }
+  }
+
+  void record(PoolMember member, boolean healthy, String reason) {
+    member.probeReason = reason;
+    setProbed(member, healthy ? MemberState.AVAILABLE : MemberState.UNHEALTHY);
+  }
+
+  /** Call at the end of a change. */
+  void settle() {
+    if (unchecked == 0 && !firstRoundIn) {
+      firstRoundIn = true;
+      outbox.post(() -> firstRound.complete(null));
+    }
+  }
+
+  private void setProbed(PoolMember member, MemberState probed) {
+    unchecked -= member.probed == MemberState.UNCHECKED ? 1 : 0;
+    unchecked += probed == MemberState.UNCHECKED ? 1 : 0;
+    member.probed = probed;
+  }
+}

@@ -1,0 +1,176 @@
+package io.evenkeel.core.pool;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.balancer.Pick;
+import io.evenkeel.core.balancer.Picker;
+import io.evenkeel.core.upstream.Member;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which members are usable, and asks the strategy for one. Guarded by the pool's lock. */
+final class Selector implements Pick {
+  private static final Tier[] TIERS = Tier.values();
+
+  private final Balancer balancer;
+  private final int maxInFlight;
+  private final RandomGenerator random;
+  private final LongSupplier clock;
+  private final Map<Tier, Set<PoolMember>> tiers = new EnumMap<>(Tier.class);
+
+  private PoolRoster roster;
+  private Picker picker = pick -> null;
+  private Tier serving = Tier.NEVER;
+  private boolean moved;
+  private int usableMembers;
+  private int fullMembers;
+  private LeaseRequest request = LeaseRequest.any();
+
+  Selector(UpstreamPoolBuilder settings, RandomGenerator random) {
+    this.balancer = settings.balancer;
+    this.maxInFlight = settings.maxInFlight;
+    this.clock = settings.clock;
+    this.random = random;
+    this.roster = new PoolRoster(List.of(), random);
+    for (Tier tier : TIERS) {
+      tiers.put(tier, new LinkedHashSet<>());
+    }
+  }
+
+  /** Makes a picker for these members. If the strategy throws, nothing has changed. */
+  void replaceMembers(List<PoolMember> members) {
+    PoolRoster next = new PoolRoster(members, random);
+    picker = requireNonNull(balancer.newPicker(next), "the balancer made no picker");
+    for (Member member : roster.members()) {
+      ((PoolMember) member).watchers = PoolMember.UNWATCHED;
+    }
+    next.install();
+    roster = next;
+  }
+
+  List<Member> members() {
+    return roster.members();
+  }
+
+  /** Files a member under a tier. The change takes effect for others at {@link #settle()}. */
+  void move(PoolMember member, Tier tier) {
+    if (tier != member.tier) {
+      inTier(member.tier).remove(member);
+      member.tier = tier;
+      moved = true;
+      if (tier != Tier.NEVER) {
+        inTier(tier).add(member);
+      }
+      refresh(member);
+    }
+  }
+
+  /** Lets the best tier that has any member serve. */
+  void settle() {
+    if (moved) {
+      moved = false;
+      serve(bestTierFor(LeaseRequest.any()));
+    }
+  }
+
+  /** Call after a change in the member's load or weight. */
+  void refresh(PoolMember member) {
+    boolean inService = member.tier == serving && serving != Tier.NEVER;
+    boolean full = member.tier != Tier.NEVER && member.inFlight >= maxInFlight;
+    if (full != member.full) {
+      member.full = full;
+      fullMembers += full ? 1 : -1;
+    }
+    boolean usable = inService && !full;
+    if (usable != member.usable) {
+      member.usable = usable;
+      usableMembers += usable ? 1 : -1;
+    }
+    member.notifyWatchers();
+  }
+
+  @Nullable PoolMember choose(LeaseRequest wanted) {
+    if (wanted.avoided.isEmpty()) {
+      return ask(wanted);
+    }
+    // A retry that has tried the whole serving tier may go on to the next.
+    Tier usual = serving;
+    serve(bestTierFor(wanted));
+    try {
+      return ask(wanted);
+    } finally {
+      serve(usual);
+    }
+  }
+
+  /** Whether a request that found no member could get one by waiting for a lease to end. */
+  boolean isWorthWaiting(LeaseRequest wanted) {
+    return fullMembers > 0 && bestTierFor(wanted) != Tier.NEVER;
+  }
+
+  boolean isSaturated() {
+    return usableMembers == 0 && serving != Tier.NEVER;
+  }
+
+  private @Nullable PoolMember ask(LeaseRequest wanted) {
+    if (usableMembers == 0) {
+      return null;
+    }
+    request = wanted;
+    Member chosen = picker.pick(this);
+    if (chosen == null) {
+      return null;
+    }
+    if (chosen instanceof PoolMember member && member.roster == roster && allows(member)) {
+      return member;
+    }
+    throw new IllegalStateException(balancer + " picked " + chosen + ", which it may not use");
+  }
+
+  private Tier bestTierFor(LeaseRequest wanted) {
+    for (Tier tier : TIERS) {
+      Set<PoolMember> members = inTier(tier);
+      if (members.size() > wanted.avoided.size()
+          || members.stream().anyMatch(member -> !wanted.avoided.contains(member.upstream))) {
+        return tier;
+      }
+    }
+    return Tier.NEVER;
+  }
+
+  private void serve(Tier tier) {
+    if (tier != serving) {
+      Tier before = serving;
+      serving = tier;
+      inTier(before).forEach(this::refresh);
+      inTier(tier).forEach(this::refresh);
+    }
+  }
+
+  private Set<PoolMember> inTier(Tier tier) {
+    return requireNonNull(tiers.get(tier));
+  }
+
+  @Override
+  public boolean allows(Member member) {
+    return member.isUsable()
+        && (request.avoided.isEmpty() || !request.avoided.contains(member.upstream()));
+  }
+
+  @Override
+  public RandomGenerator random() {
+    return random;
+  }
+
+  @Override
+  public long nanoTime() {
+    return clock.getAsLong();
+  }
+}

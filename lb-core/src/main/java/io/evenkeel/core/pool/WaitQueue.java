@@ -1,0 +1,108 @@
+package io.evenkeel.core.pool;
+
+import io.evenkeel.core.internal.Text;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Callers that wait for a lease, first come first served. Guarded by the pool's lock. */
+final class WaitQueue {
+  private final String pool;
+  private final int capacity;
+  private final Duration timeout;
+  private final Selector selector;
+  private final Outbox outbox;
+  private final Function<PoolMember, Lease> grant;
+  private final Set<Waiter> waiters = new LinkedHashSet<>();
+
+  WaitQueue(
+      UpstreamPoolBuilder settings,
+      Selector selector,
+      Outbox outbox,
+      Function<PoolMember, Lease> grant) {
+    this.pool = settings.name;
+    this.capacity = settings.queueSize;
+    this.timeout = settings.queueTimeout;
+    this.selector = selector;
+    this.outbox = outbox;
+    this.grant = grant;
+  }
+
+  /** Queues a request that found no member, or returns why it cannot wait. */
+  @Nullable NoUpstreamException offer(Waiter waiter) {
+    if (!selector.isWorthWaiting(waiter.request)) {
+      return noneAvailable();
+    }
+    if (waiters.size() >= capacity) {
+      return new NoUpstreamException(pool, "all upstreams are busy and the queue is full", true);
+    }
+    waiters.add(waiter);
+    return null;
+  }
+
+  void remove(Waiter waiter) {
+    waiters.remove(waiter);
+  }
+
+  void expire(Waiter waiter) {
+    if (waiters.remove(waiter)) {
+      String cause = "all upstreams stayed busy for " + Text.of(timeout);
+      refuse(waiter, new NoUpstreamException(pool, cause, true));
+    }
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  /** Serves whoever can be served, and refuses those for whom no member is left to wait for. */
+  void serve() {
+    if (waiters.isEmpty()) {
+      return;
+    }
+    for (Iterator<Waiter> line = waiters.iterator(); line.hasNext(); ) {
+      Waiter waiter = line.next();
+      if (settle(waiter)) {
+        line.remove();
+      } else if (selector.isSaturated() && waiter.request.avoided.isEmpty()) {
+        return;
+      }
+    }
+  }
+
+  private boolean settle(Waiter waiter) {
+    PoolMember member;
+    try {
+      member = selector.choose(waiter.request);
+    } catch (RuntimeException strategyFailure) {
+      refuse(waiter, strategyFailure);
+      return true;
+    }
+    if (member != null) {
+      Lease lease = grant.apply(member);
+      outbox.post(() -> waiter.grant(lease));
+      return true;
+    }
+    if (selector.isWorthWaiting(waiter.request)) {
+      return false;
+    }
+    refuse(waiter, noneAvailable());
+    return true;
+  }
+
+  void refuseAll(NoUpstreamException cause) {
+    waiters.forEach(waiter -> refuse(waiter, cause));
+    waiters.clear();
+  }
+
+  private void refuse(Waiter waiter, RuntimeException cause) {
+    outbox.post(() -> waiter.refuse(cause));
+  }
+
+  private NoUpstreamException noneAvailable() {
+    return new NoUpstreamException(pool, "no upstream is available", false);
+  }
+}

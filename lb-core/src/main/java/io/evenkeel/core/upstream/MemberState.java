@@ -1,0 +1,37 @@
+package io.evenkeel.core.upstream;
+
+/** A member's standing in its pool. Compare with {@code ==}; later versions may add states. */
+public final class MemberState {
+  /** In rotation. */
+  public static final MemberState AVAILABLE = new MemberState("available");
+
+  /** Its first probe has not ended. It serves only if no other member can. */
+  public static final MemberState UNCHECKED = new MemberState("unchecked");
+
+  /** It fails its probes. It serves only in a pool that fails open, if no other member can. */
+  public static final MemberState UNHEALTHY = new MemberState("unhealthy");
+
+  /** It failed real traffic. Apart from its trial request it serves only if no other member can. */
+  public static final MemberState EJECTED = new MemberState("ejected");
+
+  /** The host drained it. Open leases go on, and there are no new ones. */
+  public static final MemberState DRAINING = new MemberState("draining");
+
+  /** Its weight is 0. */
+  public static final MemberState DISABLED = new MemberState("disabled");
+
+  /** Not in the pool: it was removed, or is about to be added. Open leases go on. */
+  public static final MemberState ABSENT = new MemberState("absent");
+
+  private final String name;
+
+  private MemberState(String name) {
+    this.name = name;
+  }
+
+  /** The constant's name in lower case. */
+  @Override
+  public String toString() {
+    return name;
+  }
+}

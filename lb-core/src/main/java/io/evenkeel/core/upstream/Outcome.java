@@ -1,0 +1,42 @@
+package io.evenkeel.core.upstream;
+
+/** How a lease ended. Compare with {@code ==}; later versions may add outcomes. */
+public final class Outcome {
+  /** The upstream did its job, even if that was to refuse a bad request. */
+  public static final Outcome SUCCESS = new Outcome("success");
+
+  /** The upstream could not be reached, broke the connection or did not speak the protocol. */
+  public static final Outcome FAILURE = new Outcome("failure");
+
+  /**
+   * The upstream answered that it cannot serve, as with HTTP 502, 503 or 504. The request may be to
+   * blame, so this ejects at most half of a pool.
+   */
+  public static final Outcome UNAVAILABLE = new Outcome("unavailable");
+
+  /**
+   * The upstream took the request and then stayed silent for too long. The request may be to blame,
+   * so this ejects at most half of a pool.
+   */
+  public static final Outcome TIMEOUT = new Outcome("timeout");
+
+  /** The work ended for a reason that says nothing about the upstream, such as a client's abort. */
+  public static final Outcome CANCELLED = new Outcome("cancelled");
+
+  private final String name;
+
+  private Outcome(String name) {
+    this.name = name;
+  }
+
+  /** Whether this counts against the upstream. */
+  public boolean isFault() {
+    return this != SUCCESS && this != CANCELLED;
+  }
+
+  /** The constant's name in lower case. */
+  @Override
+  public String toString() {
+    return name;
+  }
+}

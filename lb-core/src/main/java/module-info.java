@@ -1,0 +1,13 @@
+/** Upstream pools, balancing strategies and health, for any client. */
+@SuppressWarnings("module") // io.evenkeel.netty is compiled after this module
+module io.evenkeel.core {
+  requires transitive org.jspecify;
+  requires org.slf4j;
+
+  exports io.evenkeel.core.balancer;
+  exports io.evenkeel.core.health;
+  exports io.evenkeel.core.pool;
+  exports io.evenkeel.core.upstream;
+  exports io.evenkeel.core.internal to
+      io.evenkeel.netty;
+}

@@ -1,0 +1,156 @@
+package io.evenkeel.core.health;
+
+import static io.evenkeel.core.Pools.end;
+import static io.evenkeel.core.Pools.hold;
+import static io.evenkeel.core.Pools.leaseOn;
+import static io.evenkeel.core.Pools.member;
+import static io.evenkeel.core.Pools.name;
+import static io.evenkeel.core.Pools.pool;
+import static io.evenkeel.core.Pools.tally;
+import static io.evenkeel.core.Pools.up;
+import static io.evenkeel.core.Pools.ups;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.core.pool.Lease;
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.testing.VirtualTime;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Outcome;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class EjectionTest {
+  private final VirtualTime time = new VirtualTime();
+  private final UpstreamPool pool = pool(time, "a b").build();
+
+  private MemberState stateOf(String name) {
+    return member(pool, name).state();
+  }
+
+  /** Holds leases until one lands on a, which with b loaded is at once if a may be picked. */
+  private Optional<Lease> trial() {
+    List<Lease> leases = hold(pool, 4);
+    List<Lease> onA = leases.stream().filter(lease -> name(lease).equals("a")).toList();
+    leases.stream().filter(lease -> name(lease).equals("b")).forEach(Lease::close);
+    assertThat(onA).hasSizeLessThan(2);
+    return onA.stream().findAny();
+  }
+
+  @Test
+  void onlyConsecutiveFailuresEject() {
+    end(pool, "a", Outcome.FAILURE, 4);
+    end(pool, "a", Outcome.SUCCESS, 1);
+    end(pool, "a", Outcome.FAILURE, 4);
+    end(pool, "a", Outcome.CANCELLED, 10);
+    assertThat(stateOf("a")).isEqualTo(MemberState.AVAILABLE);
+    end(pool, "a", Outcome.TIMEOUT, 1);
+    assertThat(stateOf("a")).isEqualTo(MemberState.EJECTED);
+    assertThat(member(pool, "a").reason()).contains("5 times in a row", "30s");
+    assertThat(tally(pool, 10)).containsOnlyKeys("b");
+  }
+
+  @Test
+  void aConnectThatSucceedsEndsARunOfRefusals() {
+    end(pool, "a", Outcome.FAILURE, 4);
+    leaseOn(pool, "a").responded();
+    end(pool, "a", Outcome.FAILURE, 4);
+    assertThat(stateOf("a")).isEqualTo(MemberState.AVAILABLE);
+  }
+
+  @Test
+  void responsesThatAlwaysBreakOffEject() {
+    for (int request = 0; request < 5; request++) {
+      Lease lease = leaseOn(pool, "a");
+      lease.responded();
+      lease.complete(Outcome.FAILURE);
+    }
+    assertThat(stateOf("a")).isEqualTo(MemberState.EJECTED);
+  }
+
+  @Test
+  void eachFailedTrialDoublesTheTimeUpToTheLimit() {
+    end(pool, "a", Outcome.FAILURE, 5);
+    for (int seconds : List.of(30, 60, 120, 240, 300, 300)) {
+      time.advance(ofSeconds(seconds).minusNanos(1));
+      assertThat(trial()).isEmpty();
+      time.advance(Duration.ofNanos(1));
+      trial().orElseThrow().complete(Outcome.UNAVAILABLE);
+    }
+    assertThat(time.pendingTasks()).isZero();
+  }
+
+  @Test
+  void aTrialIsSettledByItsResponseAndRepeatedIfCancelled() {
+    end(pool, "a", Outcome.FAILURE, 5);
+    time.advance(ofSeconds(30));
+    trial().orElseThrow().close();
+    Lease second = trial().orElseThrow();
+    assertThat(stateOf("a")).isEqualTo(MemberState.EJECTED);
+    second.responded();
+    assertThat(stateOf("a")).isEqualTo(MemberState.AVAILABLE);
+  }
+
+  @Test
+  void theBackOffIsForgottenOnlyAfterALongSpellOfHealth() {
+    end(pool, "a", Outcome.FAILURE, 5);
+    end(pool, "a", Outcome.SUCCESS, 1);
+    end(pool, "a", Outcome.FAILURE, 5);
+    assertThat(member(pool, "a").reason()).endsWith("60s");
+    end(pool, "a", Outcome.SUCCESS, 1);
+    time.advance(ofMinutes(5));
+    end(pool, "a", Outcome.FAILURE, 5);
+    assertThat(member(pool, "a").reason()).endsWith("30s");
+  }
+
+  @Test
+  void stragglersFromBeforeAnEjectionChangeNothing() {
+    Lease good = leaseOn(pool, "a");
+    Lease bad = leaseOn(pool, "a");
+    end(pool, "a", Outcome.FAILURE, 5);
+    good.complete(Outcome.SUCCESS);
+    assertThat(stateOf("a")).isEqualTo(MemberState.EJECTED);
+    time.advance(ofSeconds(29));
+    bad.complete(Outcome.FAILURE);
+    time.advance(ofSeconds(1));
+    assertThat(trial()).isPresent();
+  }
+
+  @Test
+  void statusesAndTimeoutsEjectAtMostHalf() {
+    pool.update(ups("a b c d e"));
+    for (String name : List.of("a", "b", "c", "d", "e")) {
+      end(pool, name, name.equals("c") ? Outcome.TIMEOUT : Outcome.UNAVAILABLE, 10);
+    }
+    assertThat(tally(pool, 30)).containsOnlyKeys("c", "d", "e");
+  }
+
+  @Test
+  void ejectedMembersServeWhenNoOtherCanAndReturnByASuccess() {
+    end(pool, "a", Outcome.FAILURE, 5);
+    end(pool, "b", Outcome.FAILURE, 5);
+    assertThat(tally(pool, 10)).containsOnlyKeys("a", "b");
+    end(pool, "b", Outcome.SUCCESS, 1);
+    assertThat(tally(pool, 10)).containsOnlyKeys("b");
+  }
+
+  @Test
+  void aRetryThatHasTriedTheRestGetsTheEjectedMember() {
+    end(pool, "a", Outcome.FAILURE, 5);
+    LeaseRequest retry = LeaseRequest.any().avoiding(up("b"));
+    assertThat(name(pool.tryAcquire(retry).orElseThrow())).isEqualTo("a");
+    assertThat(pool.tryAcquire(retry.avoiding(up("a")))).isEmpty();
+    assertThat(tally(pool, 10)).containsOnlyKeys("b");
+  }
+
+  @Test
+  void itCanBeTurnedOff() {
+    UpstreamPool patient = pool(time, "a b").ejection(Ejection.off()).build();
+    end(patient, "a", Outcome.FAILURE, 100);
+    assertThat(tally(patient, 10)).containsOnlyKeys("a", "b");
+  }
+}
