@@ -1,0 +1,152 @@
+package io.evenkeel.netty.connection;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.connection.internal.BackendSettings;
+import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.connection.internal.SocketDialer;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pool, with the connections to its members and the rules for using them.
+ *
+ * <pre>{@code
+ * Backend orders = Backend.builder().warmConnections(4).eventLoops(group).build(pool);
+ * HttpProxy proxy = HttpProxy.builder().backend(orders).build();
+ * }</pre>
+ *
+ * <p>Any number of proxies and routes may share one. Thread-safe.
+ */
+public sealed interface Backend extends AutoCloseable permits PoolBackend {
+  /** A backend with the default settings. */
+  static Backend of(UpstreamPool pool) {
+    return builder().build(pool);
+  }
+
+  /** Starts from the default settings. */
+  static Builder builder() {
+    return new Builder();
+  }
+
+  /** The pool that chooses the upstreams. */
+  UpstreamPool pool();
+
+  /**
+   * Closes the warm and idle connections, and keeps no more. Work in flight goes on, and the pool
+   * stays open. Does not wait.
+   */
+  @Override
+  void close();
+
+  /** Collects the settings. Not thread-safe. */
+  final class Builder {
+
+    private Dialer dialer = Dialer.builder().build();
+    private Duration responseTimeout = Duration.ofMinutes(1);
+    private Duration idleTimeout = Duration.ofSeconds(4);
+    private int attempts = 3;
+    private @Nullable ToIntFunction<Upstream> warmConnections;
+    private List<EventLoop> warmLoops = List.of();
+    private IntFunction<Outcome> statusOutcomes =
+        status -> status >= 502 && status <= 504 ? Outcome.UNAVAILABLE : Outcome.SUCCESS;
+
+    private Builder() {}
+
+    /** How connections are opened. Default: a dialer with its default settings. */
+    public Builder dialer(Dialer dialer) {
+      this.dialer = requireNonNull(dialer);
+      return this;
+    }
+
+    /**
+     * The longest silence of an HTTP upstream, not a total. It does not run while an upload moves
+     * or the client is the slow side. Default 60 s.
+     */
+    public Builder responseTimeout(Duration timeout) {
+      responseTimeout = Checks.positive("the response timeout", timeout);
+      return this;
+    }
+
+    /**
+     * How long a used HTTP connection is kept for the next request; zero keeps none. Default 4 s,
+     * which is under the 5 s at which many servers close theirs.
+     */
+    public Builder idleTimeout(Duration timeout) {
+      idleTimeout = Checks.notNegative("the idle timeout", timeout);
+      return this;
+    }
+
+    /** How often one request or connection may be tried, the first time included. Default 3. */
+    public Builder attempts(int attempts) {
+      this.attempts = Checks.between("attempts", 1, 100, attempts);
+      return this;
+    }
+
+    /**
+     * Keeps spare connections open to each upstream ahead of traffic, and replaces them as they are
+     * used. They are shared out among the {@link #eventLoops}, and are no limit on anything.
+     * Default: none.
+     */
+    public Builder warmConnections(int perUpstream) {
+      Checks.between("warm-connections", 0, 10_000, perUpstream);
+      warmConnections = perUpstream == 0 ? null : upstream -> perUpstream;
+      return this;
+    }
+
+    /** As {@link #warmConnections(int)}, with a count for each upstream. Called on event loops. */
+    public Builder warmConnections(ToIntFunction<Upstream> counts) {
+      warmConnections = requireNonNull(counts);
+      return this;
+    }
+
+    /** The group that serves the clients, on which warm connections are opened. */
+    public Builder eventLoops(EventLoopGroup group) {
+      List<EventLoop> loops = new ArrayList<>();
+      group.forEach(loop -> loops.add((EventLoop) loop));
+      warmLoops = List.copyOf(loops);
+      return this;
+    }
+
+    /**
+     * What an HTTP status says of the upstream. Called on event loops. By default 502, 503 and 504
+     * are {@link Outcome#UNAVAILABLE}, and all others {@link Outcome#SUCCESS}.
+     */
+    public Builder statusOutcomes(IntFunction<Outcome> outcomes) {
+      statusOutcomes = requireNonNull(outcomes);
+      return this;
+    }
+
+    /**
+     * Makes a backend and starts opening its warm connections. The caller must close it.
+     *
+     * @throws IllegalStateException if there are warm connections but no event loops
+     */
+    public Backend build(UpstreamPool pool) {
+      if (warmConnections != null && warmLoops.isEmpty()) {
+        throw new IllegalStateException("warm connections need eventLoops(group) to be opened on");
+      }
+      return PoolBackend.start(
+          pool,
+          new BackendSettings(
+              (SocketDialer) dialer,
+              responseTimeout.toNanos(),
+              idleTimeout.toNanos(),
+              attempts,
+              requireNonNullElse(warmConnections, upstream -> 0),
+              warmConnections == null ? List.of() : warmLoops,
+              statusOutcomes));
+    }
+  }
+}

@@ -1,0 +1,195 @@
+package io.evenkeel.netty.connection.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.pool.Lease;
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.pool.NoUpstreamException;
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.internal.ProxyError;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds an upstream and a connection for one request or relay, and tries again where allowed. It
+ * owns the lease. Confined to the client's event loop.
+ */
+public final class Placement {
+  private static final Logger LOG = LoggerFactory.getLogger(Placement.class);
+
+  /** Hears exactly one answer to each search, possibly before the call that began it returns. */
+  public interface Owner {
+    void connected(Connection connection);
+
+    /** The placement has finished, and holds nothing. */
+    void failed(ProxyError error);
+  }
+
+  private final PoolBackend backend;
+  private final EventLoop loop;
+  private final boolean forRelay;
+  private final Owner owner;
+
+  private LeaseRequest request;
+  private int attemptsLeft;
+  private @Nullable Lease lease;
+  private @Nullable Future<?> pending;
+  private @Nullable ProxyError lastError;
+  private boolean finished;
+
+  public Placement(
+      PoolBackend backend, EventLoop loop, LeaseRequest request, boolean forRelay, Owner owner) {
+    this.backend = backend;
+    this.loop = loop;
+    this.request = request;
+    this.forRelay = forRelay;
+    this.owner = owner;
+    this.attemptsLeft = backend.settings().attempts();
+  }
+
+  public void start() {
+    attemptsLeft--;
+    Lease granted;
+    try {
+      granted = backend.pool().tryAcquire(request).orElse(null);
+      if (granted == null) {
+        waitFor(backend.pool().acquire(request, loop));
+        return;
+      }
+    } catch (RuntimeException strategyFailure) {
+      refused(strategyFailure);
+      return;
+    }
+    leased(granted);
+  }
+
+  /** Tells the pool that the upstream has begun a good answer. */
+  public void responded() {
+    if (lease != null) {
+      lease.responded();
+    }
+  }
+
+  /** Holds the failure against the upstream, and tries another if any attempt is left. */
+  public void retryElsewhere(Outcome outcome, ProxyError error) {
+    Lease failed = requireNonNull(lease);
+    lease = null;
+    failed.complete(outcome);
+    lastError = error;
+    if (attemptsLeft > 0) {
+      request = request.avoiding(failed.upstream());
+      start();
+    } else {
+      fail(error);
+    }
+  }
+
+  /** Tries the same upstream on a new connection, after a kept one turned out to be closed. */
+  public void retryStale() {
+    if (attemptsLeft > 0) {
+      dial(requireNonNull(lease).member(), true);
+    } else {
+      fail(ProxyError.CONNECTION_LOST);
+    }
+  }
+
+  /** Completes the lease, and abandons any wait. Later calls do nothing. */
+  public void finish(Outcome outcome) {
+    finished = true;
+    if (pending != null) {
+      pending.cancel(false);
+    }
+    if (lease != null) {
+      lease.complete(outcome);
+      lease = null;
+    }
+  }
+
+  private void waitFor(CompletableFuture<Lease> wait) {
+    pending = wait;
+    wait.whenComplete(
+        (granted, failure) -> {
+          if (loop.inEventLoop()) {
+            waited(granted, failure);
+          } else {
+            loop.execute(() -> waited(granted, failure)); // a host's own pool may answer anywhere
+          }
+        });
+  }
+
+  private void waited(@Nullable Lease granted, @Nullable Throwable failure) {
+    pending = null;
+    if (granted == null) {
+      refused(requireNonNull(failure));
+    } else if (finished) {
+      granted.close();
+    } else {
+      leased(granted);
+    }
+  }
+
+  private void refused(Throwable failure) {
+    if (finished) {
+      return;
+    }
+    if (!(failure instanceof NoUpstreamException none)) {
+      LOG.warn("Pool {} failed to choose an upstream", backend.pool().name(), failure);
+      fail(ProxyError.INTERNAL);
+    } else if (lastError != null) {
+      fail(lastError); // 503 would say that none could be tried
+    } else {
+      fail(none.isOverload() ? ProxyError.OVERLOAD : ProxyError.NO_UPSTREAM);
+    }
+  }
+
+  private void leased(Lease granted) {
+    lease = granted;
+    Connection kept = backend.stock(loop).take(granted.member(), forRelay);
+    if (kept != null) {
+      owner.connected(kept);
+    } else {
+      dial(granted.member(), false);
+    }
+  }
+
+  private void dial(Member member, boolean again) {
+    io.netty.util.concurrent.Future<Channel> dial =
+        backend.settings().dialer().dial(loop, member.upstream());
+    pending = dial;
+    dial.addListener(
+        done -> {
+          pending = null;
+          if (!dial.isSuccess()) {
+            dialFailed(member, dial.cause());
+          } else if (finished) {
+            dial.getNow().close();
+          } else {
+            // A stale socket and the refusal that explains it are one attempt, not two.
+            attemptsLeft -= again ? 1 : 0;
+            owner.connected(new Connection(backend.stock(loop), member, dial.getNow(), false));
+          }
+        });
+  }
+
+  private void dialFailed(Member member, Throwable cause) {
+    if (finished) {
+      return;
+    }
+    LOG.debug("Cannot connect to {}: {}", member.upstream(), Text.of(cause));
+    ProxyError error = SocketDialer.classify(cause);
+    boolean ours = error == ProxyError.OUT_OF_SOCKETS || error == ProxyError.INTERNAL;
+    retryElsewhere(ours ? Outcome.CANCELLED : Outcome.FAILURE, error);
+  }
+
+  private void fail(ProxyError error) {
+    finish(Outcome.CANCELLED);
+    owner.failed(error);
+  }
+}

@@ -1,0 +1,95 @@
+package io.evenkeel.netty.connection.internal;
+
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One backend's unused connections on one event loop, to which it is confined. */
+final class Stock {
+  private final PoolBackend backend;
+  private final BackendSettings settings;
+  private final EventLoop loop;
+  private final Map<Upstream, IdleConnections> idle = new HashMap<>();
+  private final Map<Upstream, WarmConnections> warm = new HashMap<>();
+
+  Stock(PoolBackend backend, EventLoop loop) {
+    this.backend = backend;
+    this.settings = backend.settings();
+    this.loop = loop;
+  }
+
+  /** An open connection to the member, if one is at hand. A relay gets only one never used. */
+  @Nullable Connection take(Member member, boolean forRelay) {
+    Upstream upstream = member.upstream();
+    for (Connection next; (next = poll(member, forRelay)) != null; ) {
+      if (next.channel().isActive() && !settings.dialer().isOutdated(upstream, next.channel())) {
+        return next;
+      }
+      next.close();
+    }
+    return null;
+  }
+
+  private @Nullable Connection poll(Member member, boolean forRelay) {
+    IdleConnections used = forRelay ? null : idle.get(member.upstream());
+    Connection connection = used == null ? null : used.poll();
+    if (connection != null) {
+      return connection;
+    }
+    WarmConnections spare = warm.get(member.upstream());
+    Channel channel = spare == null ? null : spare.poll(forRelay);
+    return channel == null ? null : new Connection(this, member, channel, true);
+  }
+
+  void keep(Connection connection, Member member) {
+    if (settings.idleNanos() == 0 || !getsTraffic(member)) {
+      connection.close();
+      return;
+    }
+    IdleConnections kept = idle.get(member.upstream());
+    if (kept == null) {
+      kept = new IdleConnections(loop, settings.idleNanos());
+      idle.put(member.upstream(), kept);
+    }
+    kept.add(connection);
+  }
+
+  /** Brings the connections in line with the member's state as it is now. */
+  void follow(Member member) {
+    Upstream upstream = member.upstream();
+    MemberState state = member.state();
+    if (!getsTraffic(member) || state == MemberState.UNHEALTHY) {
+      Optional.ofNullable(idle.remove(upstream)).ifPresent(IdleConnections::close);
+    }
+    int share = settings.warmShare(loop, upstream);
+    boolean wanted = state == MemberState.AVAILABLE || state == MemberState.UNCHECKED;
+    if (share == 0 || !wanted || backend.isClosed()) {
+      Optional.ofNullable(warm.remove(upstream)).ifPresent(WarmConnections::close);
+    } else {
+      warm.computeIfAbsent(
+              upstream, key -> new WarmConnections(loop, settings.dialer(), key, share))
+          .refill();
+    }
+  }
+
+  void clear() {
+    idle.values().forEach(IdleConnections::close);
+    idle.clear();
+    warm.values().forEach(WarmConnections::close);
+    warm.clear();
+  }
+
+  private boolean getsTraffic(Member member) {
+    MemberState state = member.state();
+    return !backend.isClosed()
+        && state != MemberState.ABSENT
+        && state != MemberState.DRAINING
+        && state != MemberState.DISABLED;
+  }
+}

@@ -1,0 +1,10 @@
+/**
+ * Turning upstreams' host names into addresses, without ever making an event loop wait.
+ *
+ * <p>A {@link io.evenkeel.netty.dns.NameResolver} does one lookup. The library remembers the
+ * answer, renews it in the background while it is in use, and keeps it when a renewal fails.
+ */
+@NullMarked
+package io.evenkeel.netty.dns;
+
+import org.jspecify.annotations.NullMarked;

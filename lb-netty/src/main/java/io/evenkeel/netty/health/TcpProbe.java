@@ -1,0 +1,64 @@
+package io.evenkeel.netty.health;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.health.HealthChecker;
+import io.evenkeel.core.health.Probe;
+import io.evenkeel.core.health.ProbeResult;
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.netty.connection.Dialer;
+import io.netty.channel.EventLoopGroup;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * Passes an upstream that accepts a connection.
+ *
+ * <pre>{@code
+ * HealthCheck check = HealthCheck.of(TcpProbe.builder().build(group));
+ * }</pre>
+ *
+ * <p>Immutable, and usable from any thread.
+ */
+public final class TcpProbe implements HealthChecker {
+  private final ProbeConnections connections;
+
+  private TcpProbe(Builder builder, EventLoopGroup group) {
+    connections = new ProbeConnections(requireNonNull(group), builder.dialer, builder.port);
+  }
+
+  /** Starts from the default settings. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  @Override
+  public CompletionStage<ProbeResult> check(Probe probe) {
+    return connections.run(probe, (channel, result) -> result.complete(ProbeResult.healthy()));
+  }
+
+  /** Collects the settings. Not thread-safe. */
+  public static final class Builder {
+
+    private Dialer dialer = Dialer.builder().build();
+    private int port = ProbeConnections.SAME_PORT;
+
+    private Builder() {}
+
+    /** How to connect. Default: a dialer with its default settings. */
+    public Builder dialer(Dialer dialer) {
+      this.dialer = requireNonNull(dialer);
+      return this;
+    }
+
+    /** The port to probe. Default: the upstream's own. */
+    public Builder port(int port) {
+      this.port = Checks.between("port", 1, 65535, port);
+      return this;
+    }
+
+    /** A probe that connects on the group's loops. It never shuts the group down. */
+    public TcpProbe build(EventLoopGroup group) {
+      return new TcpProbe(this, group);
+    }
+  }
+}

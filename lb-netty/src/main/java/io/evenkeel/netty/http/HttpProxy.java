@@ -1,0 +1,183 @@
+package io.evenkeel.netty.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.internal.DefaultBackends;
+import io.evenkeel.netty.http.internal.HttpSettings;
+import io.evenkeel.netty.http.internal.http1.Http1;
+import io.evenkeel.netty.internal.AddressRanges;
+import io.evenkeel.netty.internal.NettyVersion;
+import io.evenkeel.netty.internal.OpenClients;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reverse proxy for HTTP and WebSocket, balanced per request.
+ *
+ * <pre>{@code
+ * HttpProxy proxy = HttpProxy.builder()
+ *     .route(Route.builder().pathPrefix("/orders").to(orders))
+ *     .pool(everythingElse)
+ *     .build();
+ * bootstrap.childHandler(proxy.initializer());
+ * // or, behind the host's own codec and handlers:
+ * pipeline.addLast(new HttpServerCodec(), myAuthHandler, proxy.newHandler());
+ * }</pre>
+ *
+ * <p>Thread-safe. It starts no thread and runs on the event loops of its clients' channels.
+ */
+public final class HttpProxy implements AutoCloseable {
+  private final HttpSettings settings;
+
+  private HttpProxy(Builder builder) {
+    DefaultBackends defaults = new DefaultBackends();
+    List<Route> routes = new ArrayList<>(builder.routes);
+    if (builder.fallback != null) {
+      routes.add(builder.fallback);
+    }
+    settings =
+        new HttpSettings(
+            new Router(routes, defaults),
+            Http1::upstreamEdge,
+            builder.trustedProxies,
+            builder.requestHeadTimeout.toNanos(),
+            builder.idleTimeout.toNanos(),
+            builder.tunnelTimeout.toNanos(),
+            builder.answerHalfClosed,
+            new OpenClients(defaults::close));
+  }
+
+  /** Starts from the default settings. */
+  public static Builder builder() {
+    NettyVersion.requireSupported();
+    return new Builder();
+  }
+
+  /** A child handler for any number of server bootstraps. It brings its own HTTP codec. */
+  public ChannelInitializer<Channel> initializer() {
+    return new ChannelInitializer<>() {
+      @Override
+      protected void initChannel(Channel channel) {
+        Http1.serve(channel.pipeline(), settings);
+      }
+    };
+  }
+
+  /**
+   * A handler for the end of one client's pipeline, behind the host's HTTP/1 codec. It takes
+   * streamed and aggregated requests alike, and releases them. The host's codec then owns the size
+   * limits and the time that a head may take.
+   */
+  public ChannelHandler newHandler() {
+    return Http1.behindCodec(settings);
+  }
+
+  /**
+   * Serves on for {@code delay}, asking clients to close. Then closes idle and new connections,
+   * lets exchanges and tunnels finish, and cuts those still open {@code grace} later. The host's
+   * listeners, groups, pools and backends stay as they are.
+   *
+   * @return a stage that completes when the last connection has closed
+   */
+  public CompletionStage<Void> shutdown(Duration delay, Duration grace) {
+    return settings.clients().shutdown(delay, grace);
+  }
+
+  /** Shuts down with no delay and no grace. Does not wait. */
+  @Override
+  public void close() {
+    shutdown(Duration.ZERO, Duration.ZERO);
+  }
+
+  /** Collects the settings. Not thread-safe. */
+  public static final class Builder {
+    private final List<Route> routes = new ArrayList<>();
+    private @Nullable Route fallback;
+    private AddressRanges trustedProxies = AddressRanges.NONE;
+    private Duration requestHeadTimeout = Duration.ofSeconds(10);
+    private Duration idleTimeout = Duration.ofSeconds(75);
+    private Duration tunnelTimeout = Duration.ofHours(1);
+    private boolean answerHalfClosed;
+
+    private Builder() {}
+
+    /** Adds a route. The first that matches a request takes it. */
+    public Builder route(Route route) {
+      routes.add(requireNonNull(route));
+      return this;
+    }
+
+    /**
+     * Takes whatever no route matches, through a default backend that ends with the proxy. Without
+     * a pool or a backend, such requests get 404.
+     */
+    public Builder pool(UpstreamPool pool) {
+      fallback = Route.builder().to(pool);
+      return this;
+    }
+
+    /** Takes whatever no route matches. The proxy never closes it. */
+    public Builder backend(Backend backend) {
+      fallback = Route.builder().to(backend);
+      return this;
+    }
+
+    /**
+     * The peers whose forwarding fields are believed and kept, as addresses or CIDR blocks.
+     * Default: none.
+     */
+    public Builder trustedProxies(Collection<String> ranges) {
+      trustedProxies = AddressRanges.parse(ranges);
+      return this;
+    }
+
+    /** How long a request's head may take, and a new connection's first byte. Default 10 s. */
+    public Builder requestHeadTimeout(Duration timeout) {
+      requestHeadTimeout = Checks.positive("the request-head timeout", timeout);
+      return this;
+    }
+
+    /** How long a client may do nothing, between requests or in the midst of one. Default 75 s. */
+    public Builder idleTimeout(Duration timeout) {
+      idleTimeout = Checks.positive("the idle timeout", timeout);
+      return this;
+    }
+
+    /** How long an upgraded connection may be silent both ways. Default 1 h. */
+    public Builder tunnelTimeout(Duration timeout) {
+      tunnelTimeout = Checks.positive("the tunnel timeout", timeout);
+      return this;
+    }
+
+    /**
+     * Whether a client that half-closes after a whole request is still answered. By default it is
+     * taken to have left, since the two cannot be told apart, and its exchange is cancelled.
+     */
+    public Builder answerHalfClosed(boolean answer) {
+      answerHalfClosed = answer;
+      return this;
+    }
+
+    /**
+     * Makes the proxy.
+     *
+     * @throws IllegalStateException if it has no route, pool or backend
+     */
+    public HttpProxy build() {
+      if (routes.isEmpty() && fallback == null) {
+        throw new IllegalStateException("an HTTP proxy needs a pool, a backend or a route");
+      }
+      return new HttpProxy(this);
+    }
+  }
+}

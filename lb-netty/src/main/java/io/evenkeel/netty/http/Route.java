@@ -1,0 +1,132 @@
+package io.evenkeel.netty.http;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.internal.HttpSyntax;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.util.AsciiString;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which requests go to one pool. A request must meet every condition given.
+ *
+ * <pre>{@code
+ * Route canary = Route.builder().host("*.api.test").pathPrefix("/v1").header("x-canary", "1").to(next);
+ * }</pre>
+ *
+ * <p>Immutable.
+ */
+public final class Route {
+  final String name;
+  final UpstreamPool pool;
+  final @Nullable Backend backend;
+  final @Nullable HostPattern host;
+  final @Nullable List<String> pathPrefix;
+  private final List<Predicate<Exchange>> conditions;
+
+  private Route(Builder builder, UpstreamPool pool, @Nullable Backend backend) {
+    this.name = requireNonNullElse(builder.name, pool.name());
+    this.pool = pool;
+    this.backend = backend;
+    host = builder.host;
+    pathPrefix = builder.pathPrefix;
+    conditions = List.copyOf(builder.conditions);
+  }
+
+  /** Starts a route that matches every request. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** The route's name in logs. */
+  public String name() {
+    return name;
+  }
+
+  boolean meetsConditions(Exchange exchange) {
+    for (int index = 0; index < conditions.size(); index++) {
+      if (!conditions.get(index).test(exchange)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public String toString() {
+    return "route " + name;
+  }
+
+  /** Collects the settings. Not thread-safe. */
+  public static final class Builder {
+
+    private final List<Predicate<Exchange>> conditions = new ArrayList<>();
+    private @Nullable String name;
+    private @Nullable HostPattern host;
+    private @Nullable List<String> pathPrefix;
+
+    private Builder() {}
+
+    /** The route's name in logs. Default: the pool's name. */
+    public Builder name(String name) {
+      this.name = Text.printable(Checks.notBlank("a route's name", name));
+      return this;
+    }
+
+    /**
+     * Matches the request's host, whatever its case and port. {@code *.a.test} takes subdomains.
+     */
+    public Builder host(String host) {
+      this.host = HostPattern.parse(host);
+      return this;
+    }
+
+    /**
+     * Matches whole segments of the decoded path: {@code /v1} takes {@code /v1/x}, but not {@code
+     * /v10}. A proxy with such a route answers 400 to any path with a dot segment, since upstreams
+     * disagree on where that leads.
+     */
+    public Builder pathPrefix(String prefix) {
+      pathPrefix = PathSegments.ofPrefix(prefix);
+      return this;
+    }
+
+    /** Matches the request's method. */
+    public Builder method(String method) {
+      HttpMethod wanted = HttpSyntax.method(method);
+      return when(exchange -> exchange.method().equals(wanted));
+    }
+
+    /** Matches if a field of this name, in any case, has exactly this value. */
+    public Builder header(String name, String value) {
+      AsciiString field = AsciiString.of(HttpSyntax.token("field name", name));
+      String wanted = HttpSyntax.fieldValue(value);
+      return when(exchange -> exchange.headers().contains(field, wanted, false));
+    }
+
+    /** Matches by the host's own test. It runs on event loops, so it must not block. */
+    public Builder when(Predicate<Exchange> condition) {
+      conditions.add(requireNonNull(condition));
+      return this;
+    }
+
+    /** Makes a route to a pool, through a default backend that ends with the proxy. */
+    public Route to(UpstreamPool pool) {
+      return new Route(this, pool, null);
+    }
+
+    /** Makes a route to a backend. The proxy never closes it. */
+    public Route to(Backend backend) {
+      return new Route(this, backend.pool(), backend);
+    }
+  }
+}

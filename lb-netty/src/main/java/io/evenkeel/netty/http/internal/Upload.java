@@ -1,0 +1,87 @@
+package io.evenkeel.netty.http.internal;
+
+import io.evenkeel.netty.internal.HeldBytes;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.LastHttpContent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request's body on its way to an upstream. It is held while there is no connection, and after
+ * that only while the request could be sent again and the body is small.
+ */
+final class Upload {
+  private final HeldBytes held = new HeldBytes();
+  private boolean replayable;
+  private boolean begun;
+
+  /** Null until the body has ended. */
+  private @Nullable HttpHeaders trailers;
+
+  Upload(HttpMethod method) {
+    replayable = isIdempotent(method);
+  }
+
+  private static boolean isIdempotent(HttpMethod method) {
+    return switch (method.name()) {
+      case "GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE" -> true;
+      default -> false;
+    };
+  }
+
+  /** Takes the next piece, for the upstream if there is one yet. */
+  void add(HttpContent piece, @Nullable UpstreamEdge upstream) {
+    begun = true;
+    if (piece instanceof LastHttpContent last) {
+      trailers = last.trailingHeaders();
+    }
+    if (upstream == null) {
+      held.add(piece.content());
+      piece.release();
+      return;
+    }
+    if (replayable && held.size() + piece.content().readableBytes() > HeldBytes.LIMIT) {
+      forget();
+    } else if (replayable) {
+      held.add(piece.content());
+    }
+    upstream.sendContent(piece);
+  }
+
+  /** Sends all that has come so far to a new upstream. */
+  void catchUp(UpstreamEdge upstream) {
+    replayable &= held.size() <= HeldBytes.LIMIT;
+    ByteBuf bytes = replayable ? held.copy() : held.take();
+    if (trailers != null) {
+      upstream.sendContent(new DefaultLastHttpContent(bytes, trailers));
+    } else if (bytes.isReadable()) {
+      upstream.sendContent(new DefaultHttpContent(bytes));
+    }
+  }
+
+  /** Gives up the chance of sending it again. */
+  void forget() {
+    replayable = false;
+    held.release();
+  }
+
+  boolean isReplayable() {
+    return replayable;
+  }
+
+  boolean hasBegun() {
+    return begun;
+  }
+
+  boolean hasEnded() {
+    return trailers != null;
+  }
+
+  boolean isFull() {
+    return held.isFull();
+  }
+}

@@ -1,0 +1,78 @@
+package io.evenkeel.netty.http.internal.http1;
+
+import io.netty.channel.ChannelDuplexHandler;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.ChannelPromise;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Counts unanswered requests right behind the host's codec. A request that the host's handlers are
+ * still authenticating, or are answering themselves, has not reached the proxy; without this count
+ * its connection would look idle, and be closed.
+ */
+final class HostTraffic extends ChannelDuplexHandler {
+  private final Runnable onAnswered;
+  private int open;
+  private boolean inFinalResponse;
+
+  HostTraffic(Runnable onAnswered) {
+    this.onAnswered = onAnswered;
+  }
+
+  /** The handlers that make up the host's HTTP/1 codec, in pipeline order. */
+  static List<ChannelHandlerContext> codecs(ChannelPipeline pipeline) {
+    List<ChannelHandlerContext> codecs = new ArrayList<>();
+    for (Map.Entry<String, ChannelHandler> entry : pipeline) {
+      ChannelHandler handler = entry.getValue();
+      if (handler instanceof HttpServerCodec
+          || handler instanceof HttpRequestDecoder
+          || handler instanceof HttpResponseEncoder) {
+        codecs.add(pipeline.context(handler));
+      }
+    }
+    return codecs;
+  }
+
+  void attach(ChannelPipeline pipeline) {
+    List<ChannelHandlerContext> codecs = codecs(pipeline);
+    if (!codecs.isEmpty()) {
+      pipeline.addAfter(codecs.get(codecs.size() - 1).name(), null, this);
+    }
+  }
+
+  boolean hasOpenRequest() {
+    return open > 0;
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext ctx, Object message) {
+    if (message instanceof HttpRequest) {
+      open++;
+    }
+    ctx.fireChannelRead(message);
+  }
+
+  @Override
+  public void write(ChannelHandlerContext ctx, Object message, ChannelPromise promise) {
+    if (message instanceof HttpResponse head) {
+      inFinalResponse = head.status().code() >= 200;
+    }
+    boolean answered = inFinalResponse && message instanceof LastHttpContent;
+    ctx.write(message, promise);
+    if (answered) {
+      inFinalResponse = false;
+      open = Math.max(0, open - 1);
+      onAnswered.run();
+    }
+  }
+}

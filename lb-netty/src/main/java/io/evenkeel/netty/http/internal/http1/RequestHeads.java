@@ -1,0 +1,138 @@
+package io.evenkeel.netty.http.internal.http1;
+
+import static java.util.stream.Collectors.joining;
+
+import io.evenkeel.netty.http.internal.Refusal;
+import io.evenkeel.netty.internal.HttpSyntax;
+import io.evenkeel.netty.internal.ProxyError;
+import io.netty.handler.codec.DecoderResult;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Checks a request's head and puts it in the form in which it is forwarded. The checks do not rely
+ * on the decoder's, since a host's own may be lenient.
+ */
+final class RequestHeads {
+  private static final Pattern ABSOLUTE_FORM = Pattern.compile("(?i)https?://([^/?]+)");
+
+  private RequestHeads() {}
+
+  /** Returns the length of the body, or -1 if it is chunked. */
+  static long prepare(HttpRequest request) throws Refusal {
+    checkDecoded(request.decoderResult());
+    HttpVersion version = request.protocolVersion();
+    if (version.majorVersion() != 1 || !version.protocolName().equals("HTTP")) {
+      throw new Refusal(ProxyError.VERSION_NOT_SUPPORTED, "the version is not HTTP/1.x");
+    }
+    if (request.method().equals(HttpMethod.CONNECT)) {
+      throw new Refusal(ProxyError.NOT_IMPLEMENTED, "CONNECT is not supported");
+    }
+    boolean http10 = version.minorVersion() == 0;
+    HttpHeaders fields = request.headers();
+    long length = bodyLength(fields, http10);
+    checkHost(fields, http10);
+    useOriginForm(request);
+
+    boolean takesTrailers =
+        fields.containsValue(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS, true);
+    String upgrade = http10 || length != 0 ? "" : offeredUpgrade(fields);
+    HopByHop.strip(fields);
+    if (takesTrailers) {
+      fields.set(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS);
+    }
+    if (!upgrade.isEmpty()) {
+      fields.set(HttpHeaderNames.UPGRADE, upgrade);
+    }
+    if (http10) {
+      fields.remove(HttpHeaderNames.EXPECT); // RFC 9110 10.1.1
+    }
+    request.setProtocolVersion(HttpVersion.HTTP_1_1);
+    return length;
+  }
+
+  private static void checkDecoded(DecoderResult result) throws Refusal {
+    if (result.cause() instanceof TooLongHttpLineException) {
+      throw new Refusal(ProxyError.TARGET_TOO_LONG, "the request line is too long");
+    }
+    if (result.cause() instanceof TooLongHttpHeaderException) {
+      throw new Refusal(ProxyError.FIELDS_TOO_LARGE, "the header block is too large");
+    }
+    if (result.isFailure()) {
+      throw Refusal.badRequest("the head is malformed or its framing is ambiguous");
+    }
+  }
+
+  private static long bodyLength(HttpHeaders fields, boolean http10) throws Refusal {
+    if (fields.contains(HttpHeaderNames.SEC_WEBSOCKET_KEY1)) {
+      // Netty reads an unannounced body after this draft handshake; an upstream would not.
+      throw Refusal.badRequest("the WebSocket handshake is obsolete");
+    }
+    boolean counted = fields.contains(HttpHeaderNames.CONTENT_LENGTH);
+    if (fields.contains(HttpHeaderNames.TRANSFER_ENCODING)) {
+      if (counted || http10) {
+        throw Refusal.badRequest("the framing is ambiguous");
+      }
+      if (!HopByHop.isOnlyChunked(fields)) {
+        throw new Refusal(ProxyError.NOT_IMPLEMENTED, "the only transfer coding known is chunked");
+      }
+      fields.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
+      return -1;
+    }
+    if (!counted) {
+      return 0;
+    }
+    List<String> lengths = fields.getAll(HttpHeaderNames.CONTENT_LENGTH);
+    long length = lengths.size() == 1 ? HttpSyntax.contentLength(lengths.get(0)) : -1;
+    if (length < 0) {
+      throw Refusal.badRequest("Content-Length is not one number");
+    }
+    return length;
+  }
+
+  private static void checkHost(HttpHeaders fields, boolean http10) throws Refusal {
+    Iterator<? extends CharSequence> hosts = fields.valueCharSequenceIterator(HttpHeaderNames.HOST);
+    if (hosts.hasNext() ? !HttpSyntax.isHost(hosts.next()) || hosts.hasNext() : !http10) {
+      throw Refusal.badRequest("the request needs exactly one valid Host");
+    }
+  }
+
+  /**
+   * The host in an absolute target overrides Host (RFC 9112 3.2.2), for routes and upstream alike.
+   */
+  private static void useOriginForm(HttpRequest request) throws Refusal {
+    String target = request.uri();
+    if (target.startsWith("/")
+        || (target.equals("*") && request.method().equals(HttpMethod.OPTIONS))) {
+      return;
+    }
+    Matcher absolute = ABSOLUTE_FORM.matcher(target);
+    if (!absolute.lookingAt() || !HttpSyntax.isHost(absolute.group(1))) {
+      throw Refusal.badRequest("the target is neither a path nor an http URI");
+    }
+    String rest = target.substring(absolute.end());
+    request.headers().set(HttpHeaderNames.HOST, absolute.group(1));
+    request.setUri(rest.startsWith("/") ? rest : "/" + rest);
+  }
+
+  /** A tunnel that speaks HTTP/2 would carry requests past every route and check. */
+  private static String offeredUpgrade(HttpHeaders fields) {
+    if (!fields.contains(HttpHeaderNames.UPGRADE)
+        || !fields.containsValue(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE, true)) {
+      return "";
+    }
+    return HopByHop.tokens(fields, HttpHeaderNames.UPGRADE).stream()
+        .filter(protocol -> !protocol.matches("(?i)h2c?(/.*)?|HTTP/.*|TLS/.*"))
+        .collect(joining(", "));
+  }
+}

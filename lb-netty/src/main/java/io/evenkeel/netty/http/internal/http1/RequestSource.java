@@ -1,0 +1,33 @@
+package io.evenkeel.netty.http.internal.http1;
+
+import io.evenkeel.netty.http.internal.HttpSettings;
+import io.netty.channel.ChannelHandler;
+
+/**
+ * What stands before {@link Http1Client} in a pipeline: it lets one request through at a time, and
+ * holds back what follows until asked.
+ */
+interface RequestSource {
+  /** Lets the next request through, though never from within this call. */
+  void next();
+
+  /** Whether anything of a further request has come. */
+  boolean hasInput();
+
+  /** Whether part of a head has come, and {@code request-head} should be running. */
+  boolean isInHead();
+
+  void setReading(boolean reading);
+
+  /** From now on reads everything, and passes on nothing. */
+  void discardInput();
+
+  /** False if bytes that followed an upgrade request have been taken for HTTP, and so are lost. */
+  boolean canTunnel();
+
+  /** Swaps the HTTP codec for a relay's leg, which gets the bytes that the codec has not used. */
+  void tunnel(ChannelHandler leg);
+
+  /** How long a new connection may stay silent. */
+  long firstRequestNanos(HttpSettings settings);
+}

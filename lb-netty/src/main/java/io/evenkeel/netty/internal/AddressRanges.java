@@ -1,0 +1,48 @@
+package io.evenkeel.netty.internal;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.internal.IpLiterals;
+import io.evenkeel.core.internal.Text;
+import io.netty.handler.ipfilter.IpFilterRuleType;
+import io.netty.handler.ipfilter.IpSubnetFilterRule;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Collection;
+import java.util.List;
+
+/** A set of IP networks, each an address or a CIDR block. Immutable. */
+public final class AddressRanges {
+  public static final AddressRanges NONE = new AddressRanges(List.of());
+
+  private final List<IpSubnetFilterRule> networks;
+
+  private AddressRanges(List<IpSubnetFilterRule> networks) {
+    this.networks = networks;
+  }
+
+  public static AddressRanges parse(Collection<String> ranges) {
+    return new AddressRanges(ranges.stream().map(AddressRanges::network).toList());
+  }
+
+  private static IpSubnetFilterRule network(String range) {
+    String[] parts = range.strip().split("/", 2);
+    InetAddress address = IpLiterals.parse(parts[0]);
+    if (address == null || (parts.length == 2 && !parts[1].matches("[0-9]{1,3}"))) {
+      throw new IllegalArgumentException(
+          Text.quoted(range) + " is neither an IP address nor a block such as 10.0.0.0/8");
+    }
+    int bits = 8 * address.getAddress().length;
+    int prefix = parts.length == 2 ? Integer.parseInt(parts[1]) : bits;
+    Checks.between("the prefix length of " + range, 0, bits, prefix);
+    return new IpSubnetFilterRule(address, prefix, IpFilterRuleType.ACCEPT);
+  }
+
+  public boolean isEmpty() {
+    return networks.isEmpty();
+  }
+
+  public boolean contains(InetAddress address) {
+    InetSocketAddress socket = new InetSocketAddress(address, 0);
+    return networks.stream().anyMatch(network -> network.matches(socket));
+  }
+}

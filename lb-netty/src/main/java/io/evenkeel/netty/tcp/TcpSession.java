@@ -1,0 +1,143 @@
+package io.evenkeel.netty.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.internal.Connection;
+import io.evenkeel.netty.connection.internal.Placement;
+import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.internal.HeldBytes;
+import io.evenkeel.netty.internal.OpenClients;
+import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.tcp.internal.Relay;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client of a TCP proxy, until a {@link Relay} takes over. It keeps reading meanwhile, so that
+ * a client that gives up leaves the queue. Confined to the client's event loop.
+ */
+@SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
+final class TcpSession extends ChannelInboundHandlerAdapter
+    implements Placement.Owner, OpenClients.Client {
+  private final PoolBackend backend;
+  private final long tunnelNanos;
+  private final OpenClients clients;
+  private final HeldBytes early = new HeldBytes();
+
+  private ChannelHandlerContext ctx;
+  private @Nullable Placement placement;
+  private @Nullable Relay relay;
+
+  TcpSession(PoolBackend backend, long tunnelNanos, OpenClients clients) {
+    this.backend = backend;
+    this.tunnelNanos = tunnelNanos;
+    this.clients = clients;
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext ctx) {
+    this.ctx = ctx;
+    if (ctx.channel().isActive()) {
+      begin();
+    }
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext ctx) {
+    begin();
+    ctx.fireChannelActive();
+  }
+
+  private void begin() {
+    if (placement != null) {
+      return;
+    }
+    placement = new Placement(backend, channel().eventLoop(), LeaseRequest.any(), true, this);
+    if (!clients.add(this)) {
+      abort();
+      return;
+    }
+    Sockets.keepAlive(channel());
+    Sockets.allowHalfClosure(channel());
+    channel().config().setAutoRead(true);
+    placement.start();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext ctx, Object message) {
+    if (!(message instanceof ByteBuf data)) {
+      ctx.fireChannelRead(message);
+      return;
+    }
+    early.add(data);
+    data.release();
+    if (early.isFull()) {
+      channel().config().setAutoRead(false);
+    }
+  }
+
+  @Override
+  public void connected(Connection connection) {
+    if (!channel().isActive()) {
+      connection.close();
+      return;
+    }
+    requireNonNull(placement).responded();
+    ByteBuf greeting = connection.takeGreeting();
+    relay = new Relay(channel().eventLoop(), tunnelNanos, this::ended);
+    ctx.pipeline().addBefore(ctx.name(), null, relay.clientLeg());
+    connection.channel().pipeline().addLast(relay.upstreamLeg());
+    relay.start(early.take(), greeting);
+  }
+
+  @Override
+  public void failed(ProxyError error) {
+    abort();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+    Sockets.log(channel(), failure);
+    ctx.close();
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext ctx) {
+    early.release();
+    if (relay == null) {
+      ended(Outcome.CANCELLED);
+    }
+  }
+
+  private void ended(Outcome outcome) {
+    if (placement != null) {
+      placement.finish(outcome);
+    }
+    clients.remove(this);
+  }
+
+  @Override
+  public Channel channel() {
+    return ctx.channel();
+  }
+
+  @Override
+  public void drain() {
+    // A byte stream has no point at which it is known to be between requests.
+  }
+
+  @Override
+  public void abort() {
+    if (relay != null) {
+      relay.abort();
+    } else {
+      Sockets.reset(channel());
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package io.evenkeel.netty.tcp.internal;
+
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.internal.Deadline;
+import io.evenkeel.netty.internal.Sockets;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.ChannelInputShutdownReadComplete;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/**
+ * Copies bytes both ways between two channels on one event loop, until both directions have ended.
+ * The owner puts each leg in its pipeline and then calls {@link #start}.
+ */
+public final class Relay {
+  private final Leg client = new Leg();
+  private final Leg upstream = new Leg();
+  private final long idleNanos;
+  private final Deadline silence;
+  private final Consumer<Outcome> onEnd;
+  private boolean ended;
+
+  /** {@code onEnd} runs once, as both channels are closed. */
+  public Relay(EventLoop loop, long idleNanos, Consumer<Outcome> onEnd) {
+    this.idleNanos = idleNanos;
+    this.silence = new Deadline(loop, this::silent);
+    this.onEnd = onEnd;
+  }
+
+  public ChannelHandler clientLeg() {
+    return client;
+  }
+
+  public ChannelHandler upstreamLeg() {
+    return upstream;
+  }
+
+  /** Takes over what each side sent before the legs were in place, and releases it. */
+  public void start(ByteBuf fromClient, ByteBuf fromUpstream) {
+    silence.expireIn(idleNanos);
+    client.start(fromClient);
+    upstream.start(fromUpstream);
+  }
+
+  /** Resets both channels. */
+  public void abort() {
+    if (!ended) {
+      Sockets.reset(client.channel());
+      Sockets.reset(upstream.channel());
+      end();
+    }
+  }
+
+  private void silent() {
+    if (silence.extendIfSending(client.channel()) || silence.extendIfSending(upstream.channel())) {
+      return;
+    }
+    if (client.channel().isWritable() && upstream.channel().isWritable()) {
+      end();
+    } else {
+      abort(); // bytes are being dropped, which must not look like the end of the stream
+    }
+  }
+
+  private void end() {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    silence.cancel();
+    // Many servers hang up with a reset. Only one that never said anything has clearly failed.
+    boolean failed = upstream.broken && !upstream.spoke && !client.broken;
+    onEnd.accept(failed ? Outcome.FAILURE : upstream.spoke ? Outcome.SUCCESS : Outcome.CANCELLED);
+    client.ctx.close();
+    upstream.ctx.close();
+  }
+
+  /** One channel, and the direction that begins at it. */
+  @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
+  private final class Leg extends ChannelInboundHandlerAdapter {
+    ChannelHandlerContext ctx;
+    boolean spoke;
+    boolean broken;
+    boolean inputEnded;
+
+    /** All its input has been written to the other side, and the end of it too. */
+    boolean delivered;
+
+    Channel channel() {
+      return ctx.channel();
+    }
+
+    Leg other() {
+      return this == client ? upstream : client;
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext ctx) {
+      this.ctx = ctx;
+      Sockets.allowHalfClosure(channel());
+      // A failed write must not discard what can still be read.
+      channel().config().setAutoClose(false);
+    }
+
+    void start(ByteBuf early) {
+      channelRead(ctx, early);
+      other().ctx.flush();
+      followWritability();
+      if (Sockets.isInputShutdown(channel())) {
+        endInput();
+      }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext ctx, Object message) {
+      if (message instanceof ByteBuf data && data.isReadable() && !ended) {
+        spoke = true;
+        other().ctx.write(data, other().ctx.voidPromise());
+      } else {
+        ReferenceCountUtil.release(message);
+      }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext ctx) {
+      if (!ended) {
+        silence.expireIn(idleNanos);
+        other().ctx.flush();
+        followWritability();
+      }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext ctx) {
+      if (!ended && channel().isWritable()) {
+        silence.expireIn(idleNanos);
+        other().followWritability();
+      }
+    }
+
+    /** Judged after the flush, which usually empties the buffer and so saves two system calls. */
+    private void followWritability() {
+      if (!inputEnded) {
+        channel().config().setAutoRead(other().channel().isWritable());
+      }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
+      if (event instanceof ChannelInputShutdownEvent) {
+        endInput();
+      } else if (!(event instanceof ChannelInputShutdownReadComplete)) {
+        ctx.fireUserEventTriggered(event);
+      }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+      Sockets.log(channel(), failure);
+      if (!inputEnded) {
+        broken = true;
+      }
+      // After an I/O error the end of the input follows by itself, behind any unread bytes.
+      if (inputEnded || !(failure instanceof IOException)) {
+        ctx.close();
+      }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext ctx) {
+      endInput();
+      // Nothing more can be delivered to this side.
+      other().delivered = true;
+      endIfDelivered();
+      ctx.fireChannelInactive();
+    }
+
+    private void endInput() {
+      if (inputEnded || ended) {
+        return;
+      }
+      inputEnded = true;
+      if (broken) {
+        Sockets.afterFlush(other().ctx, Relay.this::abort);
+      } else {
+        Sockets.shutdownOutput(
+            other().ctx,
+            () -> {
+              delivered = true;
+              endIfDelivered();
+            });
+      }
+    }
+
+    private void endIfDelivered() {
+      if (client.delivered && upstream.delivered) {
+        end();
+      }
+    }
+  }
+}

@@ -1,0 +1,21 @@
+/** TCP and HTTP proxies that fit into a host's own Netty pipeline. */
+module io.evenkeel.netty {
+  requires transitive io.evenkeel.core;
+  requires transitive io.netty.buffer;
+  requires transitive io.netty.codec.http;
+  requires transitive io.netty.common;
+  requires transitive io.netty.handler;
+  requires transitive io.netty.transport;
+  requires io.netty.codec;
+  requires io.netty.transport.classes.epoll;
+  requires io.netty.transport.unix.common;
+  requires org.slf4j;
+
+  exports io.evenkeel.netty.connection;
+  exports io.evenkeel.netty.dns;
+  exports io.evenkeel.netty.health;
+  exports io.evenkeel.netty.http;
+  exports io.evenkeel.netty.http.exchange;
+  exports io.evenkeel.netty.tcp;
+  exports io.evenkeel.netty.transport;
+}

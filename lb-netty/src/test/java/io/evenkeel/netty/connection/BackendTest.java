@@ -1,0 +1,171 @@
+package io.evenkeel.netty.connection;
+
+import static io.evenkeel.netty.testing.Waits.eventually;
+import static io.evenkeel.netty.testing.Waits.get;
+import static io.evenkeel.netty.testing.Wire.head;
+import static io.evenkeel.netty.testing.Wire.ok;
+import static io.evenkeel.netty.testing.Wire.request;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.core.internal.IpLiterals;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.dns.NameResolver;
+import io.evenkeel.netty.http.HttpProxy;
+import io.evenkeel.netty.testing.Origin;
+import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Wire;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class BackendTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final Origin origin = rig.origin();
+
+  private Wire http(Backend backend) {
+    return rig.connect(
+        rig.serve(HttpProxy.builder().backend(rig.own(backend)).build().initializer()));
+  }
+
+  private Backend warm(int count, UpstreamPool pool) {
+    return rig.own(Backend.builder().warmConnections(count).eventLoops(rig.group()).build(pool));
+  }
+
+  private Wire answerOne(Wire client) {
+    client.send(request("GET /"));
+    Wire far = origin.accept();
+    far.message();
+    far.send(ok("a"));
+    assertThat(client.message().body).isEqualTo("a");
+    return far;
+  }
+
+  @Test
+  void anIdleConnectionExpires() {
+    Wire client =
+        http(Backend.builder().idleTimeout(ofMillis(50)).build(rig.pool(origin.upstream())));
+    assertThat(answerOne(client).rest()).isEmpty();
+    assertThat(answerOne(client).rest()).isEmpty();
+  }
+
+  @Test
+  void idleConnectionsEndWithTheirMemberOrTheirBackend() {
+    UpstreamPool pool = rig.pool(origin.upstream());
+    Backend backend = Backend.builder().idleTimeout(ofHours(1)).build(pool);
+    Wire client = http(backend);
+    Wire first = answerOne(client);
+    pool.update(List.of());
+    assertThat(first.rest()).isEmpty();
+
+    pool.update(List.of(origin.upstream()));
+    Wire second = answerOne(client);
+    backend.close();
+    assertThat(second.rest()).isEmpty();
+  }
+
+  @Test
+  void aConnectionInUseWhenItsMemberLeavesFinishesAndIsNotKept() {
+    UpstreamPool pool = rig.pool(origin.upstream());
+    Wire client =
+        http(Backend.builder().idleTimeout(ofHours(1)).build(pool)).send(request("GET /"));
+    Wire far = origin.accept();
+    far.message();
+    CompletionStage<Void> drained = pool.drain(origin.upstream());
+    far.send(ok("last"));
+    assertThat(client.message().body).isEqualTo("last");
+    assertThat(far.rest()).isEmpty();
+    get(drained);
+  }
+
+  @Test
+  void warmConnectionsAreSharedOutReplacedAndClosedWithTheirMember() {
+    rig.group(2);
+    UpstreamPool pool = rig.pool(origin.upstream());
+    warm(3, pool);
+    origin.accept().close();
+    List<Wire> open = List.of(origin.accept(), origin.accept(), origin.accept());
+    pool.update(List.of());
+    assertThat(open).extracting(Wire::rest).containsOnly("");
+    assertThat(origin.connections).hasSize(4);
+    rig.expectOutcomes();
+  }
+
+  @Test
+  void anUpstreamThatHangsUpIsDialledEverMoreSlowly() {
+    List<Long> dialledAt = new CopyOnWriteArrayList<>();
+    origin.serving(
+        wire -> {
+          dialledAt.add(System.nanoTime());
+          wire.close();
+        });
+    warm(1, rig.pool(origin.upstream()));
+    eventually(() -> assertThat(dialledAt).hasSizeGreaterThan(3));
+    assertThat(dialledAt.get(3) - dialledAt.get(2)).isGreaterThan(MILLISECONDS.toNanos(400));
+  }
+
+  @Test
+  void aRequestTakesAWarmConnection() {
+    Backend backend = warm(1, rig.pool(origin.upstream()));
+    Wire warm = origin.accept();
+    Wire client = http(backend);
+    client.send(request("GET /warm"));
+    assertThat(warm.message().target()).isEqualTo("/warm");
+  }
+
+  @Test
+  void eachAddressOfANameIsTriedAndOneBadNameStopsNoOther() {
+    origin.answering("a");
+    List<InetAddress> both = List.of(IpLiterals.parse("127.0.0.2"), IpLiterals.parse("127.0.0.1"));
+    NameResolver resolver = host -> completedFuture(host.equals("app.test") ? both : List.of());
+    UpstreamPool pool =
+        rig.pool(Upstream.of("gone.test", 80), Upstream.of("app.test", origin.port()));
+    Wire client =
+        http(Backend.builder().dialer(Dialer.builder().resolver(resolver).build()).build(pool));
+    assertThat(client.ask("GET /").body).isEqualTo("a");
+    rig.expectOutcomes(Outcome.FAILURE, Outcome.SUCCESS);
+  }
+
+  @Test
+  void aLookupThatHangsTimesOut() {
+    Dialer stuck =
+        Dialer.builder()
+            .connectTimeout(ofMillis(50))
+            .resolver(host -> new CompletableFuture<>())
+            .build();
+    Wire client =
+        http(Backend.builder().dialer(stuck).build(rig.pool(Upstream.of("app.test", 80))));
+    assertThat(client.ask("GET /").status()).isEqualTo(504);
+  }
+
+  @Test
+  void theSystemResolverFindsLocalhost() {
+    Wire client =
+        http(Backend.of(rig.pool(Upstream.of("localhost", origin.answering("a").port()))));
+    assertThat(client.ask("GET /").body).isEqualTo("a");
+  }
+
+  @Test
+  void anIpv6UpstreamIsReachedAndBracketed() {
+    Origin six;
+    try {
+      six = rig.own(Origin.on("::1", 0)).answering("six");
+    } catch (UncheckedIOException noIpv6) {
+      six = Assumptions.abort("this machine has no IPv6 loopback");
+    }
+    Wire client = http(Backend.of(rig.pool(six.upstream())));
+    assertThat(client.send(head("GET / HTTP/1.0")).message().body).isEqualTo("six");
+    assertThat(six.requests.get(0).get("host")).isEqualTo("[::1]:" + six.port());
+  }
+}

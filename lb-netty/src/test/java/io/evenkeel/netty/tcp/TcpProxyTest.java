@@ -1,0 +1,191 @@
+package io.evenkeel.netty.tcp;
+
+import static io.evenkeel.netty.testing.Waits.PATIENCE;
+import static io.evenkeel.netty.testing.Waits.get;
+import static io.evenkeel.netty.testing.Waits.inBackground;
+import static io.evenkeel.netty.testing.Wire.noise;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.testing.Flood;
+import io.evenkeel.netty.testing.Origin;
+import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Wire;
+import io.evenkeel.netty.transport.Transport;
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@ParameterizedClass
+@MethodSource("io.evenkeel.netty.testing.Rig#transports")
+class TcpProxyTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final Origin origin = rig.origin();
+  private TcpProxy proxy;
+  private int port;
+
+  TcpProxyTest(Transport transport) {
+    rig.on(transport);
+  }
+
+  private Wire start(TcpProxy.Builder builder) {
+    proxy = builder.build();
+    port = rig.serve(proxy.initializer());
+    return rig.connect(port);
+  }
+
+  private Wire start() {
+    return start(TcpProxy.builder().pool(rig.pool(origin.upstream())));
+  }
+
+  private Wire farEnd(Wire client) {
+    Wire far = origin.accept();
+    client.send("?");
+    assertThat(far.read(1)).isEqualTo("?");
+    return far;
+  }
+
+  @Test
+  void eachDirectionEndsByItself() {
+    Wire client = start().send("last words").halfClose();
+    Wire far = origin.accept();
+    assertThat(far.rest()).isEqualTo("last words");
+    inBackground(() -> far.send(noise(3 << 20)).halfClose());
+    assertThat(client.rest()).isEqualTo(noise(3 << 20));
+    rig.expectOutcomes(Outcome.SUCCESS);
+  }
+
+  @Test
+  void theUpstreamMayFinishFirst() {
+    Wire client = start();
+    Wire far = origin.accept().send("hello").halfClose();
+    assertThat(client.rest()).isEqualTo("hello");
+    client.send("still here").close();
+    assertThat(far.rest()).isEqualTo("still here");
+  }
+
+  @Test
+  void aSlowReaderHoldsTheSenderBackEitherWay() {
+    Wire client = start();
+    Wire far = farEnd(client);
+    new Flood(client).expectHeldBack().expectAllAt(far);
+    new Flood(far).expectHeldBack().expectAllAt(client);
+  }
+
+  @Test
+  void aSlowReaderThatHasHalfClosedStillGetsEverything() {
+    Wire client = start().halfClose();
+    Wire far = origin.accept();
+    assertThat(far.rest()).isEmpty();
+    new Flood(far).expectHeldBack().expectAllAt(client);
+
+    Wire uploader = rig.connect(port);
+    Wire sink = origin.accept().halfClose();
+    assertThat(uploader.rest()).isEmpty();
+    new Flood(uploader).expectHeldBack().expectAllAt(sink);
+  }
+
+  @Test
+  void aClientsResetIsPassedOnAndIsNoFault() {
+    Wire client = start();
+    Wire far = farEnd(client);
+    client.reset();
+    assertThat(far.endsInReset()).isTrue();
+    rig.expectOutcomes(Outcome.CANCELLED);
+  }
+
+  @Test
+  void anUpstreamsResetIsPassedOnAndIsAFaultIfItNeverSpoke() {
+    Wire client = start();
+    farEnd(client).reset();
+    assertThat(client.endsInReset()).isTrue();
+    rig.expectOutcomes(Outcome.FAILURE);
+  }
+
+  @Test
+  void aClientThatHalfClosesAndThenVanishesFreesItsLease() {
+    Wire client = start();
+    Wire far = farEnd(client);
+    client.close();
+    assertThat(far.rest()).isEmpty();
+    assertThatThrownBy(() -> IntStream.range(0, 100_000).forEach(block -> far.send(noise(1000))))
+        .isInstanceOf(Wire.Cut.class);
+    rig.expectOutcomes(Outcome.SUCCESS);
+  }
+
+  @Test
+  void refusedAndUnansweredConnectsFailOverWithTheEarlyBytes() {
+    Dialer impatient = Dialer.builder().connectTimeout(ofMillis(500)).build();
+    UpstreamPool pool = rig.pool(rig.refusing(), rig.unanswering(), origin.upstream());
+    Wire client =
+        start(TcpProxy.builder().backend(rig.own(Backend.builder().dialer(impatient).build(pool))));
+    inBackground(() -> client.send(noise(500_000)).halfClose());
+    assertThat(origin.accept().rest()).isEqualTo(noise(500_000));
+    rig.expectOutcomes(Outcome.FAILURE, Outcome.FAILURE);
+  }
+
+  @Test
+  void withNowhereToGoTheClientIsReset() {
+    assertThatThrownBy(() -> start(TcpProxy.builder().pool(rig.pool(rig.refusing()))).rest())
+        .isInstanceOf(Wire.Cut.class);
+  }
+
+  @Test
+  void silenceEndsTheRelay() {
+    Wire client =
+        start(TcpProxy.builder().pool(rig.pool(origin.upstream())).tunnelTimeout(ofMillis(100)));
+    assertThat(client.rest()).isEmpty();
+    assertThat(origin.accept().rest()).isEmpty();
+  }
+
+  @Test
+  void aClientWaitsForASlotAndGetsAConnectionOfItsOwn() {
+    Wire first =
+        start(TcpProxy.builder().pool(rig.pool(pool -> pool.maxInFlight(1), origin.upstream())));
+    Wire far = farEnd(first);
+    rig.connect(port).send("second");
+    first.close();
+    assertThat(far.rest()).isEmpty();
+    far.close();
+    assertThat(origin.accept().read(6)).isEqualTo("second");
+  }
+
+  @Test
+  void aGreetingOnAWarmConnectionReachesItsClient() {
+    Backend backend =
+        rig.own(
+            Backend.builder()
+                .warmConnections(1)
+                .eventLoops(rig.group())
+                .build(rig.pool(origin.upstream())));
+    origin.accept().send("220 ready\r\n");
+    assertThat(start(TcpProxy.builder().backend(backend)).line()).isEqualTo("220 ready");
+    assertThat(origin.accept()).as("the replacement").isNotNull();
+  }
+
+  @Test
+  void shutdownRefusesNewClientsAndGivesOpenOnesTheGrace() {
+    Wire client = start();
+    Wire far = farEnd(client);
+    CompletionStage<Void> done = proxy.shutdown(Duration.ZERO, ofHours(1));
+    assertThatThrownBy(() -> rig.connect(port).read(1)).isInstanceOf(Wire.Cut.class);
+    far.send("!");
+    assertThat(client.read(1)).isEqualTo("!");
+    assertThat(done).isNotDone();
+
+    get(proxy.shutdown(Duration.ZERO, ofMillis(10)));
+    assertThat(client.endsInReset()).isTrue();
+    assertThat(done).succeedsWithin(PATIENCE);
+    assertThat(rig.group().isShuttingDown()).isFalse();
+  }
+}

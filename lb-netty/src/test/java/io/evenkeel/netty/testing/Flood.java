@@ -1,0 +1,47 @@
+package io.evenkeel.netty.testing;
+
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Sends far more than any buffer holds, and shows whether the sender is ever held back. */
+public final class Flood {
+  public static final int TOTAL = 96 << 20;
+  private static final String BLOCK = Wire.noise(1 << 16);
+
+  private final AtomicInteger sent = new AtomicInteger();
+  private final CompletableFuture<?> sender;
+
+  public Flood(Wire into) {
+    sender =
+        Waits.inBackground(
+            () -> {
+              while (sent.get() < TOTAL) {
+                into.send(BLOCK);
+                sent.addAndGet(BLOCK.length());
+              }
+              return null;
+            });
+  }
+
+  /** Waits until the sender stops moving, which must be well before the end. */
+  public Flood expectHeldBack() {
+    AtomicInteger seen = new AtomicInteger(-1);
+    await()
+        .pollInterval(ofMillis(150))
+        .atMost(Waits.PATIENCE)
+        .until(() -> sent.get() > 0 && seen.getAndSet(sent.get()) == sent.get());
+    assertThat(sent.get()).isLessThan(TOTAL);
+    return this;
+  }
+
+  public void expectAllAt(Wire receiver) {
+    for (int read = 0; read < TOTAL; read += BLOCK.length()) {
+      assertThat(receiver.read(BLOCK.length()).equals(BLOCK)).as("block at %d", read).isTrue();
+    }
+    Waits.get(sender);
+  }
+}

@@ -1,0 +1,53 @@
+package io.evenkeel.netty.testing;
+
+import io.evenkeel.core.pool.Lease;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Outcome;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Wraps a pool, as a host may, to see how its leases end. */
+final class OutcomeRecorder {
+  private OutcomeRecorder() {}
+
+  static UpstreamPool wrap(UpstreamPool pool, Consumer<Outcome> sink) {
+    return forward(
+        UpstreamPool.class,
+        (self, method, arguments) -> {
+          Object result = invoke(pool, method, arguments);
+          return result instanceof Optional<?> found && found.orElse(null) instanceof Lease lease
+              ? Optional.of(wrap(lease, sink))
+              : result;
+        });
+  }
+
+  private static Lease wrap(Lease lease, Consumer<Outcome> sink) {
+    return forward(
+        Lease.class,
+        (self, method, arguments) -> {
+          Object result = invoke(lease, method, arguments);
+          switch (method.getName()) {
+            case "complete" -> sink.accept((Outcome) arguments[0]);
+            case "close" -> sink.accept(Outcome.CANCELLED);
+            default -> {}
+          }
+          return result;
+        });
+  }
+
+  private static Object invoke(Object target, Method method, Object[] arguments) throws Throwable {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException thrown) {
+      throw thrown.getCause();
+    }
+  }
+
+  private static <T> T forward(Class<T> type, InvocationHandler handler) {
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+}

@@ -1,0 +1,142 @@
+package io.evenkeel.netty.transport;
+
+import static io.evenkeel.netty.testing.Waits.eventually;
+import static io.evenkeel.netty.testing.Waits.get;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.evenkeel.netty.http.HttpProxy;
+import io.evenkeel.netty.testing.Rig;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollEventLoopGroup;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.uring.IoUring;
+import io.netty.channel.uring.IoUringIoHandler;
+import java.io.File;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class TransportTest {
+  @RegisterExtension final Rig rig = new Rig();
+
+  @Test
+  void linuxGetsEpoll() {
+    assumeTrue(System.getProperty("os.name").equals("Linux"));
+    assertThat(Transport.epoll().unavailabilityCause()).isEmpty();
+    assertThat(Transport.best().serverChannelType()).isEqualTo(EpollServerSocketChannel.class);
+  }
+
+  @Test
+  void withoutTheNativeLibraryItIsNioAndSaysWhy() throws Exception {
+    List<URL> jars = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      if (!entry.isEmpty() && !entry.contains("native-epoll")) {
+        jars.add(Path.of(entry).toUri().toURL());
+      }
+    }
+    try (URLClassLoader loader =
+        new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      Class<?> type = loader.loadClass(Transport.class.getName());
+      assertThat(type.getMethod("best").invoke(null)).hasToString("nio");
+      Object epoll = type.getMethod("epoll").invoke(null);
+      assertThat((Optional<?>) type.getMethod("unavailabilityCause").invoke(epoll)).isPresent();
+    }
+  }
+
+  @SuppressWarnings("deprecation") // hosts still make such groups
+  static Stream<Supplier<EventLoopGroup>> hostsGroups() {
+    return Stream.of(
+        () -> new NioEventLoopGroup(1),
+        () -> Epoll.isAvailable() ? new EpollEventLoopGroup(1) : null,
+        () ->
+            IoUring.isAvailable()
+                ? new MultiThreadIoEventLoopGroup(1, IoUringIoHandler.newFactory())
+                : null);
+  }
+
+  @ParameterizedTest
+  @MethodSource("hostsGroups")
+  void aProxyRunsOnAGroupThatTheHostMade(Supplier<EventLoopGroup> maker) {
+    EventLoopGroup group = maker.get();
+    assumeTrue(group != null, "this machine lacks the transport");
+    rig.own(() -> group.shutdownGracefully(0, 5, SECONDS).sync());
+    HttpProxy proxy =
+        HttpProxy.builder().pool(rig.pool(rig.origin().answering("a").upstream())).build();
+    Channel listener =
+        new ServerBootstrap()
+            .group(group)
+            .channel(Transport.of(group).serverChannelType())
+            .childHandler(proxy.initializer())
+            .bind("127.0.0.1", 0)
+            .syncUninterruptibly()
+            .channel();
+    assertThat(rig.connect(port(listener)).ask("GET /").body).isEqualTo("a");
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.evenkeel.netty.testing.Rig#transports")
+  void eachLoopAcceptsAndServesItsOwnClients(Transport transport) {
+    assumeTrue(System.getProperty("os.name").equals("Linux"));
+    List<List<EventLoop>> accepted = new CopyOnWriteArrayList<>();
+    ChannelHandler note =
+        new ChannelInitializer<>() {
+          @Override
+          protected void initChannel(Channel client) {
+            accepted.add(List.of(client.parent().eventLoop(), client.eventLoop()));
+          }
+        };
+    List<Channel> listeners =
+        get(
+            transport.bindPerLoop(
+                rig.on(transport).group(3), new InetSocketAddress("127.0.0.1", 0), note));
+    assertThat(listeners)
+        .hasSize(3)
+        .extracting(TransportTest::port)
+        .containsOnly(port(listeners.get(0)));
+    for (int client = 0; client < 100; client++) {
+      rig.connect(port(listeners.get(0)));
+    }
+    eventually(() -> assertThat(accepted).hasSize(100));
+    assertThat(Set.copyOf(accepted)).hasSize(3).allMatch(loops -> loops.get(0) == loops.get(1));
+  }
+
+  @Test
+  void aPortInUseFailsTheBind() {
+    SocketAddress taken = rig.origin().upstream().address();
+    assertThatThrownBy(
+            () ->
+                get(
+                    Transport.best()
+                        .bindPerLoop(rig.group(), taken, new ChannelInboundHandlerAdapter())))
+        .hasMessageContaining("in use");
+  }
+
+  private static int port(Channel listener) {
+    return ((InetSocketAddress) listener.localAddress()).getPort();
+  }
+}
