@@ -1,0 +1,98 @@
+package io.evenkeel.gateway;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.evenkeel.gateway.config.ConfigException;
+import io.evenkeel.gateway.config.ConfigFile;
+import io.evenkeel.gateway.config.GatewayPlan;
+import io.evenkeel.gateway.server.StartException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The command line. */
+@Command(
+    name = "lb-gateway",
+    description = "A TCP and HTTP load balancer.",
+    versionProvider = Main.Version.class,
+    subcommands = DemoCommand.class,
+    sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class Main implements Callable<Integer> {
+  private static final int CANNOT_START = 1;
+  private static final int WRONG_INPUT = 2;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Serve this configuration: YAML, or springsnail's if it is named *.xml.")
+  private @Nullable Path file;
+
+  @Option(names = "--check", description = "Only validate FILE and print what it means.")
+  private boolean check;
+
+  @Mixin final ProcessOptions process = new ProcessOptions();
+
+  @Option(
+      names = {"-v", "--version"},
+      versionHelp = true,
+      description = "Print the version.")
+  boolean version;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Print this help.")
+  boolean help;
+
+  @Spec private CommandSpec spec;
+
+  public static void main(String[] args) {
+    int exitCode = commandLine().execute(args);
+    Logging.flush();
+    System.exit(exitCode);
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              if (!(failure instanceof ConfigException || failure instanceof StartException)) {
+                throw failure;
+              }
+              command.getErr().println(failure.getMessage());
+              return failure instanceof ConfigException ? WRONG_INPUT : CANNOT_START;
+            });
+  }
+
+  @Override
+  public Integer call() {
+    if (file == null) {
+      throw new ParameterException(spec.commandLine(), "Name a file with -f, or try 'demo'.");
+    }
+    GatewayPlan plan = ConfigFile.read(file);
+    if (check) {
+      plan.describe().forEach(spec.commandLine().getOut()::println);
+    } else {
+      process.serve(plan, gateway -> {});
+    }
+    return 0;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"Evenkeel gateway " + requireNonNullElse(version, "(unpackaged)")};
+    }
+  }
+}

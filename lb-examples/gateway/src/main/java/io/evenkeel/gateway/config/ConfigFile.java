@@ -1,0 +1,47 @@
+package io.evenkeel.gateway.config;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
+
+/** Reads a configuration, opening no socket. */
+public final class ConfigFile {
+  static final int LARGEST = 16 * 1024 * 1024;
+
+  private ConfigFile() {}
+
+  public static GatewayPlan read(Path file) {
+    String name = file.toString();
+    String text = text(file);
+    return name.toLowerCase(Locale.ROOT).endsWith(".xml")
+        ? GatewayPlan.of(Springsnail.parse(name, text))
+        : parseYaml(name, text);
+  }
+
+  public static GatewayPlan parseYaml(String name, String text) {
+    return GatewayPlan.of(Yaml.parse(name, text));
+  }
+
+  private static String text(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(LARGEST + 1);
+      if (bytes.length > LARGEST) {
+        throw new ConfigException(file + ": the file is larger than 16 MiB");
+      }
+      // This reader honours a byte-order mark or an XML declaration, and otherwise reads UTF-8.
+      return IOUtils.toString(XmlStreamReader.builder().setByteArray(bytes).get());
+    } catch (NoSuchFileException missing) {
+      throw new ConfigException(file + ": there is no such file");
+    } catch (AccessDeniedException denied) {
+      throw new ConfigException(file + ": permission to read it is denied");
+    } catch (IOException failure) {
+      throw new ConfigException(file + ": cannot read it: " + failure.getMessage());
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package io.evenkeel.gateway.config;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A whole configuration, validated and not yet started. */
+public record GatewayPlan(
+    List<ListenerPlan> listeners,
+    List<PoolPlan> pools,
+    @Nullable Bind admin,
+    Duration shutdownDelay,
+    Duration shutdownGrace) {
+
+  static GatewayPlan of(Value file) {
+    Section top = file.section("listeners", "pools", "admin", "shutdown-delay", "shutdown-grace");
+    List<PoolPlan> pools = top.required("pools").entries().stream().map(PoolPlan::new).toList();
+    Set<String> names = pools.stream().map(PoolPlan::name).collect(toSet());
+    List<ListenerPlan> listeners =
+        top.required("listeners").list().stream()
+            .map(each -> ListenerPlan.of(each, names))
+            .toList();
+    if (listeners.isEmpty()) {
+      throw top.required("listeners").error("there is no listener");
+    }
+    Bind admin =
+        top.optional("admin").map(it -> Bind.of(it.section("bind").required("bind"))).orElse(null);
+    requireDistinct(
+        Stream.concat(listeners.stream().map(ListenerPlan::bind), Stream.ofNullable(admin))
+            .toList());
+    return new GatewayPlan(
+        listeners,
+        pools,
+        admin,
+        top.optional("shutdown-delay").map(Value::duration).orElse(Duration.ZERO),
+        top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)));
+  }
+
+  private static void requireDistinct(List<Bind> binds) {
+    Map<String, Bind> seen = new HashMap<>();
+    for (Bind bind : binds) {
+      Bind earlier = bind.port() == 0 ? null : seen.put(bind.toString(), bind);
+      if (earlier != null) {
+        throw bind.place().error(bind + " is already bound on line " + earlier.place().line());
+      }
+    }
+  }
+
+  /** What {@code --check} prints. */
+  public List<String> describe() {
+    List<String> lines = new ArrayList<>();
+    for (ListenerPlan listener : listeners) {
+      lines.add("listener " + listener.bind() + " (" + listener.summary() + ")");
+      lines.addAll(listener.details());
+    }
+    for (PoolPlan pool : pools) {
+      lines.add("pool " + pool.summary());
+      lines.addAll(pool.details());
+    }
+    if (admin != null) {
+      lines.add("admin " + admin);
+    }
+    lines.add(
+        "shutdown: serve on for %d ms, then drain for at most %d ms"
+            .formatted(shutdownDelay.toMillis(), shutdownGrace.toMillis()));
+    return lines.stream().map(Place::printable).toList();
+  }
+}

@@ -1,0 +1,65 @@
+package io.evenkeel.gateway.config;
+
+import io.evenkeel.core.health.HealthCheck;
+import io.evenkeel.core.health.HealthChecker;
+import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.health.HttpProbe;
+import io.evenkeel.netty.health.TcpProbe;
+import io.netty.channel.EventLoopGroup;
+import java.util.function.Function;
+
+/** A pool's {@code health-check}: an HTTP request if it has a path, and otherwise a TCP connect. */
+final class HealthCheckPlan {
+  private final HealthCheck.Builder check = HealthCheck.builder();
+  private final Function<EventLoopGroup, HealthChecker> checker;
+
+  HealthCheckPlan(Value value, Dialer dialer) {
+    Section section =
+        value
+            .section(
+                "path",
+                "port",
+                "method",
+                "host",
+                "statuses",
+                "body-contains",
+                "interval",
+                "timeout",
+                "jitter",
+                "rise",
+                "fall",
+                "fail-open")
+            .set("interval", Value::duration, check::interval)
+            .set("timeout", Value::duration, check::timeout)
+            .set("jitter", Value::number, check::jitter)
+            .set("rise", Value::integer, check::rise)
+            .set("fall", Value::integer, check::fall)
+            .set("fail-open", Value::flag, check::failOpen);
+    if (section.optional("path").isPresent()) {
+      HttpProbe.Builder probe = HttpProbe.builder().dialer(dialer);
+      section
+          .set("path", Value::text, probe::path)
+          .set("port", Value::integer, probe::port)
+          .set("method", Value::text, probe::method)
+          .set("host", Value::text, probe::host)
+          .set("statuses", Statuses::of, probe::statuses)
+          .set("body-contains", Value::rawText, probe::bodyContains);
+      checker = probe::build;
+    } else {
+      TcpProbe.Builder probe = TcpProbe.builder().dialer(dialer);
+      section
+          .set("port", Value::integer, probe::port)
+          .forbid(
+              "needs a 'path'; without one a probe only connects",
+              "method",
+              "host",
+              "statuses",
+              "body-contains");
+      checker = probe::build;
+    }
+  }
+
+  HealthCheck build(EventLoopGroup group) {
+    return check.build(checker.apply(group));
+  }
+}

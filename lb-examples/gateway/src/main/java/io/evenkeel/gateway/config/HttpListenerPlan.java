@@ -1,0 +1,65 @@
+package io.evenkeel.gateway.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.HttpProxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A listener with {@code protocol: http}. */
+final class HttpListenerPlan implements ListenerPlan {
+  private final Bind bind;
+  private final @Nullable String pool;
+  private final List<RoutePlan> routes;
+  private final List<String> details = new ArrayList<>();
+  private final HttpProxy.Builder proxy = HttpProxy.builder();
+
+  HttpListenerPlan(Section listener, Set<String> pools) {
+    bind = Bind.of(listener.required("bind"));
+    routes = listener.list("routes").stream().map(route -> new RoutePlan(route, pools)).toList();
+    pool = listener.optional("pool").map(name -> PoolPlan.reference(name, pools)).orElse(null);
+    if (pool == null && routes.isEmpty()) {
+      throw bind.place().error("this listener needs a 'pool', 'routes', or both");
+    }
+    listener
+        .set("trusted-proxies", Value::texts, proxy::trustedProxies)
+        .set("answer-half-closed", Value::flag, proxy::answerHalfClosed)
+        .section("timeouts", "request-head", "idle", "tunnel")
+        .set("request-head", Value::duration, proxy::requestHeadTimeout)
+        .set("idle", Value::duration, proxy::idleTimeout)
+        .set("tunnel", Value::duration, proxy::tunnelTimeout);
+    routes.forEach(route -> details.add("  " + route));
+    details.addAll(listener.describeExcept("bind", "protocol", "pool", "routes"));
+  }
+
+  @Override
+  public Bind bind() {
+    return bind;
+  }
+
+  @Override
+  public String summary() {
+    String rest = pool == null ? "404" : "to pool " + pool;
+    String count = routes.size() == 1 ? "1 route" : routes.size() + " routes";
+    return "http, " + (routes.isEmpty() ? rest : count + ", else " + rest);
+  }
+
+  @Override
+  public List<String> details() {
+    return details;
+  }
+
+  @Override
+  public Running start(Map<String, Backend> backends) {
+    routes.forEach(route -> proxy.route(route.build(backends)));
+    if (pool != null) {
+      proxy.backend(requireNonNull(backends.get(pool)));
+    }
+    HttpProxy built = proxy.build();
+    return new Running(built.initializer(), built::shutdown);
+  }
+}

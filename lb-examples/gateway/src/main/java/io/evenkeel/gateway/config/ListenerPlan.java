@@ -1,0 +1,47 @@
+package io.evenkeel.gateway.config;
+
+import io.evenkeel.netty.connection.Backend;
+import io.netty.channel.ChannelHandler;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+
+/** One entry of {@code listeners}. */
+public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
+  /** A proxy of either kind, with its graceful shutdown, which takes the delay and the grace. */
+  record Running(
+      ChannelHandler initializer, BiFunction<Duration, Duration, CompletionStage<Void>> shutdown) {}
+
+  Bind bind();
+
+  /** Its protocol and pools, on one line. */
+  String summary();
+
+  /** Its other settings, a line each. */
+  List<String> details();
+
+  Running start(Map<String, Backend> backends);
+
+  static ListenerPlan of(Value value, Set<String> pools) {
+    Section listener =
+        value.section(
+            "bind",
+            "protocol",
+            "pool",
+            "timeouts",
+            "routes",
+            "trusted-proxies",
+            "answer-half-closed");
+    String protocol =
+        listener
+            .optional("protocol")
+            .map(word -> word.oneOf("protocol", List.of("http", "tcp")))
+            .orElse("http");
+    return protocol.equals("tcp")
+        ? new TcpListenerPlan(listener, pools)
+        : new HttpListenerPlan(listener, pools);
+  }
+}

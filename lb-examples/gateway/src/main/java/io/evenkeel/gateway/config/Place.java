@@ -1,0 +1,26 @@
+package io.evenkeel.gateway.config;
+
+import org.apache.commons.lang3.StringUtils;
+
+/** A line of a file. */
+public record Place(String file, int line) {
+  private static final int LONGEST_QUOTE = 80;
+
+  ConfigException error(String cause) {
+    return new ConfigException(printable(this + ": " + cause));
+  }
+
+  static String quoted(String text) {
+    return "'" + StringUtils.abbreviate(text, LONGEST_QUOTE) + "'";
+  }
+
+  /** Keeps a file's text from breaking the line or steering the terminal. */
+  static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
+  }
+
+  @Override
+  public String toString() {
+    return file + ":" + line;
+  }
+}

@@ -1,0 +1,138 @@
+package io.evenkeel.gateway.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.health.Ejection;
+import io.evenkeel.core.pool.PoolListener;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.pool.UpstreamPoolBuilder;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.Dialer;
+import io.netty.channel.EventLoopGroup;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code pools}: a pool and its backend. */
+public final class PoolPlan {
+  private static final Map<String, Balancer> BALANCERS =
+      Map.of(
+          "least-connections", Balancer.leastConnections(), "round-robin", Balancer.roundRobin());
+
+  private final String name;
+  private final UpstreamPoolBuilder pool;
+  private final Backend.Builder backend = Backend.builder();
+  private final UpstreamList upstreams;
+  private final @Nullable HealthCheckPlan healthCheck;
+  private final String balancer;
+  private final List<String> details;
+
+  PoolPlan(Value.Field entry) {
+    name = entry.key();
+    if (!name.equals(Place.printable(name)) || name.length() > 200) {
+      throw entry.place().error("a pool's name must be printable, and at most 200 characters");
+    }
+    Section section =
+        entry
+            .value()
+            .section(
+                "upstreams",
+                "balancer",
+                "warm-connections",
+                "max-in-flight",
+                "queue",
+                "retry",
+                "timeouts",
+                "health-check",
+                "ejection");
+    upstreams = new UpstreamList(section);
+    balancer =
+        section
+            .optional("balancer")
+            .map(word -> word.oneOf("balancer", BALANCERS.keySet()))
+            .orElse("least-connections");
+    pool =
+        UpstreamPool.builder(name)
+            .upstreams(upstreams.all())
+            .balancer(requireNonNull(BALANCERS.get(balancer)));
+    readLimits(section);
+    section.optional("ejection").ifPresent(this::readEjection);
+    Dialer dialer = readConnections(section);
+    healthCheck =
+        section.optional("health-check").map(it -> new HealthCheckPlan(it, dialer)).orElse(null);
+    details = section.describeExcept("upstreams", "balancer", "warm-connections");
+  }
+
+  /** The name of a pool that must exist. */
+  static String reference(Value name, Set<String> pools) {
+    if (!pools.contains(name.text())) {
+      throw name.error(Suggestions.unknown("pool", name.text(), pools));
+    }
+    return name.text();
+  }
+
+  private void readLimits(Section section) {
+    section
+        .set("max-in-flight", Value::integer, pool::maxInFlight)
+        .section("queue", "size", "timeout")
+        .set("size", Value::integer, pool::queueSize)
+        .set("timeout", Value::duration, pool::queueTimeout);
+  }
+
+  private void readEjection(Value value) {
+    if (value instanceof Value.Scalar && !value.isBlank()) {
+      pool.ejection(value.flag() ? Ejection.builder().build() : Ejection.off());
+      return;
+    }
+    Ejection.Builder ejection = Ejection.builder();
+    value
+        .section("consecutive-failures", "duration", "max-duration", "statuses")
+        .set("consecutive-failures", Value::integer, ejection::consecutiveFailures)
+        .set("duration", Value::duration, ejection::duration)
+        .set("max-duration", Value::duration, ejection::maxDuration)
+        .set(
+            "statuses",
+            Statuses::of,
+            failing ->
+                backend.statusOutcomes(
+                    status -> failing.test(status) ? Outcome.UNAVAILABLE : Outcome.SUCCESS));
+    pool.ejection(value.blame(ejection::build));
+  }
+
+  private Dialer readConnections(Section section) {
+    Dialer.Builder dialing = Dialer.builder();
+    section.section("retry", "attempts").set("attempts", Value::integer, backend::attempts);
+    section
+        .section("timeouts", "connect", "response", "idle")
+        .set("connect", Value::duration, dialing::connectTimeout)
+        .set("response", Value::duration, backend::responseTimeout)
+        .set("idle", Value::duration, backend::idleTimeout);
+    Dialer dialer = dialing.build();
+    backend.dialer(dialer).warmConnections(upstreams::warmConnections);
+    return dialer;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Its name, strategy, upstreams and warm connections, on one line. */
+  public String summary() {
+    return name + " (" + balancer + "): " + upstreams;
+  }
+
+  List<String> details() {
+    return details;
+  }
+
+  /** Starts the probes and the warm connections. The caller closes the backend and its pool. */
+  public Backend start(EventLoopGroup group, PoolListener listener) {
+    if (healthCheck != null) {
+      pool.healthCheck(healthCheck.build(group));
+    }
+    return backend.eventLoops(group).build(pool.scheduler(group).listener(listener).build());
+  }
+}

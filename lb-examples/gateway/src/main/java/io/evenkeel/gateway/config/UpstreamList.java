@@ -1,0 +1,75 @@
+package io.evenkeel.gateway.config;
+
+import static java.util.stream.Collectors.joining;
+
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.connection.Backend;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A pool's {@code upstreams}, each an address or a mapping. */
+final class UpstreamList {
+  private record Entry(Upstream upstream, int warmConnections, Place place) {
+    @Override
+    public String toString() {
+      return upstream
+          + (upstream.weight() == 1 ? "" : " weight " + upstream.weight())
+          + (warmConnections == 0 ? "" : " with " + warmConnections + " warm connections");
+    }
+  }
+
+  private final Map<Upstream, Entry> entries = new LinkedHashMap<>();
+
+  UpstreamList(Section pool) {
+    int warm = pool.optional("warm-connections").map(UpstreamList::warmCount).orElse(0);
+    Value list = pool.required("upstreams");
+    for (Value item : list.list()) {
+      Entry entry = item instanceof Value.Mapping ? read(item, warm) : plain(item, warm);
+      Entry earlier = entries.put(entry.upstream, entry);
+      if (earlier != null) {
+        throw item.error(
+            "%s is already listed on line %d; list it once, with a weight"
+                .formatted(entry.upstream, earlier.place.line()));
+      }
+    }
+    if (entries.isEmpty()) {
+      throw list.error("this pool has no upstream");
+    }
+  }
+
+  private static Entry plain(Value address, int warm) {
+    return new Entry(address.blame(() -> Upstream.of(address.text())), warm, address.place());
+  }
+
+  private static Entry read(Value item, int warm) {
+    Section section = item.section("address", "weight", "warm-connections");
+    Upstream plain = plain(section.required("address"), warm).upstream;
+    return new Entry(
+        section
+            .optional("weight")
+            .map(weight -> weight.blame(() -> plain.withWeight(weight.integer())))
+            .orElse(plain),
+        section.optional("warm-connections").map(UpstreamList::warmCount).orElse(warm),
+        item.place());
+  }
+
+  static int warmCount(Value count) {
+    count.blame(() -> Backend.builder().warmConnections(count.integer()));
+    return count.integer();
+  }
+
+  List<Upstream> all() {
+    return entries.values().stream().map(Entry::upstream).toList();
+  }
+
+  int warmConnections(Upstream upstream) {
+    Entry entry = entries.get(upstream);
+    return entry == null ? 0 : entry.warmConnections;
+  }
+
+  @Override
+  public String toString() {
+    return entries.values().stream().map(Entry::toString).collect(joining(", "));
+  }
+}

@@ -1,0 +1,145 @@
+package io.evenkeel.gateway.config;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** A piece of a file, which knows where it stands and reads itself as the type that is wanted. */
+sealed interface Value {
+  Place place();
+
+  /** An empty text stands for no value at all. */
+  record Scalar(Place place, String raw) implements Value {
+    @Override
+    public String toString() {
+      return raw;
+    }
+  }
+
+  record Sequence(Place place, List<Value> items) implements Value {
+    @Override
+    public String toString() {
+      return items.toString();
+    }
+  }
+
+  record Mapping(Place place, Map<String, Field> fields) implements Value {
+    @Override
+    public String toString() {
+      return fields.values().stream().map(Field::toString).collect(joining(", ", "{", "}"));
+    }
+  }
+
+  /** A key, with the place of the key. */
+  record Field(Place place, String key, Value value) {
+    @Override
+    public String toString() {
+      return key + ": " + value;
+    }
+  }
+
+  default ConfigException error(String cause) {
+    return place().error(cause);
+  }
+
+  default boolean isBlank() {
+    return this instanceof Scalar scalar && scalar.raw.isBlank();
+  }
+
+  /** Runs a step that uses this value, and blames the value if the library refuses it. */
+  default <T> T blame(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (IllegalArgumentException refused) {
+      throw error(requireNonNullElse(refused.getMessage(), "the value is not allowed"));
+    }
+  }
+
+  /** The text exactly as given, which may be empty. */
+  default String rawText() {
+    if (!(this instanceof Scalar scalar)) {
+      throw error(
+          "expected one value here, not a " + (this instanceof Mapping ? "mapping" : "list"));
+    }
+    if (scalar.raw.indexOf('\uFFFD') >= 0) {
+      throw error("this value has bytes that are not UTF-8; save the file as UTF-8");
+    }
+    return scalar.raw;
+  }
+
+  default String text() {
+    if (isBlank()) {
+      throw error("a value is missing here");
+    }
+    return rawText().strip();
+  }
+
+  default int integer() {
+    if (!text().matches("[-+]?[0-9]{1,9}")) {
+      throw error("expected a whole number under a billion, not " + Place.quoted(text()));
+    }
+    return Integer.parseInt(text());
+  }
+
+  default double number() {
+    if (!text().matches("[-+]?([0-9]{1,9}(\\.[0-9]{1,9})?|\\.[0-9]{1,9})")) {
+      throw error("expected a number such as 0.5, not " + Place.quoted(text()));
+    }
+    return Double.parseDouble(text());
+  }
+
+  default boolean flag() {
+    return switch (text().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw error("expected true or false, not " + Place.quoted(text()));
+    };
+  }
+
+  default Duration duration() {
+    return blame(() -> Durations.parse(text()));
+  }
+
+  /** One of these words, in any case. */
+  default String oneOf(String what, Collection<String> words) {
+    String word = text().toLowerCase(Locale.ROOT);
+    if (!words.contains(word)) {
+      throw error(Suggestions.unknown(what, text(), words));
+    }
+    return word;
+  }
+
+  /** A list; a lone value counts as a list of one, and no value as an empty one. */
+  default List<Value> list() {
+    return this instanceof Sequence sequence
+        ? sequence.items
+        : isBlank() ? List.of() : List.of(this);
+  }
+
+  default List<String> texts() {
+    return list().stream().map(Value::text).toList();
+  }
+
+  /** A mapping whose keys are the operator's own. */
+  default Collection<Field> entries() {
+    if (this instanceof Mapping mapping) {
+      return mapping.fields.values();
+    }
+    if (isBlank()) {
+      return List.of();
+    }
+    String found = this instanceof Scalar scalar ? Place.quoted(scalar.raw) : "a list";
+    throw error("expected 'key: value' pairs here, not " + found);
+  }
+
+  /** A mapping that may have only these keys. */
+  default Section section(String... keys) {
+    return new Section(this, List.of(keys));
+  }
+}

@@ -1,0 +1,177 @@
+package io.evenkeel.gateway.config;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.common.Anchor;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Builds values from the YAML parser's events, so that a bomb is refused before it has grown. */
+final class Yaml {
+  static final int DEEPEST = 32;
+
+  /** Counted with every alias written out. */
+  static final int MOST_VALUES = 1_000_000;
+
+  private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
+
+  private record Anchored(Value value, int values, long characters) {}
+
+  private final String file;
+  private final Iterator<Event> events;
+  private final Map<Anchor, Anchored> anchors = new HashMap<>();
+  private int values;
+  private long characters;
+  private int line = 1;
+
+  private Yaml(String file, String text) {
+    this.file = file;
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setCodePointLimit(Integer.MAX_VALUE)
+            // The parser copies a long token once per buffer, so the buffer grows with the file.
+            .setBufferSize(Math.max(4096, text.length() / 16))
+            .build();
+    this.events = new Parse(settings).parseString(text).iterator();
+  }
+
+  static Value parse(String file, String text) {
+    Yaml yaml = new Yaml(file, text);
+    try {
+      return yaml.document();
+    } catch (MarkedYamlEngineException malformed) {
+      throw yaml.malformed(malformed);
+    } catch (ReaderException forbidden) {
+      int at = Math.max(0, text.indexOf(forbidden.getCodePoint()));
+      throw new Place(file, (int) text.substring(0, at + 1).lines().count())
+          .error("YAML forbids the character U+%04X".formatted(forbidden.getCodePoint()));
+    } catch (YamlEngineException | NumberFormatException malformed) {
+      throw yaml.here().error("this is not YAML: " + malformed.getMessage());
+    }
+  }
+
+  private ConfigException malformed(MarkedYamlEngineException failure) {
+    line = failure.getProblemMark().map(Yaml::lineOf).orElse(line);
+    String context =
+        failure
+            .getContextMark()
+            .filter(mark -> lineOf(mark) != line)
+            .map(mark -> " (" + failure.getContext() + " from line " + lineOf(mark) + ")")
+            .orElse("");
+    return here().error("this is not YAML: " + failure.getProblem() + context);
+  }
+
+  private Value document() {
+    Value document = null;
+    while (events.hasNext()) {
+      if (next() instanceof NodeEvent start) {
+        Value value = value(start, 0);
+        if (document != null && !value.isBlank()) {
+          throw value.error("a second YAML document begins here; the file takes one");
+        }
+        document = value.isBlank() ? document : value;
+      }
+    }
+    if (document == null) {
+      throw new Place(file, 1).error("the file is empty");
+    }
+    return document;
+  }
+
+  private Value value(NodeEvent start, int depth) {
+    Place place = here();
+    if (depth > DEEPEST) {
+      throw place.error("the file is nested more than " + DEEPEST + " deep");
+    }
+    if (start instanceof AliasEvent alias) {
+      Anchored anchored = anchors.get(alias.getAlias());
+      if (anchored == null) {
+        throw place.error(
+            "the alias *" + alias.getAlias() + " has no anchor; quote text that begins with *");
+      }
+      count(anchored.values, anchored.characters);
+      return anchored.value;
+    }
+    int valuesBefore = values;
+    long charactersBefore = characters;
+    count(1, start instanceof ScalarEvent scalar ? scalar.getValue().length() : 0);
+    Value value =
+        switch (start.getEventId()) {
+          case SequenceStart -> new Value.Sequence(place, children(depth));
+          case MappingStart -> mapping(place, children(depth));
+          default -> scalar(place, (ScalarEvent) start);
+        };
+    Anchored anchored = new Anchored(value, values - valuesBefore, characters - charactersBefore);
+    start.getAnchor().ifPresent(anchor -> anchors.put(anchor, anchored));
+    return value;
+  }
+
+  private static Value scalar(Place place, ScalarEvent event) {
+    boolean isNull = event.isPlain() && NULLS.contains(event.getValue());
+    return new Value.Scalar(place, isNull ? "" : event.getValue());
+  }
+
+  private List<Value> children(int depth) {
+    List<Value> children = new ArrayList<>();
+    while (next() instanceof NodeEvent start) {
+      children.add(value(start, depth + 1));
+    }
+    return children;
+  }
+
+  private static Value mapping(Place place, List<Value> keysAndValues) {
+    Map<String, Value.Field> fields = new LinkedHashMap<>();
+    List<Value> merged = new ArrayList<>();
+    for (int at = 0; at < keysAndValues.size(); at += 2) {
+      Value key = keysAndValues.get(at);
+      Value.Field field = new Value.Field(key.place(), key.text(), keysAndValues.get(at + 1));
+      if (field.key().equals("<<")) {
+        merged.addAll(field.value().list());
+        continue;
+      }
+      Value.Field earlier = fields.put(field.key(), field);
+      if (earlier != null) {
+        throw key.error(
+            Place.quoted(field.key()) + " is already set on line " + earlier.place().line());
+      }
+    }
+    merged.forEach(base -> base.entries().forEach(field -> fields.putIfAbsent(field.key(), field)));
+    return new Value.Mapping(place, fields);
+  }
+
+  private void count(int moreValues, long moreCharacters) {
+    values += moreValues;
+    characters += moreCharacters;
+    if (values > MOST_VALUES || characters > ConfigFile.LARGEST) {
+      throw here()
+          .error("with its aliases written out, the file exceeds a million values or 16 MiB");
+    }
+  }
+
+  private Event next() {
+    Event event = events.next();
+    line = event.getStartMark().map(Yaml::lineOf).orElse(line);
+    return event;
+  }
+
+  private Place here() {
+    return new Place(file, line);
+  }
+
+  private static int lineOf(Mark mark) {
+    return mark.getLine() + 1;
+  }
+}

@@ -1,0 +1,161 @@
+package io.evenkeel.gateway;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class YamlFileTest {
+  private static final String CLEAN =
+      """
+      listeners:
+        - bind: 127.0.0.1:8080
+          pool: app
+      pools:
+        app:
+          upstreams: ["127.0.0.1:8001", {address: "[::1]:8002", weight: 3}]
+          warm-connections: 2
+          timeouts: {connect: 1.5s}
+      """;
+
+  private Path file;
+
+  @BeforeEach
+  void nameTheFile(@TempDir Path folder) {
+    file = folder.resolve("gateway.yaml");
+  }
+
+  @Test
+  void checkSaysWhatTheFileMeans() throws IOException {
+    assertThat(Checked.of(file, CLEAN).meaning().lines())
+        .containsExactly(
+            "listener 127.0.0.1:8080 (http, to pool app)",
+            "pool app (least-connections): 127.0.0.1:8001 with 2 warm connections,"
+                + " [::1]:8002 weight 3 with 2 warm connections",
+            "  timeouts: {connect: 1.5s}",
+            "shutdown: serve on for 0 ms, then drain for at most 25000 ms");
+  }
+
+  @Test
+  void theManualsConfigurationsAreValid() throws IOException {
+    Pattern sample = Pattern.compile("(?s)```yaml\n(listeners:.*?)```");
+    List<String> samples = new ArrayList<>();
+    try (Stream<Path> pages = Files.list(Path.of("../../docs"))) {
+      for (Path page : pages.filter(path -> path.toString().endsWith(".md")).toList()) {
+        sample
+            .matcher(Files.readString(page))
+            .results()
+            .forEach(found -> samples.add(found.group(1)));
+      }
+    }
+    assertThat(samples).isNotEmpty();
+    for (String text : samples) {
+      assertThat(Checked.of(file, text).meaning()).startsWith("listener ");
+    }
+  }
+
+  @Test
+  void theWayThatAFileIsSavedChangesNothing() throws IOException {
+    String meaning = Checked.of(file, CLEAN).meaning();
+    String remarked = CLEAN.replace("\n", " # 后端 Größe\n\n");
+    for (String text :
+        List.of(
+            "\uFEFF" + CLEAN.replace("\n", "\r\n"),
+            remarked,
+            "# " + "😀".repeat(5000) + "\n#" + "😀".repeat(5000) + "\n" + CLEAN.strip(),
+            "---\n" + CLEAN + "...\n---\n")) {
+      assertThat(Checked.of(file, text).meaning()).isEqualTo(meaning);
+    }
+    for (String charset : List.of("UTF-16", "x-UTF-16LE-BOM", "GBK", "windows-1252")) {
+      assertThat(Checked.of(file, remarked, Charset.forName(charset)).meaning()).isEqualTo(meaning);
+    }
+  }
+
+  @Test
+  void anchorsAndMergesAreWrittenOut() throws IOException {
+    String text =
+        CLEAN.replace("  app:", "  app: &app") + "  other: {<<: *app, balancer: round-robin}\n";
+    assertThat(Checked.of(file, text).meaning())
+        .contains("pool other (round-robin): 127.0.0.1:8001");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          pool: app           | pool: ap                        | 3 | unknown pool 'ap'; did you mean 'app'?
+          pool: app           | protocol: udp                   | 3 | unknown protocol 'udp'
+          pool: app           | protocol: http                  | 2 | needs a 'pool', 'routes', or both
+          pool: app           | pool: app\\n    pool: app       | 4 | already set on line 3
+          pool: app           | pool: app\\n    trusted-proxies: [10.0.0.0/33] | 4 | from 0 to 32
+          pool: app           | pool: app\\n    protocol: tcp\\n    routes: [] | 5 | only to an http listener
+          pool: app           | routes: [{match: {path-prefix: v1}, pool: app}] | 3 | must begin with /
+          pool: app           | routes: [{match: {host: *.a}, pool: app}] | 3 | YAML
+          127.0.0.1:8080      | 8080                            | 2 | names no host
+          127.0.0.1:8001      | http://127.0.0.1:8001           | 6 | without a scheme
+          127.0.0.1:8001      | [0::1]:8002                     | 6 | already listed on line 6
+          weight: 3           | weight: -1                      | 6 | weight must be from 0
+          weight: 3           | weight: 1.5                     | 6 | expected a whole number
+          warm-connections: 2 | warm-conections: 2              | 7 | did you mean 'warm-connections'?
+          warm-connections: 2 | max-in-flight:                  | 7 | a value is missing
+          warm-connections: 2 | health-check: {host: a}         | 7 | needs a 'path'
+          warm-connections: 2 | health-check: {path: /, statuses: [20]} | 7 | is not a status
+          warm-connections: 2 | ejection: {duration: 2s, max-duration: 1s} | 7 | must not be shorter
+          warm-connections: 2 | "a\\x1b[2J\\rb": 1              | 7 | unknown key 'a?[2J?b'
+          1.5s                | 5                               | 8 | '5' is not a duration
+          1.5s                | 0s                              | 8 | must be longer than zero
+          1.5s                | 999999999h                      | 8 | longer than ten years
+          1.5s}               | 1s}\\nadmin: {bind: "127.0.0.1:8080"} | 9 | already bound on line 2
+          1.5s}               | 1s}\\n\\tadmin: x               | 9 | TAB
+          1.5s}               | 1s}\\n---\\npools: {}           | 10 | a second YAML document
+          """)
+  void aWrongFileGetsOneMessageWithItsLine(String right, String wrong, int line, String cause)
+      throws IOException {
+    String text = CLEAN.replace(right, wrong.replace("\\n", "\n").replace("\\t", "\t"));
+    Checked.of(file, text).assertRefused(line, cause);
+  }
+
+  @Test
+  void aValueInAnotherEncodingIsNotGuessed() throws IOException {
+    Checked.of(file, CLEAN.replace("pool: app", "pool: Größe"), ISO_8859_1)
+        .assertRefused(3, "not UTF-8");
+  }
+
+  @Test
+  void aMissingOrEmptyFileIsNamed() throws IOException {
+    assertThat(Checked.of(file).err()).startsWith("FILE: there is no such file");
+    Checked.of(file, "# nothing\n").assertRefused(1, "the file is empty");
+  }
+
+  @Test
+  void theSizeLimitIsExact() throws IOException {
+    String full = CLEAN + "#".repeat((16 << 20) - CLEAN.length());
+    assertThat(Checked.of(file, full).exitCode()).isZero();
+    assertThat(Checked.of(file, full + "#").err()).contains("larger than 16 MiB");
+  }
+
+  @Test
+  void bombsAreRefused() throws IOException {
+    Checked.of(file, "[".repeat(1_000_000)).assertRefused(1, "nested more than");
+    Checked.of(file, "a: &a [*a]").assertRefused(1, "has no anchor");
+    StringBuilder laughs = new StringBuilder("a0: &a0 x\n");
+    for (int level = 1; level < 30; level++) {
+      laughs.append("a%d: &a%1$d [%s]\n".formatted(level, ("*a" + (level - 1) + ", ").repeat(10)));
+    }
+    Checked.of(file, laughs.toString()).assertRefused(7, "aliases written out");
+  }
+}
