@@ -1,0 +1,103 @@
+package io.evenkeel.benchmarks.machine;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A process that the benchmark started, with the file that takes its output. */
+public final class Child implements AutoCloseable {
+  private static final Duration START_LIMIT = Duration.ofSeconds(60);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
+  private static final Duration STOP_GRACE = Duration.ofSeconds(3);
+  private static final int LINES_QUOTED = 20;
+
+  private final String name;
+  private final Process process;
+  private final Path log;
+
+  Child(String name, Process process, Path log) {
+    this.name = name;
+    this.process = process;
+    this.log = log;
+  }
+
+  /** Waits until the URL answers 200, and returns the body. */
+  public byte[] awaitAnswer(URI url) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (true) {
+      requireAlive();
+      try {
+        return Loopback.get(url);
+      } catch (IOException notYet) {
+        if (System.nanoTime() - start > START_LIMIT.toNanos()) {
+          throw failure("was not ready in " + START_LIMIT.toSeconds() + " s (" + notYet + ")");
+        }
+      }
+      Thread.sleep(POLL_INTERVAL.toMillis());
+    }
+  }
+
+  /** Waits for the process to end, with whatever status, and returns all that it printed. */
+  public String awaitOutput(Duration limit) throws IOException, InterruptedException {
+    if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+      throw failure("did not finish in " + limit.toSeconds() + " s");
+    }
+    return output();
+  }
+
+  /** The CPU time used so far by the process and its descendants. */
+  public CpuSnapshot cpu() throws IOException {
+    CpuSnapshot snapshot = CpuReader.read(tree());
+    requireAlive();
+    return snapshot;
+  }
+
+  public void requireAlive() throws IOException {
+    if (!process.isAlive()) {
+      throw failure("exited with status " + process.exitValue());
+    }
+  }
+
+  /** Asks the process and its descendants to end, and kills those that do not. */
+  @Override
+  public void close() {
+    if (!process.isAlive()) {
+      return;
+    }
+    // Listed first, since an orphan can no longer be traced to its parent.
+    List<ProcessHandle> tree = tree();
+    tree.forEach(ProcessHandle::destroy);
+    awaitExit();
+    tree.forEach(ProcessHandle::destroyForcibly);
+    awaitExit();
+  }
+
+  private void awaitExit() {
+    try {
+      process.waitFor(STOP_GRACE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private List<ProcessHandle> tree() {
+    return Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+  }
+
+  private String output() throws IOException {
+    return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
+  }
+
+  /** Quotes the end of the log, because the file is about to be removed. */
+  private BenchmarkException failure(String what) throws IOException {
+    List<String> lines = output().lines().toList();
+    List<String> last = lines.subList(Math.max(0, lines.size() - LINES_QUOTED), lines.size());
+    return new BenchmarkException((name + " " + what + ".\n" + String.join("\n", last)).strip());
+  }
+}
