@@ -1,0 +1,26 @@
+package io.evenkeel.benchmarks.load;
+
+import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.machine.Program;
+import io.evenkeel.benchmarks.machine.Sandbox;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+
+/** A program that sends requests as fast as they are answered. */
+public interface LoadGenerator {
+  Program program();
+
+  String version(Sandbox sandbox) throws IOException, InterruptedException;
+
+  /** The command that loads the URL from one thread for a whole number of seconds. */
+  List<String> command(URI url, Duration duration);
+
+  /**
+   * How many requests the command's output says were answered.
+   *
+   * @throws BenchmarkException if any failed, or none was answered
+   */
+  long answeredRequests(String output);
+}
