@@ -1,0 +1,42 @@
+package io.evenkeel.benchmarks;
+
+import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.proxies.ProxiesCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Runs one benchmark, named by its subcommand. */
+@Command(
+    name = "lb-benchmarks",
+    description = "Measures Evenkeel.",
+    subcommands = ProxiesCommand.class)
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Main())
+            .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, command))
+            .execute(args));
+  }
+
+  private static int explain(Exception failure, CommandLine command) throws Exception {
+    if (failure instanceof InterruptedException) {
+      command.getErr().println("Interrupted.");
+    } else if (failure instanceof BenchmarkException) {
+      command.getErr().println(failure.getMessage());
+    } else {
+      throw failure;
+    }
+    return 1;
+  }
+}

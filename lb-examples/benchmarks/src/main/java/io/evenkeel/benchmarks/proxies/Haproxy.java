@@ -1,0 +1,74 @@
+package io.evenkeel.benchmarks.proxies;
+
+import io.evenkeel.benchmarks.machine.Child;
+import io.evenkeel.benchmarks.machine.Program;
+import io.evenkeel.benchmarks.machine.Sandbox;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** HAProxy, against which every ratio is taken. */
+final class Haproxy implements Contender {
+  static final String NAME = "haproxy";
+
+  private static final Program PROGRAM = new Program("haproxy", "haproxy");
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<Program> programs() {
+    return List.of(PROGRAM);
+  }
+
+  @Override
+  public String version(Sandbox sandbox) throws IOException, InterruptedException {
+    return sandbox.versionFrom(PROGRAM.path(), "-v");
+  }
+
+  @Override
+  public Child start(Rig rig, Workload workload, String address, List<String> origins)
+      throws IOException, InterruptedException {
+    String servers =
+        IntStream.range(0, origins.size())
+            .mapToObj(i -> "server origin" + i + " " + origins.get(i))
+            .collect(Collectors.joining("\n"));
+    String configuration =
+        """
+        global
+          nbthread 1
+          noreuseport
+          # Not a small maxconn, which would make it close idle upstream connections.
+          fd-hard-limit 65536
+        defaults
+          timeout connect 2s
+          timeout client 75s
+          timeout server 60s
+        listen proxy
+          bind %s
+          balance leastconn
+        %s
+        %s
+        """
+            .formatted(address, mode(workload.protocol()), servers);
+    Path file = rig.sandbox().write("haproxy.cfg", configuration);
+    return rig.startMeasured(NAME, List.of(PROGRAM.path(), "-db", "-f", file.toString()));
+  }
+
+  private static String mode(Workload.Protocol protocol) {
+    return switch (protocol) {
+      case TCP -> "mode tcp";
+      case HTTP ->
+          """
+          mode http
+          http-reuse always
+          option forwardfor
+          http-request set-header X-Forwarded-Proto http
+          """;
+    };
+  }
+}

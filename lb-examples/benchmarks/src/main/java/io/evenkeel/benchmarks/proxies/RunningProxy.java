@@ -1,0 +1,47 @@
+package io.evenkeel.benchmarks.proxies;
+
+import io.evenkeel.benchmarks.load.LoadGenerator;
+import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.machine.Child;
+import io.evenkeel.benchmarks.machine.CpuSnapshot;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+
+/** A proxy that is serving one workload. */
+record RunningProxy(Rig rig, Workload workload, Contender contender, Child process, URI url) {
+  private static final Duration ROUND = Duration.ofSeconds(1);
+  private static final Duration ROUND_LIMIT = Duration.ofSeconds(30);
+
+  static RunningProxy start(Rig rig, Workload workload, Contender contender, Origins origins)
+      throws IOException, InterruptedException {
+    String address = rig.loopback().freeAddress();
+    Child process = contender.start(rig, workload, address, origins.addresses());
+    URI url = Origins.bodyAt(address);
+    // A load generator would count a redirect or a wrong body as a success.
+    int received = process.awaitAnswer(url).length;
+    if (received != workload.bodyBytes()) {
+      throw new BenchmarkException(
+          "%s answered with %d bytes, not %d."
+              .formatted(contender.name(), received, workload.bodyBytes()));
+    }
+    return new RunningProxy(rig, workload, contender, process, url);
+  }
+
+  /** Loads the proxy for one round, and returns its microseconds of CPU time per request. */
+  double measureRound() throws IOException, InterruptedException {
+    LoadGenerator load = workload.load();
+    CpuSnapshot before = process.cpu();
+    String output;
+    try (Child generator = rig.startOnLoadCore(load.program().name(), load.command(url, ROUND))) {
+      output = generator.awaitOutput(ROUND_LIMIT);
+    }
+    long nanos = process.cpu().nanosSince(before);
+    try {
+      return nanos / 1e3 / load.answeredRequests(output);
+    } catch (BenchmarkException e) {
+      throw new BenchmarkException(
+          contender.name() + " on " + workload.name() + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.evenkeel.benchmarks.proxies;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PlanTest {
+  private static Plan plan(List<String> workloads, List<String> proxies) {
+    return Plan.of(workloads, proxies, List.of(new Haproxy(), new NginxProxy(), new Gateway()));
+  }
+
+  @Test
+  void aWorkloadRunsOnlyOnItsOwnProxies() {
+    assertThat(plan(List.of("tcp"), List.of()).contenders())
+        .extracting(Contender::name)
+        .containsExactly("haproxy", "gateway");
+  }
+
+  @Test
+  void skipsAWorkloadWithoutProxiesUnlessItWasNamed() {
+    assertThat(plan(List.of(), List.of("nginx")).contendersByWorkload().keySet())
+        .extracting(Workload::name)
+        .containsExactly("http");
+    assertThatThrownBy(() -> plan(List.of("tcp"), List.of("nginx")))
+        .hasMessage("Workload 'tcp' runs only on: haproxy, gateway");
+  }
+
+  @Test
+  void anUnknownNameListsTheKnownOnes() {
+    assertThatThrownBy(() -> plan(List.of("udp"), List.of()))
+        .hasMessageStartingWith("Unknown workload 'udp'. Choose from: http, tcp");
+  }
+}

@@ -1,0 +1,23 @@
+package io.evenkeel.benchmarks.proxies;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ResultTest {
+  private final Result result =
+      new Result("http", Map.of("a", List.of(20.0, 10.0, 80.0), "b", List.of(10.0, 20.0, 40.0)));
+
+  @Test
+  void takesTheMedianOfRatiosAndNotTheRatioOfMedians() {
+    assertThat(result.micros("a").median()).isEqualTo(result.micros("b").median());
+    assertThat(result.ratio("a", "b")).contains(new Quartiles(1.25, 2, 2));
+  }
+
+  @Test
+  void hasNoRatioWithoutTheBaseline() {
+    assertThat(result.ratio("a", "absent")).isEmpty();
+  }
+}
