@@ -7,6 +7,7 @@ module io.evenkeel.core {
   exports io.evenkeel.core.balancer;
   exports io.evenkeel.core.health;
   exports io.evenkeel.core.pool;
+  exports io.evenkeel.core.testing;
   exports io.evenkeel.core.upstream;
   exports io.evenkeel.core.internal to
       io.evenkeel.netty;

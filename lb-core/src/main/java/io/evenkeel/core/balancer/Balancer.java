@@ -1,5 +1,10 @@
 package io.evenkeel.core.balancer;
 
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.upstream.Upstream;
+
 /**
  * A strategy for choosing among a pool's members.
  *
@@ -32,5 +37,85 @@ public interface Balancer {
    */
   static Balancer roundRobin() {
     return new RoundRobin();
+  }
+
+  /** A member drawn at random, in proportion to weight. */
+  static Balancer random() {
+    return new WeightedRandom();
+  }
+
+  /**
+   * The less loaded, relative to weight, of two different members drawn in proportion to weight.
+   */
+  static Balancer twoChoices() {
+    return new TwoChoices();
+  }
+
+  /**
+   * Of two members drawn in proportion to weight, the one with the smaller {@linkplain
+   * Member#latencyNanos() latency} times load. A member that has been idle for long is tried again,
+   * by one request at a time, however slow it was.
+   */
+  static Balancer peakEwma() {
+    return new PeakEwma();
+  }
+
+  /**
+   * The same member for the same {@linkplain Pick#key() key}, in every process and every version,
+   * whatever the order of the members. A member that leaves moves only its own keys. A request
+   * without a key is balanced by least-connections.
+   */
+  static Balancer consistentHash() {
+    return new ConsistentHash(ConsistentHash.UNBOUNDED);
+  }
+
+  /**
+   * As {@link #consistentHash()}, but a member that holds more than its share of the load sends
+   * keys on to their next choice.
+   *
+   * @param loadFactor how many times its share a member may hold: at least 1, and often 1.25
+   */
+  static Balancer consistentHash(double loadFactor) {
+    return new ConsistentHash(loadFactor);
+  }
+
+  /**
+   * Uses members of a higher {@linkplain Upstream#priority() priority number} only while none of a
+   * lower one is usable, be it for health or for {@code max-in-flight}.
+   */
+  static Balancer priorityTiers(Balancer inner) {
+    return new PriorityTiers(requireNonNull(inner));
+  }
+
+  /** As {@link #preferZone(String, double, Balancer)}, spilling over below 70%. */
+  static Balancer preferZone(String zone, Balancer inner) {
+    return preferZone(zone, 0.7, inner);
+  }
+
+  /**
+   * Uses the members whose {@link Upstream#ZONE} label is {@code zone}, and others only as needed.
+   *
+   * @param minHealthy the fraction of the zone's weight that must be healthy for it to take all
+   *     traffic. With half of that healthy it takes half, and so on.
+   */
+  static Balancer preferZone(String zone, double minHealthy, Balancer inner) {
+    return new ZonePreference(
+        Checks.notBlank("the zone", zone),
+        Checks.fraction("min-healthy", minHealthy),
+        requireNonNull(inner));
+  }
+
+  /**
+   * Uses only {@code size} of the members, and the others only while none of those is usable. This
+   * bounds the connections between many clients and many upstreams.
+   *
+   * @param clientIndex this client's number. When the clients are numbered from 0, each member is
+   *     in nearly the same number of subsets.
+   */
+  static Balancer subset(int clientIndex, int size, Balancer inner) {
+    return new Subset(
+        Checks.atLeast("client-index", 0, clientIndex),
+        Checks.atLeast("the subset's size", 1, size),
+        requireNonNull(inner));
   }
 }

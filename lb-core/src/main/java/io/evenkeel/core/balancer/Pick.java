@@ -1,6 +1,8 @@
 package io.evenkeel.core.balancer;
 
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /**
@@ -10,6 +12,12 @@ import java.util.random.RandomGenerator;
 public interface Pick {
   /** Whether the member may be returned: it is usable, and the request does not avoid it. */
   boolean allows(Member member);
+
+  /** The request's key, for strategies that hash. */
+  Optional<String> key();
+
+  /** What the caller attached to the request under this key. */
+  <T> Optional<T> attribute(Key<T> key);
 
   /** The pool's randomness. A strategy that draws only from this repeats under one seed. */
   RandomGenerator random();

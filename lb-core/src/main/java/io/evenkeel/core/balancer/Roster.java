@@ -20,4 +20,26 @@ public interface Roster {
 
   /** The pool's randomness. */
   RandomGenerator random();
+
+  /** A roster of some of these members, for a strategy that hands them on to another. */
+  default Roster subset(List<Member> some) {
+    List<Member> fixed = List.copyOf(some);
+    Roster whole = this;
+    return new Roster() {
+      @Override
+      public List<Member> members() {
+        return fixed;
+      }
+
+      @Override
+      public void watch(Member member, Runnable watcher) {
+        whole.watch(member, watcher);
+      }
+
+      @Override
+      public RandomGenerator random() {
+        return whole.random();
+      }
+    };
+  }
 }

@@ -1,7 +1,9 @@
 package io.evenkeel.core.balancer;
 
 import io.evenkeel.core.upstream.Member;
+import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Turns lie on a virtual time line, where a member of weight w has one every 1/w. Members sit in
  * a binary heap ordered by rank and turn, which the pool's notifications keep exact.
+ *
+ * <p>An idle member ranks first whatever its weight, which would undo slow start. So a member that
+ * is ramping up rests after each pick, at the back of the heap, until its next turn comes.
  */
 final class Rotation implements Picker {
   /** Past this the time line is shifted back to zero, before doubles grow too coarse for it. */
@@ -18,8 +23,12 @@ final class Rotation implements Picker {
 
   private static final double UNUSABLE = Double.POSITIVE_INFINITY;
 
+  private static final double RESTING = Double.MAX_VALUE;
+
   private final ToDoubleFunction<Member> ranking;
   private final Seat[] heap;
+  private final PriorityQueue<Seat> resting =
+      new PriorityQueue<>(Comparator.comparingDouble(seat -> seat.wakesAt));
   private double now;
 
   private Rotation(ToDoubleFunction<Member> ranking, int size) {
@@ -65,13 +74,16 @@ final class Rotation implements Picker {
     int weight = turnsPerRound(member);
     double phase = phase(index, heap.length) - start * weight;
     seat.turn = (phase - Math.floor(phase)) / weight;
-    seat.rank = rankOf(member);
+    seat.rank = rankOf(seat);
     rise(seat, index);
     return seat;
   }
 
   @Override
   public @Nullable Member pick(Pick pick) {
+    while (!resting.isEmpty() && resting.element().wakesAt <= Math.max(now, heap[0].turn)) {
+      resting.remove().setResting(false);
+    }
     Seat seat = bestAllowed(pick, 0);
     if (seat == null) {
       return null;
@@ -81,6 +93,11 @@ final class Rotation implements Picker {
     double weight = seat.member.effectiveWeight();
     seat.turn += (Math.floor((now - seat.turn) * weight) + 1) / weight;
     sink(seat, seat.index);
+    if (weight < seat.member.upstream().weight() && !seat.isResting) {
+      seat.wakesAt = seat.turn;
+      seat.setResting(true);
+      resting.add(seat);
+    }
     if (now > HORIZON) {
       rewind();
     }
@@ -103,12 +120,16 @@ final class Rotation implements Picker {
   private void rewind() {
     for (Seat seat : heap) {
       seat.turn -= now;
+      seat.wakesAt -= now;
     }
     now = 0;
   }
 
-  private double rankOf(Member member) {
-    return member.isUsable() ? ranking.applyAsDouble(member) : UNUSABLE;
+  private double rankOf(Seat seat) {
+    if (!seat.member.isUsable()) {
+      return UNUSABLE;
+    }
+    return seat.isResting ? RESTING : ranking.applyAsDouble(seat.member);
   }
 
   private void rise(Seat seat, int from) {
@@ -146,9 +167,16 @@ final class Rotation implements Picker {
     double rank;
     double turn;
     int index;
+    boolean isResting;
+    double wakesAt;
 
     Seat(Member member) {
       this.member = member;
+    }
+
+    void setResting(boolean rests) {
+      isResting = rests;
+      run();
     }
 
     boolean precedes(Seat other) {
@@ -158,7 +186,7 @@ final class Rotation implements Picker {
     @Override
     public void run() {
       double before = rank;
-      rank = rankOf(member);
+      rank = rankOf(this);
       if (rank < before) {
         rise(this, index);
       } else if (rank > before) {

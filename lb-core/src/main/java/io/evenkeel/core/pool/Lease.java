@@ -1,5 +1,6 @@
 package io.evenkeel.core.pool;
 
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
@@ -21,9 +22,13 @@ public interface Lease extends AutoCloseable {
 
   /**
    * Says that the upstream has begun a good answer: a response head, or a TCP connect. It is
-   * optional, and matters for long work: an ejected member's trial is settled here, not at the end.
+   * optional, and matters for long work: the latency is measured, and an ejected member's trial is
+   * settled, here instead of at the end.
    */
   void responded();
+
+  /** Passes on a figure from the upstream, such as its own load, to {@link Member#report}. */
+  <T> void report(Key<T> key, T value);
 
   /** Ends the lease, and tells the pool how the work went. */
   void complete(Outcome outcome);

@@ -1,8 +1,15 @@
 package io.evenkeel.core.pool;
 
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a caller tells the pool about the work that it wants a lease for. Immutable.
@@ -12,12 +19,17 @@ import java.util.stream.Stream;
  * }</pre>
  */
 public final class LeaseRequest {
-  private static final LeaseRequest ANY = new LeaseRequest(List.of());
+  private static final LeaseRequest ANY = new LeaseRequest(List.of(), null, Map.of());
 
   final List<Upstream> avoided;
+  private final @Nullable String key;
+  private final Map<Key<?>, Object> attributes;
 
-  private LeaseRequest(List<Upstream> avoided) {
+  private LeaseRequest(
+      List<Upstream> avoided, @Nullable String key, Map<Key<?>, Object> attributes) {
     this.avoided = avoided;
+    this.key = key;
+    this.attributes = attributes;
   }
 
   /** A request that any member suits. */
@@ -30,6 +42,35 @@ public final class LeaseRequest {
     if (avoided.contains(upstream)) {
       return this;
     }
-    return new LeaseRequest(Stream.concat(avoided.stream(), Stream.of(upstream)).toList());
+    return new LeaseRequest(
+        Stream.concat(avoided.stream(), Stream.of(upstream)).toList(), key, attributes);
+  }
+
+  /** A copy with a key, by which consistent hashing chooses. */
+  public LeaseRequest withKey(String key) {
+    return new LeaseRequest(avoided, requireNonNull(key), attributes);
+  }
+
+  /** A copy with a value for a strategy to read, such as the request's cost. */
+  public <T> LeaseRequest with(Key<T> attribute, T value) {
+    Map<Key<?>, Object> more = new HashMap<>(attributes);
+    more.put(requireNonNull(attribute), requireNonNull(value));
+    return new LeaseRequest(avoided, key, more);
+  }
+
+  /** See {@link #avoiding}. */
+  public boolean avoids(Upstream upstream) {
+    return !avoided.isEmpty() && avoided.contains(upstream);
+  }
+
+  /** See {@link #withKey}. */
+  public Optional<String> key() {
+    return Optional.ofNullable(key);
+  }
+
+  /** See {@link #with}. */
+  @SuppressWarnings("unchecked") // with() pairs each key with a value of its type
+  public <T> Optional<T> attribute(Key<T> attribute) {
+    return Optional.ofNullable((T) attributes.get(attribute));
   }
 }

@@ -4,13 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breaker;
-import io.evenkeel.core.health.internal.Breakers;
 import io.evenkeel.core.health.internal.ProbeLoop;
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.core.upstream.internal.Reports;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class LockedPool implements UpstreamPool {
   private final Object lock = new Object();
   private final Outbox outbox = new Outbox();
+  private final Latencies latencies = new Latencies();
   private final String name;
   private final Alarms alarms;
   private final Selector selector;
@@ -41,8 +44,8 @@ final class LockedPool implements UpstreamPool {
     alarms = new Alarms(settings.clock);
     selector = new Selector(settings, random);
     probing = new Probing(settings, random, outbox, this::probed);
-    Breakers breakers = new Breakers(settings.ejection, alarms);
-    membership = new Membership(settings, selector, breakers, probing, outbox);
+
+    membership = new Membership(settings, selector, alarms, probing, outbox);
     queue = new WaitQueue(settings, selector, outbox, this::grant);
   }
 
@@ -132,6 +135,12 @@ final class LockedPool implements UpstreamPool {
   }
 
   @Override
+  public List<MemberSnapshot> explain() {
+    return changeAndGet(
+        () -> selector.members().stream().map(it -> new MemberSnapshot((PoolMember) it)).toList());
+  }
+
+  @Override
   public CompletionStage<Void> ready() {
     return probing.firstRound.copy();
   }
@@ -214,6 +223,7 @@ final class LockedPool implements UpstreamPool {
     private final PoolMember member;
     private final Breaker breaker;
     private final int ticket;
+    private final long grantedAt = alarms.now();
     private boolean responded;
     private boolean completed;
 
@@ -235,6 +245,7 @@ final class LockedPool implements UpstreamPool {
           return;
         }
         responded = true;
+        measure(Outcome.SUCCESS);
         breaker.responded(ticket);
         settle();
       }
@@ -249,6 +260,9 @@ final class LockedPool implements UpstreamPool {
           return;
         }
         completed = true;
+        if (!responded) {
+          measure(outcome);
+        }
         breaker.completed(ticket, outcome, responded);
         member.addLoad(-1);
         selector.refresh(member);
@@ -257,6 +271,26 @@ final class LockedPool implements UpstreamPool {
         settle();
       }
       outbox.deliver();
+    }
+
+    @Override
+    public <T> void report(Key<T> key, T value) {
+      synchronized (lock) {
+        Reports reports = Objects.requireNonNullElseGet(member.reports, Reports::new);
+        reports.put(key, value, alarms.now());
+        member.reports = reports;
+      }
+    }
+
+    private void measure(Outcome outcome) {
+      long now = alarms.now();
+      if (outcome == Outcome.SUCCESS) {
+        latencies.answered(member, now - grantedAt, now);
+      } else if (outcome == Outcome.CANCELLED) {
+        latencies.abandoned(member, now - grantedAt, now);
+      } else {
+        latencies.failed(member, now - grantedAt, now);
+      }
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.evenkeel.core.pool;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breakers;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongSupplier;
 
 /** Who is in the pool and in what state, and telling listeners so. Guarded by the pool's lock. */
 final class Membership {
@@ -26,6 +28,8 @@ final class Membership {
   private final Outbox outbox;
   private final Breakers breakers;
   private final Probing probing;
+  private final SlowStart slowStart;
+  private final LongSupplier clock;
 
   /** The members, and those removed whose leases are still open: a return must find its count. */
   private final Map<Upstream, PoolMember> known = new LinkedHashMap<>();
@@ -33,13 +37,15 @@ final class Membership {
   Membership(
       UpstreamPoolBuilder settings,
       Selector selector,
-      Breakers breakers,
+      Alarms alarms,
       Probing probing,
       Outbox outbox) {
     this.pool = settings.name;
     this.listeners = new CopyOnWriteArrayList<>(settings.listeners);
     this.selector = selector;
-    this.breakers = breakers;
+    this.breakers = new Breakers(settings.ejection, alarms);
+    this.slowStart = new SlowStart(settings.slowStart, alarms, selector);
+    this.clock = settings.clock;
     this.probing = probing;
     this.outbox = outbox;
   }
@@ -61,7 +67,7 @@ final class Membership {
     List<Upstream> before = new ArrayList<>(upstreams.size());
     for (Upstream upstream : upstreams) {
       PoolMember member = known.get(upstream);
-      member = member == null ? new PoolMember(upstream) : member;
+      member = member == null ? new PoolMember(upstream, clock) : member;
       next.add(member);
       before.add(member.upstream);
       member.upstream = upstream;
@@ -82,7 +88,7 @@ final class Membership {
     }
 
     for (int index = 0; index < next.size(); index++) {
-      admit(next.get(index), before.get(index).weight());
+      admit(next.get(index), before.get(index).weight(), previous.isEmpty());
     }
     Set<Member> staying = new HashSet<>(next);
     for (Member member : previous) {
@@ -92,11 +98,12 @@ final class Membership {
     }
   }
 
-  private void admit(PoolMember member, int previousWeight) {
+  private void admit(PoolMember member, int previousWeight, boolean founder) {
     if (member.breaker == null) {
       known.put(member.upstream, member);
       member.breaker = breakers.add(() -> breakerChanged(member));
       member.drained = false;
+      member.founder = founder;
       settleDrain(member, false);
       probing.start(member);
       announce(member, "added");
@@ -186,6 +193,9 @@ final class Membership {
       member.reason = cause;
     }
     member.state = state;
+    if (state != previous) {
+      slowStart.follow(member);
+    }
     selector.move(member, member.dueTier(probing.failsOpen()));
     PoolEvent event =
         new PoolEvent(pool, member, previous, state == previous ? cause : member.reason);

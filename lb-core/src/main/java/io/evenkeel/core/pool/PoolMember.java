@@ -3,12 +3,18 @@ package io.evenkeel.core.pool;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.balancer.Roster;
+import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breaker;
 import io.evenkeel.core.health.internal.ProbeLoop;
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Report;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.core.upstream.internal.Reports;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,12 +24,18 @@ final class PoolMember implements Member {
   private static final Logger LOG = LoggerFactory.getLogger(PoolMember.class);
   static final Runnable[] UNWATCHED = {};
 
+  private final LongSupplier clock;
+
   // What any thread may read.
   volatile Upstream upstream;
   volatile int inFlight;
   volatile boolean usable;
   volatile MemberState state = MemberState.ABSENT;
   volatile String reason = "";
+  volatile double ramp = 1;
+  volatile double latency;
+  volatile long measuredAt;
+  volatile @Nullable Reports reports;
 
   // The facts from which its state follows.
   /** Null while it is not in the pool. */
@@ -35,6 +47,10 @@ final class PoolMember implements Member {
   String probeReason = "";
   boolean drained;
 
+  // Owned by SlowStart.
+  boolean founder;
+  Alarms.@Nullable Alarm rampStep;
+
   @Nullable ProbeLoop probes;
   @Nullable CompletableFuture<Void> idle;
 
@@ -44,7 +60,8 @@ final class PoolMember implements Member {
   @Nullable Roster roster;
   Runnable[] watchers = UNWATCHED;
 
-  PoolMember(Upstream upstream) {
+  PoolMember(Upstream upstream, LongSupplier clock) {
+    this.clock = clock;
     this.upstream = upstream;
   }
 
@@ -103,7 +120,23 @@ final class PoolMember implements Member {
 
   @Override
   public double effectiveWeight() {
-    return upstream.weight();
+    return upstream.weight() * ramp;
+  }
+
+  @Override
+  public long latencyNanos() {
+    return (long) latency;
+  }
+
+  @Override
+  public long latencyAgeNanos() {
+    return latency == 0 ? 0 : clock.getAsLong() - measuredAt;
+  }
+
+  @Override
+  public <T> Optional<Report<T>> report(Key<T> key) {
+    Reports known = reports;
+    return known == null ? Optional.empty() : known.get(key, clock.getAsLong());
   }
 
   @Override

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.balancer.Pick;
 import io.evenkeel.core.balancer.Picker;
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -138,7 +140,7 @@ final class Selector implements Pick {
     for (Tier tier : TIERS) {
       Set<PoolMember> members = inTier(tier);
       if (members.size() > wanted.avoided.size()
-          || members.stream().anyMatch(member -> !wanted.avoided.contains(member.upstream))) {
+          || members.stream().anyMatch(member -> !wanted.avoids(member.upstream))) {
         return tier;
       }
     }
@@ -160,8 +162,17 @@ final class Selector implements Pick {
 
   @Override
   public boolean allows(Member member) {
-    return member.isUsable()
-        && (request.avoided.isEmpty() || !request.avoided.contains(member.upstream()));
+    return member.isUsable() && !request.avoids(member.upstream());
+  }
+
+  @Override
+  public Optional<String> key() {
+    return request.key();
+  }
+
+  @Override
+  public <T> Optional<T> attribute(Key<T> key) {
+    return request.attribute(key);
   }
 
   @Override

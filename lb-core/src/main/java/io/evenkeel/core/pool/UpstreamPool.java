@@ -73,6 +73,11 @@ public interface UpstreamPool extends AutoCloseable {
   /** The current members, in the order given. The list is fixed; the members in it are live. */
   List<Member> members();
 
+  /**
+   * Every member at one moment: its count, weight and latency, and why it may or may not be picked.
+   */
+  List<MemberSnapshot> explain();
+
   /** Completes when every member has had its first probe, or at once if there are no probes. */
   CompletionStage<Void> ready();
 

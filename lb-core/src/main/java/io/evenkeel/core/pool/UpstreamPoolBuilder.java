@@ -26,6 +26,7 @@ public final class UpstreamPoolBuilder {
   int maxInFlight = Integer.MAX_VALUE;
   int queueSize = 1000;
   Duration queueTimeout = Duration.ofSeconds(5);
+  Duration slowStart = Duration.ZERO;
   Ejection ejection = Ejection.builder().build();
   @Nullable HealthCheck healthCheck;
   @Nullable ScheduledExecutorService scheduler;
@@ -75,6 +76,15 @@ public final class UpstreamPoolBuilder {
   /** When failing traffic ejects a member. Default: on, with {@link Ejection}'s defaults. */
   public UpstreamPoolBuilder ejection(Ejection ejection) {
     this.ejection = requireNonNull(ejection);
+    return this;
+  }
+
+  /**
+   * Raises the effective weight of a member that joins or recovers from a twentieth to all of its
+   * weight, evenly over this time. The pool's first members start at full weight. Default: off.
+   */
+  public UpstreamPoolBuilder slowStart(Duration window) {
+    slowStart = Checks.notNegative("slow-start", window);
     return this;
   }
 

@@ -1,5 +1,7 @@
 package io.evenkeel.core.upstream;
 
+import java.util.Optional;
+
 /**
  * A live, read-only view of an upstream in a pool.
  *
@@ -14,9 +16,22 @@ public interface Member {
   int inFlight();
 
   /**
-   * The weight that a strategy should balance by. It is above zero whenever the member is usable.
+   * The weight that a strategy should balance by: the upstream's, or less during slow start. It is
+   * above zero whenever the member is usable.
    */
   double effectiveWeight();
+
+  /**
+   * How long it takes to begin an answer, or 0 before the first measurement. This jumps to any
+   * slower sample, and follows faster ones over about ten seconds. A failure counts as slow.
+   */
+  long latencyNanos();
+
+  /** How long ago the latency was last measured, or 0 if it never was. */
+  long latencyAgeNanos();
+
+  /** The latest figure that a lease on it reported under this key. */
+  <T> Optional<Report<T>> report(Key<T> key);
 
   /**
    * Whether the pool would grant a lease on it now. That is false at {@code max-in-flight}, and

@@ -1,31 +1,46 @@
 package io.evenkeel.core.upstream;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.internal.Text;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A server that work can be sent to: an address and a weight.
+ * A server that work can be sent to: an address, a weight and labels.
  *
  * <pre>{@code
  * Upstream big = Upstream.of("orders-1.internal:8080").withWeight(3);
  * }</pre>
  *
  * <p>The address is the identity: two upstreams are equal when their normalised addresses are,
- * whatever their weights. Immutable. No method resolves a name.
+ * whatever their weights and labels. Immutable. No method resolves a name.
  */
 public final class Upstream {
+  /** The label that {@code Balancer.preferZone} reads. */
+  public static final String ZONE = "zone";
+
+  /** The label that {@code Balancer.priorityTiers} reads; see {@link #withPriority}. */
+  public static final String PRIORITY = "priority";
+
   private static final int HEAVIEST = 1_000_000;
 
   private final SocketAddress address;
   private final String authority;
   private final int weight;
+  private final Map<String, String> labels;
 
-  private Upstream(SocketAddress address, String authority, int weight) {
+  private Upstream(
+      SocketAddress address, String authority, int weight, Map<String, String> labels) {
     this.address = address;
     this.authority = authority;
     this.weight = weight;
+    this.labels = labels;
   }
 
   /**
@@ -43,12 +58,28 @@ public final class Upstream {
   }
 
   private static Upstream at(InetSocketAddress address) {
-    return new Upstream(address, Addresses.authority(address), 1);
+    return new Upstream(address, Addresses.authority(address), 1, Map.of());
   }
 
   /** A copy with another weight, from 0 (no traffic) to 1,000,000. */
   public Upstream withWeight(int weight) {
-    return new Upstream(address, authority, Checks.between("weight", 0, HEAVIEST, weight));
+    return new Upstream(address, authority, Checks.between("weight", 0, HEAVIEST, weight), labels);
+  }
+
+  /** A copy with one more label, or another value for one. Labels are for strategies to read. */
+  public Upstream withLabel(String name, String value) {
+    if (name.equals(PRIORITY) && !value.matches("[0-9]{1,9}")) {
+      throw new IllegalArgumentException(
+          "priority must be a number from 0, not " + Text.quoted(value));
+    }
+    Map<String, String> more = new TreeMap<>(labels);
+    more.put(Checks.notBlank("a label's name", name), requireNonNull(value));
+    return new Upstream(address, authority, weight, Collections.unmodifiableMap(more));
+  }
+
+  /** A copy with another priority. 0, the default, serves first; higher numbers are backups. */
+  public Upstream withPriority(int priority) {
+    return withLabel(PRIORITY, Integer.toString(priority));
   }
 
   /** Where to connect. For a host name this is an unresolved {@link InetSocketAddress}. */
@@ -64,6 +95,16 @@ public final class Upstream {
   /** This upstream's share of the traffic, relative to the others in its pool. */
   public int weight() {
     return weight;
+  }
+
+  /** The labels, in order of their names. */
+  public Map<String, String> labels() {
+    return labels;
+  }
+
+  /** See {@link #withPriority}. */
+  public int priority() {
+    return Integer.parseInt(labels.getOrDefault(PRIORITY, "0"));
   }
 
   @Override

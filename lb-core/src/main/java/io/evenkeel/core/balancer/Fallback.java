@@ -1,0 +1,35 @@
+package io.evenkeel.core.balancer;
+
+import io.evenkeel.core.upstream.Member;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Asks one picker after another, until one has a member. */
+final class Fallback implements Picker {
+  private final Picker[] pickers;
+
+  private Fallback(Picker[] pickers) {
+    this.pickers = pickers;
+  }
+
+  /** One of the balancer's pickers for each group of members, in order. */
+  static Picker of(Balancer balancer, Roster roster, Collection<List<Member>> groups) {
+    return new Fallback(
+        groups.stream()
+            .filter(group -> !group.isEmpty())
+            .map(group -> balancer.newPicker(roster.subset(group)))
+            .toArray(Picker[]::new));
+  }
+
+  @Override
+  public @Nullable Member pick(Pick pick) {
+    for (Picker picker : pickers) {
+      Member member = picker.pick(pick);
+      if (member != null) {
+        return member;
+      }
+    }
+    return null;
+  }
+}

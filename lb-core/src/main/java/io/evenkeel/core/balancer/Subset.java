@@ -1,0 +1,39 @@
+package io.evenkeel.core.balancer;
+
+import io.evenkeel.core.upstream.Member;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Gives each client a window on a circle of the members in hash order.
+ *
+ * <p>Client i begins at i's bits reversed, read as a fraction: 0, 1/2, 1/4, 3/4 and so on. The
+ * first k clients are then spread evenly for any k, so none needs to know how many there are, and a
+ * member that comes or goes shifts a window by at most one place.
+ */
+record Subset(int clientIndex, int size, Balancer inner) implements Balancer {
+  private record Placed(long position, Member member) {}
+
+  @Override
+  public Picker newPicker(Roster roster) {
+    List<Member> circle =
+        roster.members().stream()
+            .filter(member -> member.upstream().weight() > 0)
+            .map(it -> new Placed(Hashes.draw(Hashes.seed(it.upstream().authority()), 0), it))
+            .sorted(Comparator.comparingLong(Placed::position))
+            .map(Placed::member)
+            .collect(Collectors.toCollection(ArrayList::new));
+    Collections.rotate(circle, -(int) (Hashes.fraction(Long.reverse(clientIndex)) * circle.size()));
+    int edge = Math.min(size, circle.size());
+    return Fallback.of(
+        inner, roster, List.of(circle.subList(0, edge), circle.subList(edge, circle.size())));
+  }
+
+  @Override
+  public String toString() {
+    return inner + " on a subset of " + size;
+  }
+}

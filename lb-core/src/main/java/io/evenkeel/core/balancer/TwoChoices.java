@@ -1,0 +1,27 @@
+package io.evenkeel.core.balancer;
+
+import io.evenkeel.core.upstream.Member;
+
+/** Draws two different members and takes the better. A tie goes to the first, and so by weight. */
+class TwoChoices implements Balancer {
+  @Override
+  public final Picker newPicker(Roster roster) {
+    WeightedDraw draw = new WeightedDraw(roster);
+    return pick -> {
+      Member first = draw.next(pick);
+      Member second = draw.next(pick);
+      draw.putBack();
+      return first != null && second != null && isBetter(second, first) ? second : first;
+    };
+  }
+
+  boolean isBetter(Member member, Member rival) {
+    return member.inFlight() / member.effectiveWeight()
+        < rival.inFlight() / rival.effectiveWeight();
+  }
+
+  @Override
+  public String toString() {
+    return "two-choices";
+  }
+}

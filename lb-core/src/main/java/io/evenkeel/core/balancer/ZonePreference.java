@@ -1,0 +1,50 @@
+package io.evenkeel.core.balancer;
+
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
+import java.util.List;
+
+/** Keeps traffic in one zone, and lets a growing share leave as the zone loses members. */
+record ZonePreference(String zone, double minHealthy, Balancer inner) implements Balancer {
+  /** Far from the ring's probes, so that leaving the zone is independent of a key's member. */
+  private static final int SPILL_DRAW = 1000;
+
+  @Override
+  public Picker newPicker(Roster roster) {
+    List<Member> local = roster.members().stream().filter(this::isLocal).toList();
+    List<Member> remote = roster.members().stream().filter(member -> !isLocal(member)).toList();
+    Picker near = Fallback.of(inner, roster, List.of(local));
+    Picker far = Fallback.of(inner, roster, List.of(remote));
+    double enough = minHealthy * local.stream().mapToDouble(it -> it.upstream().weight()).sum();
+    Total healthy = new Total(roster.subset(local), ZonePreference::healthyWeight);
+    return pick -> {
+      boolean stays = healthy.get() >= enough || chance(pick) * enough < healthy.get();
+      Member member = (stays ? near : far).pick(pick);
+      return member != null ? member : (stays ? far : near).pick(pick);
+    };
+  }
+
+  private boolean isLocal(Member member) {
+    return zone.equals(member.upstream().labels().get(Upstream.ZONE));
+  }
+
+  /** A member that is merely full is still healthy. */
+  private static double healthyWeight(Member member) {
+    boolean healthy = member.isUsable() || member.state() == MemberState.AVAILABLE;
+    return healthy ? member.upstream().weight() : 0;
+  }
+
+  /** The same keys leave each time, so that hashing keeps its affinity. */
+  private static double chance(Pick pick) {
+    return Hashes.fraction(
+        pick.key()
+            .map(key -> Hashes.draw(Hashes.seed(key), SPILL_DRAW))
+            .orElseGet(pick.random()::nextLong));
+  }
+
+  @Override
+  public String toString() {
+    return inner + " preferring zone " + zone;
+  }
+}

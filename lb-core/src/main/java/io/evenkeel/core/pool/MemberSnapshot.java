@@ -1,0 +1,91 @@
+package io.evenkeel.core.pool;
+
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+
+/** One member at one moment, with why it may or may not be picked. Immutable. */
+public final class MemberSnapshot {
+  private final Upstream upstream;
+  private final MemberState state;
+  private final int inFlight;
+  private final double effectiveWeight;
+  private final long latencyNanos;
+  private final boolean usable;
+  private final String explanation;
+
+  MemberSnapshot(PoolMember member) {
+    upstream = member.upstream();
+    state = member.state();
+    inFlight = member.inFlight();
+    effectiveWeight = member.effectiveWeight();
+    latencyNanos = member.latencyNanos();
+    usable = member.isUsable();
+    explanation = explain(member);
+  }
+
+  private static String explain(PoolMember member) {
+    String standing = member.state + " (" + member.reason + ")";
+    if (!member.usable) {
+      return member.full ? "at max-in-flight" : standing;
+    }
+    if (member.state == MemberState.AVAILABLE) {
+      return member.ramp < 1
+          ? "in slow start, at " + Math.round(100 * member.ramp) + "%"
+          : standing;
+    }
+    return standing
+        + (member.tier == Tier.TRUSTED ? ", and due for its trial" : ", but no other can serve");
+  }
+
+  /** See {@link Member#upstream()}. */
+  public Upstream upstream() {
+    return upstream;
+  }
+
+  /** See {@link Member#state()}. */
+  public MemberState state() {
+    return state;
+  }
+
+  /** See {@link Member#inFlight()}. */
+  public int inFlight() {
+    return inFlight;
+  }
+
+  /** See {@link Member#effectiveWeight()}. */
+  public double effectiveWeight() {
+    return effectiveWeight;
+  }
+
+  /** See {@link Member#latencyNanos()}; empty before the first measurement. */
+  public Optional<Duration> latency() {
+    return latencyNanos == 0 ? Optional.empty() : Optional.of(Duration.ofNanos(latencyNanos));
+  }
+
+  /** Whether the strategy may pick it. It may still prefer others, as it does to a backup. */
+  public boolean isUsable() {
+    return usable;
+  }
+
+  /** Why it is or is not usable, in words for an operator. */
+  public String explanation() {
+    return explanation;
+  }
+
+  @Override
+  public String toString() {
+    return String.format(
+        Locale.ROOT,
+        "%s: %d in flight, weight %.2f, latency %s; %s be picked: %s",
+        upstream,
+        inFlight,
+        effectiveWeight,
+        latencyNanos == 0 ? "unknown" : String.format(Locale.ROOT, "%.1f ms", latencyNanos / 1e6),
+        usable ? "may" : "may not",
+        explanation);
+  }
+}

@@ -1,0 +1,51 @@
+package io.evenkeel.core.pool;
+
+import io.evenkeel.core.health.internal.Alarms;
+import io.evenkeel.core.upstream.MemberState;
+import java.time.Duration;
+
+/** Ramps up the effective weight of members that join or recover. Guarded by the pool's lock. */
+final class SlowStart {
+  private static final int STEPS = 20;
+
+  private final long windowNanos;
+  private final Alarms alarms;
+  private final Selector selector;
+
+  SlowStart(Duration window, Alarms alarms, Selector selector) {
+    this.windowNanos = window.toNanos();
+    this.alarms = alarms;
+    this.selector = selector;
+  }
+
+  /** Call when the member's state has changed. */
+  void follow(PoolMember member) {
+    if (member.state == MemberState.UNCHECKED || windowNanos == 0) {
+      return;
+    }
+    if (member.rampStep != null) {
+      member.rampStep.cancel();
+      member.rampStep = null;
+    }
+    // A pool's first members have nobody to leave the traffic to.
+    boolean ramps = member.state == MemberState.AVAILABLE && !member.founder;
+    member.founder = false;
+    if (ramps) {
+      step(member, alarms.now());
+    } else {
+      member.ramp = 1;
+    }
+  }
+
+  private void step(PoolMember member, long startedAt) {
+    long elapsed = alarms.now() - startedAt;
+    long stepNanos = Math.max(1, windowNanos / STEPS);
+    long steps = Math.min(STEPS, Math.max(1, elapsed / stepNanos));
+    member.ramp = (double) steps / STEPS;
+    member.rampStep =
+        member.ramp == 1
+            ? null
+            : alarms.after(stepNanos - elapsed % stepNanos, () -> step(member, startedAt));
+    selector.refresh(member);
+  }
+}

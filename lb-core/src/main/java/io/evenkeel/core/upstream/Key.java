@@ -1,0 +1,33 @@
+package io.evenkeel.core.upstream;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Names a typed value: an attribute of a request, or a figure that upstreams report.
+ *
+ * <pre>{@code
+ * static final Key<Double> CPU = Key.named("cpu");
+ * }</pre>
+ *
+ * <p>Two keys are the same only if they are one object, so keep each in a constant.
+ *
+ * @param <T> the type of the value
+ */
+@SuppressWarnings("UnusedTypeParameter") // it types the methods that take a key
+public final class Key<T> {
+  private final String name;
+
+  private Key(String name) {
+    this.name = name;
+  }
+
+  /** A new key. The name is only for people. */
+  public static <T> Key<T> named(String name) {
+    return new Key<>(requireNonNull(name));
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
