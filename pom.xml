@@ -20,6 +20,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <netty.version>4.2.21.Final</netty.version>
     <!-- Off: ignored futures, since Netty reports failures to the pipeline; named format strings;
@@ -141,7 +142,6 @@
         <version>3.16.0</version>
         <configuration>
           <showWarnings>true</showWarnings>
-          <failOnWarning>true</failOnWarning>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-try,-classfile,-requires-automatic,-requires-transitive-automatic</arg>
             <arg>-XDcompilePolicy=simple</arg>

@@ -84,6 +84,19 @@ class YamlFileTest {
   }
 
   @Test
+  void strategiesAreWrappedAsTheKeysSay() throws IOException {
+    String text =
+        CLEAN.replace("weight: 3", "priority: 1, zone: east")
+            + "    balancer: consistent-hash\n    hash: {key: {cookie: id}, load-factor: 1.5}\n"
+            + "    prefer-zone: east\n    subset: {size: 5, client-index: 2}\n";
+    assertThat(Checked.of(file, text).meaning())
+        .contains(
+            "(consistent-hash bounded at 1.5 on a subset of 5 preferring zone east in priority tiers)");
+    Checked.of(file, text.replace("pool: app", "pool: app\n    protocol: tcp"))
+        .assertRefused(3, "tcp listener cannot see");
+  }
+
+  @Test
   void anchorsAndMergesAreWrittenOut() throws IOException {
     String text =
         CLEAN.replace("  app:", "  app: &app") + "  other: {<<: *app, balancer: round-robin}\n";
@@ -111,6 +124,10 @@ class YamlFileTest {
           weight: 3           | weight: -1                      | 6 | weight must be from 0
           weight: 3           | weight: 1.5                     | 6 | expected a whole number
           warm-connections: 2 | warm-conections: 2              | 7 | did you mean 'warm-connections'?
+          warm-connections: 2 | balancer: peak-ewm | 7 | did you mean 'peak-ewma'?
+          warm-connections: 2 | hash: {key: client-address} | 7 | only with 'balancer: consistent-hash'
+          warm-connections: 2 | prefer-zone: east | 7 | no upstream of this pool has a 'zone'
+          warm-connections: 2 | subset: {size: 0, client-index: 0} | 7 | at least 1
           warm-connections: 2 | max-in-flight:                  | 7 | a value is missing
           warm-connections: 2 | health-check: {host: a}         | 7 | needs a 'path'
           warm-connections: 2 | health-check: {path: /, statuses: [20]} | 7 | is not a status

@@ -6,6 +6,7 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
+import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.http1.Http1;
 import io.evenkeel.netty.internal.AddressRanges;
@@ -47,7 +48,7 @@ public final class HttpProxy implements AutoCloseable {
     }
     settings =
         new HttpSettings(
-            new Router(routes, defaults),
+            new Router(routes, builder.hashKey, defaults),
             Http1::upstreamEdge,
             builder.trustedProxies,
             builder.requestHeadTimeout.toNanos(),
@@ -103,6 +104,7 @@ public final class HttpProxy implements AutoCloseable {
   public static final class Builder {
     private final List<Route> routes = new ArrayList<>();
     private @Nullable Route fallback;
+    private @Nullable RequestKey hashKey;
     private AddressRanges trustedProxies = AddressRanges.NONE;
     private Duration requestHeadTimeout = Duration.ofSeconds(10);
     private Duration idleTimeout = Duration.ofSeconds(75);
@@ -138,6 +140,12 @@ public final class HttpProxy implements AutoCloseable {
      */
     public Builder trustedProxies(Collection<String> ranges) {
       trustedProxies = AddressRanges.parse(ranges);
+      return this;
+    }
+
+    /** What consistent hashing chooses by, unless a route says otherwise. Default: no key. */
+    public Builder hashKey(RequestKey key) {
+      hashKey = requireNonNull(key);
       return this;
     }
 

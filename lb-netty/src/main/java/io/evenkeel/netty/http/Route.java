@@ -8,6 +8,7 @@ import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.internal.HttpSyntax;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.util.AsciiString;
@@ -29,6 +30,7 @@ public final class Route {
   final String name;
   final UpstreamPool pool;
   final @Nullable Backend backend;
+  final @Nullable RequestKey hashKey;
   final @Nullable HostPattern host;
   final @Nullable List<String> pathPrefix;
   private final List<Predicate<Exchange>> conditions;
@@ -37,6 +39,7 @@ public final class Route {
     this.name = requireNonNullElse(builder.name, pool.name());
     this.pool = pool;
     this.backend = backend;
+    hashKey = builder.hashKey;
     host = builder.host;
     pathPrefix = builder.pathPrefix;
     conditions = List.copyOf(builder.conditions);
@@ -71,6 +74,7 @@ public final class Route {
 
     private final List<Predicate<Exchange>> conditions = new ArrayList<>();
     private @Nullable String name;
+    private @Nullable RequestKey hashKey;
     private @Nullable HostPattern host;
     private @Nullable List<String> pathPrefix;
 
@@ -116,6 +120,14 @@ public final class Route {
     /** Matches by the host's own test. It runs on event loops, so it must not block. */
     public Builder when(Predicate<Exchange> condition) {
       conditions.add(requireNonNull(condition));
+      return this;
+    }
+
+    /**
+     * What consistent hashing chooses by. Default: the proxy's {@link HttpProxy.Builder#hashKey}.
+     */
+    public Builder hashKey(RequestKey key) {
+      hashKey = requireNonNull(key);
       return this;
     }
 

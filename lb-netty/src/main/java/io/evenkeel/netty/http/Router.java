@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.http.internal.Destination;
 import io.evenkeel.netty.http.internal.Refusal;
 import io.evenkeel.netty.http.internal.Routing;
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the first route that matches a request. Immutable. */
 final class Router implements Routing {
@@ -20,13 +22,16 @@ final class Router implements Routing {
   private final boolean readsHost;
   private final boolean readsPath;
 
-  Router(List<Route> routes, DefaultBackends defaults) {
+  Router(List<Route> routes, @Nullable RequestKey hashKey, DefaultBackends defaults) {
     entries =
         routes.stream()
             .map(
                 route -> {
                   PoolBackend backend = requireNonNull(defaults.resolve(route.backend, route.pool));
-                  return new Entry(route, new Destination(route.name, backend));
+                  return new Entry(
+                      route,
+                      new Destination(
+                          route.name, backend, route.hashKey != null ? route.hashKey : hashKey));
                 })
             .toArray(Entry[]::new);
     readsHost = routes.stream().anyMatch(route -> route.host != null);

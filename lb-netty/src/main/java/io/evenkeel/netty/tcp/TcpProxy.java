@@ -3,6 +3,7 @@ package io.evenkeel.netty.tcp;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
@@ -13,8 +14,10 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class TcpProxy implements AutoCloseable {
   private final PoolBackend backend;
   private final long tunnelNanos;
+  private final Function<Channel, @Nullable String> hashKey;
   private final OpenClients clients;
 
   private TcpProxy(Builder builder) {
@@ -42,6 +46,7 @@ public final class TcpProxy implements AutoCloseable {
     }
     backend = chosen;
     tunnelNanos = builder.tunnelTimeout.toNanos();
+    hashKey = builder.hashKey;
     clients = new OpenClients(defaults::close);
   }
 
@@ -63,7 +68,7 @@ public final class TcpProxy implements AutoCloseable {
 
   /** A handler for the end of one client's pipeline. It takes, and releases, {@link ByteBuf}s. */
   public ChannelHandler newHandler() {
-    return new TcpSession(backend, tunnelNanos, clients);
+    return new TcpSession(backend, hashKey, tunnelNanos, clients);
   }
 
   /**
@@ -86,6 +91,7 @@ public final class TcpProxy implements AutoCloseable {
   public static final class Builder {
     private @Nullable UpstreamPool pool;
     private @Nullable Backend backend;
+    private Function<Channel, @Nullable String> hashKey = channel -> null;
     private Duration tunnelTimeout = Duration.ofHours(1);
 
     private Builder() {}
@@ -101,6 +107,21 @@ public final class TcpProxy implements AutoCloseable {
     public Builder backend(Backend backend) {
       this.backend = requireNonNull(backend);
       return this;
+    }
+
+    /** What consistent hashing chooses by. It runs on event loops, and may return null. */
+    public Builder hashKey(Function<Channel, @Nullable String> key) {
+      hashKey = requireNonNull(key);
+      return this;
+    }
+
+    /** Makes the client's address the key for consistent hashing, as an HTTP proxy spells it. */
+    public Builder hashByClientAddress() {
+      return hashKey(
+          channel ->
+              channel.remoteAddress() instanceof InetSocketAddress remote
+                  ? IpLiterals.format(remote.getAddress())
+                  : null);
     }
 
     /** How long a connection may be silent both ways before it is closed. Default 1 h. */

@@ -16,6 +16,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class TcpSession extends ChannelInboundHandlerAdapter
     implements Placement.Owner, OpenClients.Client {
   private final PoolBackend backend;
+  private final Function<Channel, @Nullable String> hashKey;
   private final long tunnelNanos;
   private final OpenClients clients;
   private final HeldBytes early = new HeldBytes();
@@ -34,8 +36,13 @@ final class TcpSession extends ChannelInboundHandlerAdapter
   private @Nullable Placement placement;
   private @Nullable Relay relay;
 
-  TcpSession(PoolBackend backend, long tunnelNanos, OpenClients clients) {
+  TcpSession(
+      PoolBackend backend,
+      Function<Channel, @Nullable String> hashKey,
+      long tunnelNanos,
+      OpenClients clients) {
     this.backend = backend;
+    this.hashKey = hashKey;
     this.tunnelNanos = tunnelNanos;
     this.clients = clients;
   }
@@ -58,7 +65,9 @@ final class TcpSession extends ChannelInboundHandlerAdapter
     if (placement != null) {
       return;
     }
-    placement = new Placement(backend, channel().eventLoop(), LeaseRequest.any(), true, this);
+    String key = hashKey.apply(channel());
+    LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withKey(key);
+    placement = new Placement(backend, channel().eventLoop(), request, true, this);
     if (!clients.add(this)) {
       abort();
       return;

@@ -1,7 +1,7 @@
 package io.evenkeel.gateway.admin;
 
+import io.evenkeel.core.pool.MemberSnapshot;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -21,7 +21,7 @@ final class StatusJson {
       json.writeStartObject().writeObjectPropertyStart("pools");
       for (UpstreamPool pool : pools) {
         json.writeObjectPropertyStart(pool.name()).writeArrayPropertyStart("upstreams");
-        pool.members().forEach(member -> write(member, json));
+        pool.explain().forEach(member -> write(member, json));
         json.writeEndArray().writeEndObject();
       }
       json.writeEndObject().writeEndObject().writeRaw('\n');
@@ -29,15 +29,20 @@ final class StatusJson {
     return bytes.toByteArray();
   }
 
-  private static void write(Member member, JsonGenerator json) {
+  private static void write(MemberSnapshot member, JsonGenerator json) {
     MemberState state = member.state();
     json.writeStartObject()
         .writeStringProperty("address", member.upstream().authority())
         .writeBooleanProperty("available", state == MemberState.AVAILABLE)
         .writeNumberProperty("inFlight", member.inFlight())
         .writeNumberProperty("weight", member.upstream().weight())
+        .writeNumberProperty("effectiveWeight", member.effectiveWeight())
+        .writeBooleanProperty("usable", member.isUsable())
         .writeStringProperty("state", state.toString())
-        .writeStringProperty("reason", member.reason())
-        .writeEndObject();
+        .writeStringProperty("reason", member.explanation());
+    member
+        .latency()
+        .ifPresent(latency -> json.writeNumberProperty("latencyMs", latency.toNanos() / 1e6));
+    json.writeEndObject();
   }
 }

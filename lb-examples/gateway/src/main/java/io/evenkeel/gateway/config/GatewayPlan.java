@@ -1,13 +1,12 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toMap;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +21,10 @@ public record GatewayPlan(
   static GatewayPlan of(Value file) {
     Section top = file.section("listeners", "pools", "admin", "shutdown-delay", "shutdown-grace");
     List<PoolPlan> pools = top.required("pools").entries().stream().map(PoolPlan::new).toList();
-    Set<String> names = pools.stream().map(PoolPlan::name).collect(toSet());
+    Map<String, PoolPlan> byName = pools.stream().collect(toMap(PoolPlan::name, pool -> pool));
     List<ListenerPlan> listeners =
         top.required("listeners").list().stream()
-            .map(each -> ListenerPlan.of(each, names))
+            .map(each -> ListenerPlan.of(each, byName))
             .toList();
     if (listeners.isEmpty()) {
       throw top.required("listeners").error("there is no listener");

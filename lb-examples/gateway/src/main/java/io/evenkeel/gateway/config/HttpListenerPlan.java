@@ -7,7 +7,7 @@ import io.evenkeel.netty.http.HttpProxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A listener with {@code protocol: http}. */
@@ -18,10 +18,12 @@ final class HttpListenerPlan implements ListenerPlan {
   private final List<String> details = new ArrayList<>();
   private final HttpProxy.Builder proxy = HttpProxy.builder();
 
-  HttpListenerPlan(Section listener, Set<String> pools) {
+  HttpListenerPlan(Section listener, Map<String, PoolPlan> pools) {
     bind = Bind.of(listener.required("bind"));
     routes = listener.list("routes").stream().map(route -> new RoutePlan(route, pools)).toList();
-    pool = listener.optional("pool").map(name -> PoolPlan.reference(name, pools)).orElse(null);
+    Optional<PoolPlan> target = listener.optional("pool").map(name -> PoolPlan.named(name, pools));
+    pool = target.map(PoolPlan::name).orElse(null);
+    target.map(it -> it.strategy.hashKey).ifPresent(proxy::hashKey);
     if (pool == null && routes.isEmpty()) {
       throw bind.place().error("this listener needs a 'pool', 'routes', or both");
     }

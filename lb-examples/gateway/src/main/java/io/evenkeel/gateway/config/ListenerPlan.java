@@ -5,7 +5,6 @@ import io.netty.channel.ChannelHandler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 
@@ -25,7 +24,7 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
 
   Running start(Map<String, Backend> backends);
 
-  static ListenerPlan of(Value value, Set<String> pools) {
+  static ListenerPlan of(Value value, Map<String, PoolPlan> pools) {
     Section listener =
         value.section(
             "bind",

@@ -1,8 +1,5 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.Objects.requireNonNull;
-
-import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.pool.PoolListener;
 import io.evenkeel.core.pool.UpstreamPool;
@@ -13,21 +10,17 @@ import io.evenkeel.netty.connection.Dialer;
 import io.netty.channel.EventLoopGroup;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code pools}: a pool and its backend. */
 public final class PoolPlan {
-  private static final Map<String, Balancer> BALANCERS =
-      Map.of(
-          "least-connections", Balancer.leastConnections(), "round-robin", Balancer.roundRobin());
 
   private final String name;
   private final UpstreamPoolBuilder pool;
   private final Backend.Builder backend = Backend.builder();
   private final UpstreamList upstreams;
   private final @Nullable HealthCheckPlan healthCheck;
-  private final String balancer;
+  final StrategyPlan strategy;
   private final List<String> details;
 
   PoolPlan(Value.Field entry) {
@@ -41,6 +34,10 @@ public final class PoolPlan {
             .section(
                 "upstreams",
                 "balancer",
+                "hash",
+                "prefer-zone",
+                "subset",
+                "slow-start",
                 "warm-connections",
                 "max-in-flight",
                 "queue",
@@ -49,15 +46,8 @@ public final class PoolPlan {
                 "health-check",
                 "ejection");
     upstreams = new UpstreamList(section);
-    balancer =
-        section
-            .optional("balancer")
-            .map(word -> word.oneOf("balancer", BALANCERS.keySet()))
-            .orElse("least-connections");
-    pool =
-        UpstreamPool.builder(name)
-            .upstreams(upstreams.all())
-            .balancer(requireNonNull(BALANCERS.get(balancer)));
+    strategy = new StrategyPlan(section, upstreams.all());
+    pool = UpstreamPool.builder(name).upstreams(upstreams.all()).balancer(strategy.balancer);
     readLimits(section);
     section.optional("ejection").ifPresent(this::readEjection);
     Dialer dialer = readConnections(section);
@@ -66,16 +56,18 @@ public final class PoolPlan {
     details = section.describeExcept("upstreams", "balancer", "warm-connections");
   }
 
-  /** The name of a pool that must exist. */
-  static String reference(Value name, Set<String> pools) {
-    if (!pools.contains(name.text())) {
-      throw name.error(Suggestions.unknown("pool", name.text(), pools));
+  /** The pool that a value names. */
+  static PoolPlan named(Value name, Map<String, PoolPlan> pools) {
+    PoolPlan pool = pools.get(name.text());
+    if (pool == null) {
+      throw name.error(Suggestions.unknown("pool", name.text(), pools.keySet()));
     }
-    return name.text();
+    return pool;
   }
 
   private void readLimits(Section section) {
     section
+        .set("slow-start", Value::duration, pool::slowStart)
         .set("max-in-flight", Value::integer, pool::maxInFlight)
         .section("queue", "size", "timeout")
         .set("size", Value::integer, pool::queueSize)
@@ -121,7 +113,7 @@ public final class PoolPlan {
 
   /** Its name, strategy, upstreams and warm connections, on one line. */
   public String summary() {
-    return name + " (" + balancer + "): " + upstreams;
+    return name + " (" + Place.printable(strategy.balancer.toString()) + "): " + upstreams;
   }
 
   List<String> details() {

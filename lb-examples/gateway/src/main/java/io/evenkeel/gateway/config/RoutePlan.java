@@ -6,7 +6,7 @@ import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.Route;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /** One entry of a listener's {@code routes}. */
 final class RoutePlan {
@@ -14,9 +14,11 @@ final class RoutePlan {
   private final String pool;
   private final String description;
 
-  RoutePlan(Value value, Set<String> pools) {
+  RoutePlan(Value value, Map<String, PoolPlan> pools) {
     Section section = value.section("match", "pool", "name").set("name", Value::text, route::name);
-    pool = PoolPlan.reference(section.required("pool"), pools);
+    PoolPlan target = PoolPlan.named(section.required("pool"), pools);
+    pool = target.name();
+    Optional.ofNullable(target.strategy.hashKey).ifPresent(route::hashKey);
     Section match =
         section
             .section("match", "host", "path-prefix", "method", "headers")

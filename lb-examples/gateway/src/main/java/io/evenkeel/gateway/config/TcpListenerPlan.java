@@ -6,7 +6,6 @@ import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.tcp.TcpProxy;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** A listener with {@code protocol: tcp}. */
 final class TcpListenerPlan implements ListenerPlan {
@@ -17,10 +16,19 @@ final class TcpListenerPlan implements ListenerPlan {
   private final List<String> details;
   private final TcpProxy.Builder proxy = TcpProxy.builder();
 
-  TcpListenerPlan(Section listener, Set<String> pools) {
+  TcpListenerPlan(Section listener, Map<String, PoolPlan> pools) {
     bind = Bind.of(listener.required("bind"));
     listener.forbid(HTTP_ONLY, "routes", "trusted-proxies", "answer-half-closed");
-    pool = PoolPlan.reference(listener.required("pool"), pools);
+    PoolPlan target = PoolPlan.named(listener.required("pool"), pools);
+    pool = target.name();
+    if (!target.strategy.suitsTcp) {
+      throw listener
+          .required("pool")
+          .error("this pool hashes by a key that a tcp listener cannot see");
+    }
+    if (target.strategy.hashKey != null) {
+      proxy.hashByClientAddress();
+    }
     listener
         .section("timeouts", "request-head", "idle", "tunnel")
         .set("tunnel", Value::duration, proxy::tunnelTimeout)

@@ -7,6 +7,7 @@ import io.evenkeel.netty.connection.Backend;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /** A pool's {@code upstreams}, each an address or a mapping. */
 final class UpstreamList {
@@ -15,6 +16,7 @@ final class UpstreamList {
     public String toString() {
       return upstream
           + (upstream.weight() == 1 ? "" : " weight " + upstream.weight())
+          + (upstream.labels().isEmpty() ? "" : " " + Place.printable(upstream.labels().toString()))
           + (warmConnections == 0 ? "" : " with " + warmConnections + " warm connections");
     }
   }
@@ -43,15 +45,27 @@ final class UpstreamList {
   }
 
   private static Entry read(Value item, int warm) {
-    Section section = item.section("address", "weight", "warm-connections");
-    Upstream plain = plain(section.required("address"), warm).upstream;
+    Section section = item.section("address", "weight", "priority", "zone", "warm-connections");
+    Upstream upstream = plain(section.required("address"), warm).upstream;
+    upstream = with(section, "weight", upstream, (it, weight) -> it.withWeight(weight.integer()));
+    upstream = with(section, "priority", upstream, (it, rank) -> it.withPriority(rank.integer()));
+    upstream =
+        with(section, "zone", upstream, (it, zone) -> it.withLabel(Upstream.ZONE, zone.text()));
     return new Entry(
-        section
-            .optional("weight")
-            .map(weight -> weight.blame(() -> plain.withWeight(weight.integer())))
-            .orElse(plain),
+        upstream,
         section.optional("warm-connections").map(UpstreamList::warmCount).orElse(warm),
         item.place());
+  }
+
+  private static Upstream with(
+      Section section,
+      String key,
+      Upstream upstream,
+      BiFunction<Upstream, Value, Upstream> change) {
+    return section
+        .optional(key)
+        .map(value -> value.blame(() -> change.apply(upstream, value)))
+        .orElse(upstream);
   }
 
   static int warmCount(Value count) {

@@ -68,19 +68,20 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
   public void start() {
     client.timer().clear();
     client.peer().setForwardingFields(request.headers());
+    LeaseRequest wanted = LeaseRequest.any();
     try {
       destination = settings.routing().route(this);
+      String key = destination.hashKey() == null ? null : destination.hashKey().of(this);
+      wanted = key == null ? wanted : wanted.withKey(key);
     } catch (Refusal refusal) {
       refuse(refusal);
       return;
     } catch (RuntimeException failure) {
-      LOG.warn("A route's condition failed", failure);
+      LOG.warn("A route's condition or key failed", failure);
       fail(Outcome.CANCELLED, ProxyError.INTERNAL);
       return;
     }
-    placement =
-        new Placement(
-            destination.backend(), channel().eventLoop(), LeaseRequest.any(), false, this);
+    placement = new Placement(destination.backend(), channel().eventLoop(), wanted, false, this);
     starting = true;
     placement.start();
     starting = false;

@@ -1,0 +1,69 @@
+package io.evenkeel.netty.http.exchange;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.internal.IpLiterals;
+import io.evenkeel.netty.internal.HttpSyntax;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.cookie.Cookie;
+import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
+import io.netty.util.AsciiString;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the group that a request belongs to, such as its user, for consistent hashing.
+ *
+ * <pre>{@code
+ * HttpProxy.builder().pool(caches).hashKey(RequestKey.header("x-user")).build();
+ * }</pre>
+ */
+@FunctionalInterface
+public interface RequestKey {
+  /** The key, or null if the request has none. Called on an event loop, so it must not block. */
+  @Nullable String of(Exchange exchange);
+
+  /** The {@linkplain Exchange#clientAddress() client's address}, as in RFC 5952 for IPv6. */
+  static RequestKey clientAddress() {
+    return exchange -> exchange.clientAddress().map(IpLiterals::format).orElse(null);
+  }
+
+  /** The value of the first field of this name. */
+  static RequestKey header(String name) {
+    AsciiString field = AsciiString.of(HttpSyntax.token("field name", name));
+    return exchange -> unlessEmpty(exchange.headers().get(field));
+  }
+
+  /** The value of the first cookie of this name. */
+  static RequestKey cookie(String name) {
+    HttpSyntax.token("cookie name", name);
+    return exchange -> {
+      for (String line : exchange.headers().getAll(HttpHeaderNames.COOKIE)) {
+        for (Cookie cookie : ServerCookieDecoder.LAX.decodeAll(line)) {
+          if (cookie.name().equals(name)) {
+            return unlessEmpty(cookie.value());
+          }
+        }
+      }
+      return null;
+    };
+  }
+
+  /** The decoded value of the first query parameter of this name. A malformed query has none. */
+  static RequestKey query(String name) {
+    Checks.notBlank("the parameter's name", name);
+    return exchange -> {
+      try {
+        List<String> values = new QueryStringDecoder(exchange.target()).parameters().get(name);
+        return values == null ? null : unlessEmpty(values.get(0));
+      } catch (IllegalArgumentException strayPercent) {
+        return null;
+      }
+    };
+  }
+
+  /** An empty value would send everybody who lacks a real one to the same place. */
+  private static @Nullable String unlessEmpty(@Nullable String value) {
+    return value == null || value.isEmpty() ? null : value;
+  }
+}
