@@ -8,6 +8,7 @@ module io.evenkeel.core {
   exports io.evenkeel.core.health;
   exports io.evenkeel.core.pool;
   exports io.evenkeel.core.testing;
+  exports io.evenkeel.core.testing.simulation;
   exports io.evenkeel.core.upstream;
   exports io.evenkeel.core.internal to
       io.evenkeel.netty;

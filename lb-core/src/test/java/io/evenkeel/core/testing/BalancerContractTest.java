@@ -8,7 +8,6 @@ import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.upstream.Member;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;

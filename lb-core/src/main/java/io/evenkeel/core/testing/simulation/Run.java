@@ -1,0 +1,129 @@
+package io.evenkeel.core.testing.simulation;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.health.HealthCheck;
+import io.evenkeel.core.health.HealthChecker;
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.pool.NoUpstreamException;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.pool.UpstreamPoolBuilder;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.Upstream;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
+
+/** One run of a scenario: its pools, its servers, and the arrivals that drive them. */
+final class Run {
+  private static final long DRAIN_STEP_NANOS = SECONDS.toNanos(1);
+
+  /** A pool, and the servers that it has sent requests to. */
+  private record Client(UpstreamPool pool, BitSet touched) {}
+
+  private final Scenario scenario;
+  private final Events events = new Events();
+  private final Map<Upstream, RunningServer> servers = new LinkedHashMap<>();
+  private final List<Client> clients = new ArrayList<>();
+
+  /** A stream of its own, so that every strategy meets the same requests at the same times. */
+  private final RandomGenerator traffic;
+
+  Run(Scenario scenario, long seed, IntFunction<Balancer> balancers) {
+    this.scenario = scenario;
+    SplittableRandom random = new SplittableRandom(seed);
+    traffic = random.split();
+    for (Server server : scenario.servers) {
+      servers.put(
+          server.upstream, new RunningServer(servers.size(), server, events, random.split()));
+    }
+    for (int index = 0; index < scenario.balancers; index++) {
+      clients.add(new Client(newPool(balancers.apply(index), random.split()), new BitSet()));
+    }
+  }
+
+  private UpstreamPool newPool(Balancer balancer, RandomGenerator random) {
+    UpstreamPoolBuilder pool = UpstreamPool.builder(scenario.name());
+    if (scenario.probeInterval != null) {
+      HealthChecker checker = probe -> completedFuture(server(probe.upstream()).probe());
+      pool.healthCheck(HealthCheck.builder().interval(scenario.probeInterval).build(checker));
+    }
+    scenario.poolSettings.accept(pool);
+    return pool.upstreams(servers.keySet())
+        .balancer(balancer)
+        .clock(events::now)
+        .scheduler(events.time)
+        .random(random)
+        .build();
+  }
+
+  SimulationResult toEnd() {
+    Tally warmUp = new Tally(servers.size());
+    Tally measured = new Tally(servers.size());
+    long end = scenario.warmUpNanos + scenario.durationNanos;
+    for (double due = nextGap(); due < (double) end; due += nextGap()) {
+      events.advanceTo((long) due);
+      arrive(events.now() < scenario.warmUpNanos ? warmUp : measured);
+    }
+    // The last to end are the slowest, so stopping with the arrivals would flatter the tail.
+    while (measured.hasOpenRequests()) {
+      events.advanceTo(events.now() + DRAIN_STEP_NANOS);
+    }
+    long connections = clients.stream().mapToLong(client -> client.touched.cardinality()).sum();
+    return new SimulationResult(scenario.servers, measured, (double) connections / clients.size());
+  }
+
+  private double nextGap() {
+    return Draws.exponential(traffic) * 1e9 / scenario.requestsPerSecond;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // the guard keeps any failure
+  private void arrive(Tally tally) {
+    Client client = clients.get(traffic.nextInt(clients.size()));
+    LeaseRequest request = scenario.requests.apply(traffic);
+    double cost = scenario.costOf(request);
+    long arrivedAt = events.now();
+    tally.requests++;
+    client
+        .pool
+        .acquire(request, events.time)
+        .whenComplete(
+            (lease, refusal) ->
+                events.guard(
+                    () -> {
+                      if (lease != null) {
+                        send(
+                            client,
+                            server(lease.upstream()),
+                            new Call(events, arrivedAt, lease, cost, tally));
+                      } else if (refusal instanceof NoUpstreamException) {
+                        long waited = events.now() - arrivedAt;
+                        tally.ended(waited > 0 ? Outcome.TIMEOUT : Outcome.FAILURE, waited);
+                      } else {
+                        throw new IllegalStateException(
+                            "the strategy failed a waiting request", refusal);
+                      }
+                    }));
+  }
+
+  private void send(Client client, RunningServer server, Call call) {
+    client.touched.set(server.index);
+    call.tally.requestsTo[server.index]++;
+    if (scenario.timeout != null) {
+      call.giveUpAfter(scenario.timeout);
+    }
+    server.accept(call);
+  }
+
+  private RunningServer server(Upstream upstream) {
+    return requireNonNull(servers.get(upstream));
+  }
+}

@@ -1,0 +1,205 @@
+package io.evenkeel.core.testing.simulation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.pool.UpstreamPoolBuilder;
+import io.evenkeel.core.upstream.Key;
+import io.evenkeel.core.upstream.Upstream;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Servers and the traffic that they get, ready to be run under any strategy. Immutable.
+ *
+ * <pre>{@code
+ * ServiceTime time = ServiceTime.exponential(Duration.ofMillis(20));
+ * Scenario scenario = Scenario.builder("a big and a small one")
+ *     .server(Server.of(Upstream.of("big:80"), 8, time))
+ *     .server(Server.of(Upstream.of("small:80"), 2, time))
+ *     .requestsPerSecond(300)
+ *     .build();
+ * Duration p99 = scenario.run(Balancer.leastConnections()).latency(0.99);
+ * }</pre>
+ */
+public final class Scenario {
+  private static final long DEFAULT_SEED = 1;
+
+  final List<Server> servers;
+  final double requestsPerSecond;
+  final long warmUpNanos;
+  final long durationNanos;
+  final int balancers;
+  final Function<RandomGenerator, LeaseRequest> requests;
+  final @Nullable Duration timeout;
+  final @Nullable Duration probeInterval;
+  final Consumer<UpstreamPoolBuilder> poolSettings;
+  private final String name;
+  private final @Nullable Key<? extends Number> cost;
+
+  private Scenario(Builder builder) {
+    name = builder.name;
+    servers = List.copyOf(builder.servers.values());
+    requestsPerSecond = builder.requestsPerSecond;
+    warmUpNanos = builder.warmUp.toNanos();
+    durationNanos = builder.duration.toNanos();
+    balancers = builder.balancers;
+    requests = builder.requests;
+    cost = builder.cost;
+    timeout = builder.timeout;
+    probeInterval = builder.probeInterval;
+    poolSettings = builder.poolSettings;
+  }
+
+  /** Starts a scenario. {@link Scenarios} has ready-made ones. */
+  public static Builder builder(String name) {
+    return new Builder(name);
+  }
+
+  /** The name that it was built with. */
+  public String name() {
+    return name;
+  }
+
+  /**
+   * Runs with this strategy in every balancer, under seed 1. What the strategy throws, this does.
+   */
+  public SimulationResult run(Balancer balancer) {
+    return run(DEFAULT_SEED, index -> balancer);
+  }
+
+  /**
+   * Runs under a seed of your own.
+   *
+   * @param balancers gives the strategy for each balancer's number, counted from 0, as {@link
+   *     Balancer#subset} needs
+   */
+  public SimulationResult run(long seed, IntFunction<Balancer> balancers) {
+    return new Run(this, seed, balancers).toEnd();
+  }
+
+  double costOf(LeaseRequest request) {
+    double value = cost == null ? 1 : request.attribute(cost).map(Number::doubleValue).orElse(1.0);
+    if (!(value >= 0 && Double.isFinite(value))) {
+      throw new IllegalArgumentException("a request's cost must be a number from 0, not " + value);
+    }
+    return value;
+  }
+
+  /** The name. */
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  /** Collects a scenario's settings. Not thread-safe. */
+  public static final class Builder {
+    private final String name;
+    private final Map<Upstream, Server> servers = new LinkedHashMap<>();
+    private double requestsPerSecond = 100;
+    private Duration warmUp = Duration.ofSeconds(5);
+    private Duration duration = Duration.ofSeconds(60);
+    private int balancers = 1;
+    private Function<RandomGenerator, LeaseRequest> requests = random -> LeaseRequest.any();
+    private @Nullable Key<? extends Number> cost;
+    private @Nullable Duration timeout;
+    private @Nullable Duration probeInterval;
+    private Consumer<UpstreamPoolBuilder> poolSettings = pool -> {};
+
+    private Builder(String name) {
+      this.name = Checks.notBlank("a scenario's name", name);
+    }
+
+    /** Adds a server, at an address that no other has. */
+    public Builder server(Server server) {
+      if (servers.putIfAbsent(server.upstream, server) != null) {
+        throw new IllegalArgumentException(server + " is listed twice");
+      }
+      return this;
+    }
+
+    /** The mean rate of Poisson arrivals, over all balancers: at most 10^9. Default 100. */
+    public Builder requestsPerSecond(double rate) {
+      if (!(rate > 0 && rate <= 1e9)) {
+        throw new IllegalArgumentException(
+            "the rate must be above 0 and at most 10^9, not " + rate);
+      }
+      requestsPerSecond = rate;
+      return this;
+    }
+
+    /** How long requests arrive before any is counted. Default 5 s. */
+    public Builder warmUp(Duration warmUp) {
+      this.warmUp = Checks.notNegative("the warm-up", warmUp);
+      return this;
+    }
+
+    /** How long requests arrive after the warm-up. Each is followed to its end. Default 60 s. */
+    public Builder duration(Duration duration) {
+      this.duration = Checks.positive("the duration", duration);
+      return this;
+    }
+
+    /** How many pools share the traffic at random, each seeing only its own. Default 1. */
+    public Builder balancers(int count) {
+      balancers = Checks.atLeast("balancers", 1, count);
+      return this;
+    }
+
+    /**
+     * Makes each request, with its key and attributes, from the given randomness. Default: bare.
+     */
+    public Builder requests(Function<RandomGenerator, LeaseRequest> requests) {
+      this.requests = requireNonNull(requests);
+      return this;
+    }
+
+    /** The attribute that multiplies a request's service time. A request without it costs 1. */
+    public Builder cost(Key<? extends Number> attribute) {
+      cost = requireNonNull(attribute);
+      return this;
+    }
+
+    /** How long a client holds a lease before it gives up. Default: for ever. */
+    public Builder timeout(Duration timeout) {
+      this.timeout = Checks.positive("the timeout", timeout);
+      return this;
+    }
+
+    /** Has each pool probe for {@linkplain Server#withOutage outages}. Default: no probes. */
+    public Builder probeInterval(Duration interval) {
+      probeInterval = Checks.positive("the probe interval", interval);
+      return this;
+    }
+
+    /**
+     * Sets up each pool: ejection, slow start, limits. The run then sets the upstreams, strategy,
+     * clock, scheduler and randomness.
+     */
+    public Builder pool(Consumer<UpstreamPoolBuilder> settings) {
+      poolSettings = requireNonNull(settings);
+      return this;
+    }
+
+    /**
+     * The scenario as it now stands.
+     *
+     * @throws IllegalStateException if it has no server
+     */
+    public Scenario build() {
+      if (servers.isEmpty()) {
+        throw new IllegalStateException("scenario " + name + " needs a server");
+      }
+      return new Scenario(this);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package io.evenkeel.core.testing.simulation;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import io.evenkeel.core.health.Ejection;
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.upstream.Upstream;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Ready-made scenarios, on which a strategy can be compared with the built-in ones. */
+public final class Scenarios {
+  private static final int SERVERS = 10;
+  private static final int WORKERS = 4;
+  private static final int KEYS = 100_000;
+  private static final ServiceTime USUAL = ServiceTime.logNormal(ofMillis(40), 0.5);
+
+  private Scenarios() {}
+
+  /**
+   * Variations on ten servers of four workers and 40 ms a request, at 70% of their capacity: equal
+   * upstreams, one slow, one failing fast (with and without ejection), mixed capacity, a pause, a
+   * rolling restart (with and without slow start), a hot key, and many balancers.
+   */
+  public static List<Scenario> standard() {
+    Server slow = Server.of(upstream(0), WORKERS, ServiceTime.logNormal(ofMillis(200), 0.5));
+    Server failing = usual(0).withFailures(0.5);
+    return Stream.of(
+            fleet("equal upstreams", Scenarios::usual),
+            fleetWith("one slow", slow),
+            fleetWith("one failing fast", failing),
+            fleetWith("one failing, no ejection", failing).pool(it -> it.ejection(Ejection.off())),
+            fleet("mixed capacity", Scenarios::smallOrBig),
+            fleetWith("a pause", usual(0).withPause(ofSeconds(15), ofMillis(1500))),
+            restart("rolling restart"),
+            restart("restart, slow start").pool(it -> it.slowStart(ofSeconds(4))),
+            fleet("a hot key", Scenarios::usual).requests(Scenarios::oftenHot),
+            fleet("many balancers", Scenarios::usual).balancers(100))
+        .map(Scenario.Builder::build)
+        .toList();
+  }
+
+  /**
+   * Equal servers like those of {@link #standard()} at 70% of their capacity, measured for 4 s
+   * after 1 s. Each balancer has a pool of all servers, at about 400 bytes of heap a member.
+   */
+  public static Scenario largeFleet(int balancers, int servers) {
+    Scenario.Builder scenario =
+        Scenario.builder(balancers + " balancers, " + servers + " upstreams");
+    IntStream.range(0, Checks.atLeast("servers", 1, servers))
+        .forEach(index -> scenario.server(usual(index)));
+    return scenario
+        .balancers(balancers)
+        .requestsPerSecond(70.0 * servers)
+        .timeout(ofSeconds(2))
+        .warmUp(ofSeconds(1))
+        .duration(ofSeconds(4))
+        .build();
+  }
+
+  private static Scenario.Builder fleet(String name, IntFunction<Server> servers) {
+    Scenario.Builder scenario = Scenario.builder(name);
+    IntStream.range(0, SERVERS).mapToObj(servers).forEach(scenario::server);
+    return scenario
+        .requestsPerSecond(700)
+        .warmUp(ofSeconds(5))
+        .duration(ofSeconds(40))
+        .timeout(ofSeconds(2))
+        .requests(Scenarios::anyKey);
+  }
+
+  private static Scenario.Builder fleetWith(String name, Server odd) {
+    return fleet(name, index -> index == 0 ? odd : usual(index));
+  }
+
+  /** Each in turn is down for a second, and then cold for two. */
+  private static Scenario.Builder restart(String name) {
+    return fleet(
+            name,
+            index -> {
+              Duration stop = ofSeconds(5 + 4L * index);
+              return usual(index)
+                  .withOutage(stop, ofSeconds(1))
+                  .withSlowdown(stop.plusSeconds(1), ofSeconds(2), 0.25);
+            })
+        .probeInterval(ofMillis(250));
+  }
+
+  private static Server usual(int index) {
+    return Server.of(upstream(index), WORKERS, USUAL);
+  }
+
+  private static Server smallOrBig(int index) {
+    int workers = index % 2 == 0 ? 1 : 7;
+    return Server.of(upstream(index).withWeight(workers), workers, USUAL);
+  }
+
+  private static Upstream upstream(int index) {
+    return Upstream.of("server-" + index, 80);
+  }
+
+  private static LeaseRequest anyKey(RandomGenerator random) {
+    return LeaseRequest.any().withKey("user-" + random.nextInt(KEYS));
+  }
+
+  private static LeaseRequest oftenHot(RandomGenerator random) {
+    return random.nextDouble() < 0.2 ? LeaseRequest.any().withKey("hot") : anyKey(random);
+  }
+}

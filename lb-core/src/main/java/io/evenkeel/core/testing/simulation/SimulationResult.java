@@ -1,0 +1,104 @@
+package io.evenkeel.core.testing.simulation;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.upstream.Upstream;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** What became of the requests that arrived after the warm-up. Immutable. */
+public final class SimulationResult {
+  private final long[] latencies;
+  private final long requests;
+  private final long errors;
+  private final Duration meanWait;
+  private final double imbalance;
+  private final double connections;
+  private final Map<Upstream, Long> requestsByUpstream = new LinkedHashMap<>();
+
+  SimulationResult(List<Server> servers, Tally tally, double connections) {
+    this.connections = connections;
+    latencies = tally.latencies.build().sorted().toArray();
+    requests = tally.requests;
+    errors = tally.errors;
+    meanWait = Duration.ofNanos(Math.round(tally.waitedNanos / (double) Math.max(1, tally.served)));
+    double busiest = 0;
+    double work = 0;
+    double workers = 0;
+    for (int index = 0; index < servers.size(); index++) {
+      Server server = servers.get(index);
+      requestsByUpstream.put(server.upstream, tally.requestsTo[index]);
+      busiest = Math.max(busiest, tally.workFor[index] / server.workers);
+      work += tally.workFor[index];
+      workers += server.workers;
+    }
+    imbalance = work == 0 ? 1 : busiest / (work / workers);
+  }
+
+  /** How many requests arrived. */
+  public long requests() {
+    return requests;
+  }
+
+  /** How many failed, timed out or found no upstream. */
+  public long errors() {
+    return errors;
+  }
+
+  /**
+   * The time from arrival to answer that this fraction of requests kept within: 0.99 gives p99. A
+   * request that timed out counts with the time that it waited, and other errors do not count. Zero
+   * if no request counts.
+   */
+  public Duration latency(double quantile) {
+    int rank = (int) Math.ceil(Checks.fraction("the quantile", quantile) * latencies.length);
+    return Duration.ofNanos(latencies.length == 0 ? 0 : latencies[Math.max(1, rank) - 1]);
+  }
+
+  /** The mean time from a request's arrival until a worker took it up. */
+  public Duration meanWait() {
+    return meanWait;
+  }
+
+  /**
+   * The service time per worker given to the busiest server, over that of the whole fleet. It is 1
+   * when all workers were given the same.
+   */
+  public double imbalance() {
+    return imbalance;
+  }
+
+  /**
+   * How many different upstreams a balancer sent to, on average and warm-up included: the least
+   * number of connections that it had to open.
+   */
+  public double connectionsPerBalancer() {
+    return connections;
+  }
+
+  /** How many requests each upstream was sent, in the scenario's order. */
+  public Map<Upstream, Long> requestsByUpstream() {
+    return Collections.unmodifiableMap(requestsByUpstream);
+  }
+
+  /** The main figures, on one line. */
+  @Override
+  public String toString() {
+    return String.format(
+        Locale.ROOT,
+        "p50 %.1f ms, p99 %.1f ms, p99.9 %.1f ms, %d errors in %d requests, imbalance %.2f",
+        millis(0.5),
+        millis(0.99),
+        millis(0.999),
+        errors,
+        requests,
+        imbalance);
+  }
+
+  private double millis(double quantile) {
+    return (double) latency(quantile).toNanos() / 1e6;
+  }
+}

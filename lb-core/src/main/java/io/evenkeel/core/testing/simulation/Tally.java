@@ -1,0 +1,48 @@
+package io.evenkeel.core.testing.simulation;
+
+import io.evenkeel.core.upstream.Outcome;
+import java.util.stream.LongStream;
+
+/** Counts what becomes of the requests of one part of a run. */
+final class Tally {
+  final LongStream.Builder latencies = LongStream.builder();
+
+  // By the server's index.
+  final long[] requestsTo;
+  final double[] workFor;
+
+  long requests;
+  long errors;
+  long served;
+  double waitedNanos;
+  private long ended;
+
+  Tally(int servers) {
+    requestsTo = new long[servers];
+    workFor = new double[servers];
+  }
+
+  void gaveWork(int server, long nanos) {
+    workFor[server] += (double) nanos;
+  }
+
+  void waited(long nanos) {
+    served++;
+    waitedNanos += (double) nanos;
+  }
+
+  /** Neither failing fast nor timing out may make a strategy look quick. */
+  void ended(Outcome outcome, long latency) {
+    ended++;
+    if (outcome != Outcome.SUCCESS) {
+      errors++;
+    }
+    if (outcome == Outcome.SUCCESS || outcome == Outcome.TIMEOUT) {
+      latencies.add(latency);
+    }
+  }
+
+  boolean hasOpenRequests() {
+    return ended < requests;
+  }
+}
