@@ -12,15 +12,27 @@ final class Latencies {
   /** Of the pool's recent good answers; 0 before the first. */
   private double typical;
 
+  /** The same, each times its member's load per weight: what a failing member competes with. */
+  private double typicalUnderLoad;
+
   void answered(PoolMember member, long elapsed, long now) {
-    typical = typical == 0 ? elapsed : typical + (elapsed - typical) / 32;
+    double load = Math.max(1, (double) member.inFlight / Math.max(1, member.upstream.weight()));
+    typical = follow(typical, (double) elapsed);
+    typicalUnderLoad = follow(typicalUnderLoad, load * (double) elapsed);
     record(member, elapsed, now);
   }
 
-  /** However fast it failed, the member must come out looking slow. */
+  /**
+   * However fast it failed, the member must come out looking slow. One that keeps failing is also
+   * always idle, so its latency doubles until that outweighs the load on the others.
+   */
   void failed(PoolMember member, long elapsed, long now) {
     long penalty = typical == 0 ? SECONDS.toNanos(1) : (long) (FAILURE_PENALTY * typical);
-    record(member, Math.max(member.latencyNanos(), Math.max(elapsed, penalty)), now);
+    long doubled = (long) Math.min(2 * member.latency, FAILURE_PENALTY * typicalUnderLoad);
+    record(
+        member,
+        Math.max(Math.max(member.latencyNanos(), doubled), Math.max(elapsed, penalty)),
+        now);
   }
 
   /** An answer that was never awaited would have taken at least this long. */
@@ -28,6 +40,10 @@ final class Latencies {
     if (member.latency > 0 && elapsed > member.latency) {
       record(member, elapsed, now);
     }
+  }
+
+  private static double follow(double average, double sample) {
+    return average == 0 ? sample : average + (sample - average) / 32;
   }
 
   private static void record(PoolMember member, long sample, long now) {

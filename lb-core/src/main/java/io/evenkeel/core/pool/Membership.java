@@ -193,6 +193,10 @@ final class Membership {
       member.reason = cause;
     }
     member.state = state;
+    if (state == MemberState.AVAILABLE
+        && (previous == MemberState.UNHEALTHY || previous == MemberState.EJECTED)) {
+      member.latency = 0; // it describes the outage, and would starve a member that has recovered
+    }
     if (state != previous) {
       slowStart.follow(member);
     }

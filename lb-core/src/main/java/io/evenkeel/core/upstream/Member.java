@@ -23,7 +23,8 @@ public interface Member {
 
   /**
    * How long it takes to begin an answer, or 0 before the first measurement. This jumps to any
-   * slower sample, and follows faster ones over about ten seconds. A failure counts as slow.
+   * slower sample, and follows faster ones over about ten seconds. A failure counts as slow, and
+   * more so when it repeats. A member that recovers from bad health starts again from 0.
    */
   long latencyNanos();
 
