@@ -6,6 +6,7 @@ import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.server.StartException;
+import io.evenkeel.gateway.simulate.SimulateCommand;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Spec;
     name = "lb-gateway",
     description = "A TCP and HTTP load balancer.",
     versionProvider = Main.Version.class,
-    subcommands = DemoCommand.class,
+    subcommands = {DemoCommand.class, SimulateCommand.class},
     sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class Main implements Callable<Integer> {
