@@ -1,5 +1,6 @@
 package io.evenkeel.core.balancer;
 
+import io.evenkeel.core.internal.Hashes;
 import io.evenkeel.core.upstream.Member;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package io.evenkeel.core.balancer;
 
+import io.evenkeel.core.internal.Hashes;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
@@ -7,8 +8,6 @@ import java.util.List;
 
 /** Keeps traffic in one zone, and lets a growing share leave as the zone loses members. */
 record ZonePreference(String zone, double minHealthy, Balancer inner) implements Balancer {
-  /** Far from the ring's probes, so that leaving the zone is independent of a key's member. */
-  private static final int SPILL_DRAW = 1000;
 
   @Override
   public Picker newPicker(Roster roster) {
@@ -39,7 +38,7 @@ record ZonePreference(String zone, double minHealthy, Balancer inner) implements
   private static double chance(Pick pick) {
     return Hashes.fraction(
         pick.key()
-            .map(key -> Hashes.draw(Hashes.seed(key), SPILL_DRAW))
+            .map(key -> Hashes.draw(Hashes.seed(key), Hashes.SPILL_DRAW))
             .orElseGet(pick.random()::nextLong));
   }
 

@@ -19,14 +19,19 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class LeaseRequest {
-  private static final LeaseRequest ANY = new LeaseRequest(List.of(), null, Map.of());
+  private static final LeaseRequest ANY = new LeaseRequest(List.of(), null, Map.of(), null);
 
   final List<Upstream> avoided;
+  final @Nullable Upstream preferred;
   private final @Nullable String key;
   private final Map<Key<?>, Object> attributes;
 
   private LeaseRequest(
-      List<Upstream> avoided, @Nullable String key, Map<Key<?>, Object> attributes) {
+      List<Upstream> avoided,
+      @Nullable String key,
+      Map<Key<?>, Object> attributes,
+      @Nullable Upstream preferred) {
+    this.preferred = preferred;
     this.avoided = avoided;
     this.key = key;
     this.attributes = attributes;
@@ -43,19 +48,26 @@ public final class LeaseRequest {
       return this;
     }
     return new LeaseRequest(
-        Stream.concat(avoided.stream(), Stream.of(upstream)).toList(), key, attributes);
+        Stream.concat(avoided.stream(), Stream.of(upstream)).toList(), key, attributes, preferred);
+  }
+
+  /**
+   * A copy that gets this upstream if it is usable and not avoided, without asking the strategy.
+   */
+  public LeaseRequest preferring(Upstream upstream) {
+    return new LeaseRequest(avoided, key, attributes, requireNonNull(upstream));
   }
 
   /** A copy with a key, by which consistent hashing chooses. */
   public LeaseRequest withKey(String key) {
-    return new LeaseRequest(avoided, requireNonNull(key), attributes);
+    return new LeaseRequest(avoided, requireNonNull(key), attributes, preferred);
   }
 
   /** A copy with a value for a strategy to read, such as the request's cost. */
   public <T> LeaseRequest with(Key<T> attribute, T value) {
     Map<Key<?>, Object> more = new HashMap<>(attributes);
     more.put(requireNonNull(attribute), requireNonNull(value));
-    return new LeaseRequest(avoided, key, more);
+    return new LeaseRequest(avoided, key, more, preferred);
   }
 
   /** See {@link #avoiding}. */

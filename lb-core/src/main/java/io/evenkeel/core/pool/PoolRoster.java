@@ -1,13 +1,17 @@
 package io.evenkeel.core.pool;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import io.evenkeel.core.balancer.Roster;
 import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.Upstream;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** One generation of a pool's members, with the watchers that its picker asked for. */
 final class PoolRoster implements Roster {
@@ -16,6 +20,7 @@ final class PoolRoster implements Roster {
   private final RandomGenerator random;
   private final IdentityHashMap<Member, Runnable[]> watchers = new IdentityHashMap<>();
   private boolean installed;
+  private @Nullable Map<Upstream, PoolMember> byAddress;
 
   PoolRoster(List<PoolMember> members, RandomGenerator random) {
     this.members = members;
@@ -30,6 +35,13 @@ final class PoolRoster implements Roster {
       member.roster = this;
       member.watchers = watchers.getOrDefault(member, PoolMember.UNWATCHED);
     }
+  }
+
+  @Nullable PoolMember find(Upstream upstream) {
+    if (byAddress == null) {
+      byAddress = members.stream().collect(toMap(PoolMember::upstream, member -> member));
+    }
+    return byAddress.get(upstream);
   }
 
   @Override

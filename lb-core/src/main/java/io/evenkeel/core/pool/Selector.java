@@ -126,6 +126,10 @@ final class Selector implements Pick {
       return null;
     }
     request = wanted;
+    PoolMember preferred = wanted.preferred == null ? null : roster.find(wanted.preferred);
+    if (preferred != null && allows(preferred)) {
+      return preferred;
+    }
     Member chosen = picker.pick(this);
     if (chosen == null) {
       return null;

@@ -1,21 +1,45 @@
 package io.evenkeel.core.upstream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.core.internal.Text;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what people type into one normalised address, without resolving names. */
 final class Addresses {
   private static final int LONGEST_NAME = 253;
+  private static final int LONGEST_SOCKET_PATH = 106;
   private static final Pattern LABEL = Pattern.compile("[a-zA-Z0-9_-]{1,63}");
   private static final Pattern NUMBER = Pattern.compile("[0-9]+");
   private static final Pattern PORT = Pattern.compile("[0-9]{1,5}");
 
   private Addresses() {}
+
+  /** Null unless the text names a Unix socket. "unix:80" is a host and a port. */
+  static @Nullable UnixDomainSocketAddress parseUnix(String text) {
+    if (!text.startsWith("unix:") || NUMBER.matcher(text.substring(5)).matches()) {
+      return null;
+    }
+    String path = text.substring(5);
+    if (!path.startsWith("/")
+        || !Text.printable(path).equals(path)
+        || path.getBytes(UTF_8).length > LONGEST_SOCKET_PATH) {
+      throw invalid(
+          text,
+          "a socket's path must be absolute, printable and at most "
+              + LONGEST_SOCKET_PATH
+              + " bytes");
+    }
+    return UnixDomainSocketAddress.of(Path.of(path).normalize());
+  }
 
   static InetSocketAddress parse(String text) {
     String authority = text.strip();

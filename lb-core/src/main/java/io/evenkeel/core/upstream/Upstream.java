@@ -6,6 +6,7 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.Text;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,12 +45,16 @@ public final class Upstream {
   }
 
   /**
-   * An upstream of weight 1 at {@code host:port} or {@code [IPv6 address]:port}.
+   * An upstream of weight 1 at {@code host:port}, {@code [IPv6 address]:port} or {@code
+   * unix:/path}.
    *
    * @throws IllegalArgumentException naming what is wrong with the text
    */
   public static Upstream of(String authority) {
-    return at(Addresses.parse(authority));
+    UnixDomainSocketAddress socket = Addresses.parseUnix(authority.strip());
+    return socket != null
+        ? new Upstream(socket, "unix:" + socket.getPath(), 1, Map.of())
+        : at(Addresses.parse(authority));
   }
 
   /** An upstream of weight 1. The host is a name or an IP address. */
@@ -82,12 +87,15 @@ public final class Upstream {
     return withLabel(PRIORITY, Integer.toString(priority));
   }
 
-  /** Where to connect. For a host name this is an unresolved {@link InetSocketAddress}. */
+  /**
+   * Where to connect. For a host name this is an unresolved {@link InetSocketAddress}, and for a
+   * socket's path a {@link UnixDomainSocketAddress}.
+   */
   public SocketAddress address() {
     return address;
   }
 
-  /** The normalised {@code host:port}, fit for a URI. */
+  /** The normalised {@code host:port}, fit for a URI; or {@code unix:/path}. */
   public String authority() {
     return authority;
   }

@@ -1,13 +1,17 @@
-package io.evenkeel.core.balancer;
+package io.evenkeel.core.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The fixed hash. Users' caches depend on it, so nothing here may ever change. */
-final class Hashes {
+public final class Hashes {
+  // Far from the ring's probes, so that neither choice depends on a key's member or on the other.
+  public static final int SPILL_DRAW = 1000;
+  public static final int SPLIT_DRAW = 1001;
+
   private Hashes() {}
 
   /** 64-bit FNV-1a of the text's UTF-8 bytes. */
-  static long seed(String text) {
+  public static long seed(String text) {
     long hash = 0xcbf29ce484222325L;
     for (byte octet : text.getBytes(UTF_8)) {
       hash = (hash ^ (octet & 0xff)) * 0x100000001b3L;
@@ -16,7 +20,7 @@ final class Hashes {
   }
 
   /** The output of SplitMix64 at this index, counted from 0. */
-  static long draw(long seed, int index) {
+  public static long draw(long seed, int index) {
     long bits = seed + (index + 1L) * 0x9e3779b97f4a7c15L;
     bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
     bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
@@ -24,7 +28,7 @@ final class Hashes {
   }
 
   /** The bits as a fraction of at least 0 and less than 1. */
-  static double fraction(long bits) {
+  public static double fraction(long bits) {
     return (bits >>> 11) * 0x1.0p-53;
   }
 }

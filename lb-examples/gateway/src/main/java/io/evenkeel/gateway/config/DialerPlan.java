@@ -1,0 +1,47 @@
+package io.evenkeel.gateway.config;
+
+import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.tls.ClientTls;
+import java.util.List;
+
+/** The keys of a pool that say how its upstreams are reached. */
+final class DialerPlan {
+  final Dialer dialer;
+  final boolean http2;
+
+  DialerPlan(Section pool, Section timeouts, boolean warm) {
+    Dialer.Builder builder = Dialer.builder();
+    http2 =
+        pool.optional("protocol")
+            .map(word -> word.oneOf("protocol", List.of("http1", "h2")).equals("h2"))
+            .orElse(false);
+    if (warm) {
+      pool.forbid("cannot go with warm connections, which have no client yet", "proxy-protocol");
+    }
+    timeouts.set("connect", Value::duration, builder::connectTimeout);
+    pool.set("tls", DialerPlan::tls, builder::tls)
+        .set(
+            "proxy-protocol",
+            word -> word.oneOf("version", List.of("v1", "v2")).equals("v1") ? 1 : 2,
+            builder::proxyProtocol);
+    builder.http2(http2);
+    dialer = pool.optional("tls").map(tls -> tls.blame(builder::build)).orElseGet(builder::build);
+  }
+
+  private static ClientTls tls(Value value) {
+    ClientTls.Builder tls = ClientTls.builder();
+    Section section =
+        value
+            .section("ca", "server-name", "certificate", "key", "verify")
+            .set("ca", Value::path, tls::ca)
+            .set("server-name", Value::text, tls::serverName)
+            .set("verify", Value::flag, tls::verify);
+    if (section.has("certificate") || section.has("key")) {
+      IngressPlan.certificate(section, tls::certificate);
+    }
+    if (!section.optional("verify").map(Value::flag).orElse(true)) {
+      section.forbid("does nothing with 'verify: false'", "ca");
+    }
+    return tls.build();
+  }
+}

@@ -1,0 +1,112 @@
+package io.evenkeel.netty.connection.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.netty.internal.http.Http2End;
+import io.evenkeel.netty.internal.http.Http2Link;
+import io.evenkeel.netty.internal.http.Http2Links;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.util.concurrent.Promise;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP/2 connection to an upstream, which many exchanges share. */
+public final class Trunk extends Http2Link {
+  private static final int LAST_USABLE_STREAM = Integer.MAX_VALUE - 4;
+
+  private final Promise<Channel> ready;
+  private boolean retired;
+
+  /** The promise completes with the upstream's first settings, which tell its stream limit. */
+  Trunk(Http2Links.Parts parts, Promise<Channel> ready) {
+    super(parts);
+    this.ready = ready;
+  }
+
+  static Trunk of(Channel channel) {
+    return requireNonNull(channel.pipeline().get(Trunk.class));
+  }
+
+  boolean hasRoom() {
+    return !retired && context().channel().isActive() && connection().local().canOpenStream();
+  }
+
+  boolean isSpent() {
+    return retired || !context().channel().isActive();
+  }
+
+  public int nextStreamId() {
+    int id = connection().local().incrementAndGetNextStreamId();
+    retired |= id >= LAST_USABLE_STREAM;
+    return id;
+  }
+
+  /** Takes no more streams, and closes after the last. */
+  public void retire() {
+    retired = true;
+    if (!hasStreams()) {
+      onIdle();
+    }
+  }
+
+  @Override
+  protected void onIdle() {
+    if (retired && context().channel().isActive()) {
+      // Not from within the frame that closed the last stream.
+      context()
+          .executor()
+          .execute(
+              () -> {
+                goAway(
+                    context(),
+                    0,
+                    Http2Error.NO_ERROR.code(),
+                    Unpooled.EMPTY_BUFFER,
+                    context().newPromise());
+                flush(context());
+                context().close();
+              });
+    }
+  }
+
+  @Override
+  protected @Nullable Http2End accept(int streamId) {
+    return null;
+  }
+
+  @Override
+  protected void onSettings() {
+    if (ready.isDone()) {
+      return;
+    }
+    if (hasRoom()) {
+      // Later, so that the first streams follow the acknowledgement and any further settings.
+      context().executor().execute(() -> ready.trySuccess(context().channel()));
+    } else {
+      ready.tryFailure(new IOException("the upstream allows no streams"));
+    }
+  }
+
+  @Override
+  protected void onGoAway() {
+    retire();
+  }
+
+  @Override
+  protected void onConnectionError(
+      ChannelHandlerContext ctx, boolean outbound, Throwable cause, Http2Exception error) {
+    retired = true;
+    ready.tryFailure(cause);
+    super.onConnectionError(ctx, outbound, cause, error);
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext ctx) throws Exception {
+    ready.tryFailure(new IOException("the upstream hung up instead of speaking HTTP/2"));
+    super.channelInactive(ctx);
+  }
+}

@@ -1,0 +1,166 @@
+package io.evenkeel.netty.connection.internal.http;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.evenkeel.netty.connection.internal.Connection;
+import io.evenkeel.netty.connection.internal.Trunk;
+import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.Http2End;
+import io.evenkeel.netty.internal.http.Http2Fields;
+import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.handler.codec.http.DefaultHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpScheme;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.AsciiString;
+import org.jspecify.annotations.Nullable;
+
+/** One stream to an upstream. */
+final class Http2Upstream extends Http2End implements UpstreamEdge {
+  private final Connection connection;
+  private final Trunk trunk;
+
+  private @Nullable Listener listener;
+  private boolean toHead;
+  private long readsAtStart;
+
+  /**
+   * What Content-Length still promises, or -1. Netty does not check a body that is wholly missing.
+   */
+  private long owed = -1;
+
+  Http2Upstream(Connection connection, Trunk trunk) {
+    super(trunk);
+    this.connection = connection;
+    this.trunk = trunk;
+  }
+
+  @Override
+  public void sendHead(HttpRequest head, Listener listener) {
+    this.listener = listener;
+    toHead = head.method().equals(HttpMethod.HEAD);
+    readsAtStart = trunk.reads();
+    String host = head.headers().get(HttpHeaderNames.HOST, "");
+    boolean secure = connection.channel().pipeline().get(SslHandler.class) != null;
+    Http2Headers headers =
+        Http2Fields.write(head.headers())
+            .method(head.method().asciiName())
+            .scheme((secure ? HttpScheme.HTTPS : HttpScheme.HTTP).name())
+            .authority(host.isEmpty() ? HttpSyntax.hostOf(connection.upstream()) : host)
+            .path(AsciiString.of(head.uri()));
+    open(trunk.nextStreamId());
+    boolean hasBody =
+        HttpUtil.isTransferEncodingChunked(head) || HttpUtil.getContentLength(head, 0L) > 0;
+    sendHeaders(headers, !hasBody);
+    connection.used();
+  }
+
+  @Override
+  protected void onHead(Http2Headers headers, boolean last) {
+    long status = HttpSyntax.contentLength(requireNonNullElse(headers.status(), ""));
+    if (status < 100 || status > 999 || status == 101 || (status < 200 && last)) {
+      fail(ProxyError.RESPONSE_MALFORMED);
+      return;
+    }
+    HttpResponse head =
+        new DefaultHttpResponse(Http2Fields.HTTP_2, HttpResponseStatus.valueOf((int) status));
+    try {
+      Http2Fields.read(headers, head.headers());
+    } catch (IllegalArgumentException unwritable) {
+      fail(ProxyError.RESPONSE_MALFORMED);
+      return;
+    }
+    if (status < 200) {
+      requireNonNull(listener).onInterim(head);
+      return;
+    }
+    boolean mayHaveBody = !toHead && status != 204 && status != 304;
+    owed = mayHaveBody ? HttpUtil.getContentLength(head, -1L) : 0;
+    if (last && owed > 0) {
+      fail(ProxyError.RESPONSE_INCOMPLETE);
+    } else {
+      requireNonNull(listener).onHead(head, mayHaveBody && !last);
+    }
+  }
+
+  @Override
+  protected void onContent(HttpContent content) {
+    boolean counted = owed >= 0;
+    owed -= counted ? content.content().readableBytes() : 0;
+    if (counted && (owed < 0 || (owed > 0 && content instanceof LastHttpContent))) {
+      content.release();
+      fail(ProxyError.RESPONSE_MALFORMED);
+    } else {
+      requireNonNull(listener).onContent(content);
+    }
+  }
+
+  @Override
+  protected void onReadComplete() {
+    requireNonNull(listener).onReadComplete();
+  }
+
+  @Override
+  protected void onWritable() {
+    if (listener != null) {
+      listener.onWritable();
+    }
+  }
+
+  @Override
+  protected void onBroken(ProxyError error) {
+    requireNonNull(listener).onFailure(error);
+  }
+
+  private void fail(ProxyError error) {
+    reset(Http2Error.PROTOCOL_ERROR);
+    onBroken(error);
+  }
+
+  @Override
+  public @Nullable Channel ownSocket() {
+    return null;
+  }
+
+  @Override
+  public boolean staysOpen() {
+    return isOpen();
+  }
+
+  @Override
+  public void timedOut() {
+    if (trunk.reads() == readsAtStart) {
+      trunk.retire(); // the whole connection is silent, and may be dead
+    }
+  }
+
+  @Override
+  public void release() {
+    listener = null;
+    detach();
+  }
+
+  @Override
+  public void abort() {
+    listener = null;
+    reset(Http2Error.CANCEL);
+  }
+
+  @Override
+  public ByteBuf tunnel(ChannelHandler leg) {
+    throw new IllegalStateException("HTTP/2 has no upgrade");
+  }
+}

@@ -1,0 +1,70 @@
+package io.evenkeel.netty.connection.internal.http;
+
+import io.evenkeel.netty.internal.http.HttpLimits;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseDecoder;
+import java.util.List;
+
+/**
+ * Netty's decoder, told what was asked, and closing the connection on bytes that nobody asked for.
+ */
+final class ResponseDecoder extends HttpResponseDecoder {
+  private boolean expecting;
+  private boolean toHead;
+  private boolean heardAnything;
+
+  ResponseDecoder() {
+    super(HttpLimits.decoding());
+  }
+
+  void expectAnswerTo(HttpMethod method) {
+    expecting = true;
+    toHead = method.equals(HttpMethod.HEAD);
+    heardAnything = false;
+  }
+
+  void expectNothing() {
+    expecting = false;
+  }
+
+  boolean heardAnything() {
+    return heardAnything;
+  }
+
+  boolean hasUnreadBytes() {
+    return actualReadableBytes() > 0;
+  }
+
+  /** What followed the 101. The caller releases it. */
+  ByteBuf takeUnreadBytes() {
+    return hasUnreadBytes()
+        ? internalBuffer().readRetainedSlice(actualReadableBytes())
+        : Unpooled.EMPTY_BUFFER;
+  }
+
+  boolean hasBody(HttpResponse head) {
+    int status = head.status().code();
+    return !toHead && status >= 200 && status != 204 && status != 304;
+  }
+
+  @Override
+  protected boolean isContentAlwaysEmpty(HttpMessage message) {
+    return !hasBody((HttpResponse) message);
+  }
+
+  @Override
+  protected void decode(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) throws Exception {
+    if (expecting) {
+      heardAnything = true;
+      super.decode(ctx, in, out);
+    } else {
+      in.skipBytes(in.readableBytes());
+      ctx.close();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.evenkeel.netty.connection.internal.http;
+
+import io.evenkeel.netty.connection.internal.Connection;
+import io.evenkeel.netty.connection.internal.Trunk;
+import io.evenkeel.netty.internal.ProxyError;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The upstream's side of one attempt. It ends with exactly one of {@link #release}, {@link #abort}
+ * and {@link #tunnel}, after which the listener hears nothing.
+ */
+public interface UpstreamEdge {
+  /** What the upstream does. Heads come without their hop-by-hop fields. */
+  interface Listener {
+    void onInterim(HttpResponse head);
+
+    void onHead(HttpResponse head, boolean hasBody);
+
+    void onContent(HttpContent content);
+
+    /** The upstream accepted the upgrade that the request offered. */
+    void onUpgrade(HttpResponse head);
+
+    /** No more is at hand, so what was passed on should be flushed. */
+    void onReadComplete();
+
+    void onWritable();
+
+    /** {@code CONNECTION_LOST} means that not one byte of a response came. */
+    void onFailure(ProxyError error);
+  }
+
+  /** The connection's edge: a new stream of HTTP/2, or else the HTTP/1 codec, made on first use. */
+  static UpstreamEdge on(Connection connection) {
+    if (connection.codec() instanceof Http1Upstream edge) {
+      return edge;
+    }
+    Trunk trunk = connection.channel().pipeline().get(Trunk.class);
+    return trunk != null ? new Http2Upstream(connection, trunk) : Http1Upstream.install(connection);
+  }
+
+  /** Whether the upstream keeps up with the request. */
+  boolean isWritable();
+
+  /** The channel, unless other exchanges share it. */
+  @Nullable Channel ownSocket();
+
+  /** The upstream has stayed silent for too long. {@link #abort} follows. */
+  default void timedOut() {}
+
+  /** Writes the head, and leaves it unchanged for another attempt. */
+  void sendHead(HttpRequest head, Listener listener);
+
+  void sendContent(HttpContent content);
+
+  void flush();
+
+  /** Pauses or resumes the response. */
+  void setReading(boolean reading);
+
+  /** Whether the upstream, having answered, may still take the rest of the request. */
+  boolean staysOpen();
+
+  /**
+   * Both messages are whole. What is unsent still goes, and the connection is kept if it can serve
+   * again.
+   */
+  void release();
+
+  void abort();
+
+  /** Gives the connection to a relay's leg, and returns the bytes that followed the 101. */
+  ByteBuf tunnel(ChannelHandler leg);
+}

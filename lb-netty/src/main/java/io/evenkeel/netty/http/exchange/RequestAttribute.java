@@ -1,0 +1,37 @@
+package io.evenkeel.netty.http.exchange;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.upstream.Key;
+
+/**
+ * How a host's own handler attaches a value to a request. It fires this as a user event, just
+ * before it passes on the request's head:
+ *
+ * <pre>{@code
+ * ctx.fireUserEventTriggered(RequestAttribute.of(TENANT, tenant));
+ * ctx.fireChannelRead(request);
+ * }</pre>
+ *
+ * @param <T> the type of the value
+ */
+public final class RequestAttribute<T> {
+  private final Key<T> key;
+  private final T value;
+
+  private RequestAttribute(Key<T> key, T value) {
+    this.key = requireNonNull(key);
+    this.value = requireNonNull(value);
+  }
+
+  /** The value, for {@link Exchange#attribute} and the pool's strategy. */
+  public static <T> RequestAttribute<T> of(Key<T> key, T value) {
+    return new RequestAttribute<>(key, value);
+  }
+
+  /** A copy of the request with this attribute. */
+  public LeaseRequest addTo(LeaseRequest request) {
+    return request.with(key, value);
+  }
+}

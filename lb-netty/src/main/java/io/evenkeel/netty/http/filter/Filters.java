@@ -1,0 +1,217 @@
+package io.evenkeel.netty.http.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.http.exchange.Filter;
+import io.evenkeel.netty.http.exchange.RequestKey;
+import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.util.AsciiString;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * Factories for the built-in filters.
+ *
+ * <pre>{@code
+ * Route.builder().pathPrefix("/orders")
+ *     .filter(Filters.rewritePrefix("/orders", "/"))
+ *     .filter(Filters.limit(Limiter.rate(100, Duration.ofSeconds(1)), RequestKey.clientAddress()))
+ *     .to(orders);
+ * }</pre>
+ *
+ * <p>Each throws {@link IllegalArgumentException} for text that could not stand in a message.
+ */
+public final class Filters {
+  private static final Pattern PLAUSIBLE_ID = Pattern.compile("[\\w.:+=/@-]{1,128}");
+  private static final Set<String> THE_PROXYS_OWN =
+      Set.of("connection", "content-length", "keep-alive", "te", "transfer-encoding", "upgrade");
+
+  private Filters() {}
+
+  /** Sets a request field, in place of any that the client sent. */
+  public static Filter setRequestHeader(String name, String value) {
+    return onRequest(setting(name, value));
+  }
+
+  /** Adds a line to a request field. */
+  public static Filter addRequestHeader(String name, String value) {
+    return onRequest(adding(name, value));
+  }
+
+  /** Removes a request field. */
+  public static Filter removeRequestHeader(String name) {
+    return onRequest(removing(name));
+  }
+
+  /** Sets a response field, in place of any that the upstream sent. */
+  public static Filter setResponseHeader(String name, String value) {
+    return onResponse(setting(name, value));
+  }
+
+  /** Adds a line to a response field. */
+  public static Filter addResponseHeader(String name, String value) {
+    return onResponse(adding(name, value));
+  }
+
+  /** Removes a response field. */
+  public static Filter removeResponseHeader(String name) {
+    return onResponse(removing(name));
+  }
+
+  /** Replaces {@code Host}, and passes the client's on in {@code X-Forwarded-Host}. */
+  public static Filter rewriteHost(String host) {
+    HttpSyntax.host(host);
+    return onRequest(
+        fields -> {
+          String asked = fields.get(HttpHeaderNames.HOST);
+          if (asked != null && !fields.contains("x-forwarded-host")) {
+            fields.set("x-forwarded-host", asked);
+          }
+          fields.set(HttpHeaderNames.HOST, host);
+        });
+  }
+
+  /** Removes leading path segments, matched as a route matches them. Other paths pass unchanged. */
+  public static Filter stripPrefix(String prefix) {
+    return rewritePrefix(prefix, "/");
+  }
+
+  /**
+   * Replaces leading path segments, matched as a route matches them. The rest of the target stays
+   * byte for byte. Other paths pass unchanged, and one with a dot segment gets 400.
+   */
+  public static Filter rewritePrefix(String prefix, String replacement) {
+    return new PrefixRewrite(prefix, replacement);
+  }
+
+  /**
+   * Answers with a redirect.
+   *
+   * @param status 301, 302, 303, 307 or 308
+   * @param location in which {@code {host}} stands for the request's host without its port, and
+   *     {@code {target}} for its path and query
+   */
+  public static Filter redirect(int status, String location) {
+    return new Redirect(status, location);
+  }
+
+  /** Answers every request with this status and text. */
+  public static Filter respond(int status, String contentType, String body) {
+    HttpResponseStatus code =
+        HttpResponseStatus.valueOf(Checks.between("status", 200, 599, status));
+    String type = HttpSyntax.fieldValue(contentType);
+    byte[] bytes = body.getBytes(UTF_8);
+    if (bytes.length > 0 && (status == 204 || status == 205 || status == 304)) {
+      throw new IllegalArgumentException("status " + status + " cannot have a body");
+    }
+    return exchange -> {
+      FullHttpResponse response =
+          new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, code, Unpooled.wrappedBuffer(bytes));
+      response.headers().set(HttpHeaderNames.CONTENT_TYPE, type);
+      exchange.respond(response);
+    };
+  }
+
+  /**
+   * Gives each request and its response an id in this field. One that the client sent is kept if it
+   * is at most 128 plain characters. The ids are unique, but not secret.
+   */
+  public static Filter requestId(String name) {
+    AsciiString field = fieldName(name);
+    return exchange -> {
+      String sent = exchange.headers().get(field, "");
+      ThreadLocalRandom random = ThreadLocalRandom.current();
+      String id =
+          PLAUSIBLE_ID.matcher(sent).matches()
+              ? sent
+              : HexFormat.of().toHexDigits(random.nextLong())
+                  + HexFormat.of().toHexDigits(random.nextLong());
+      exchange.headers().set(field, id);
+      exchange.onResponse(response -> response.headers().set(field, id));
+    };
+  }
+
+  /** Refuses a request body longer than this with 413. */
+  public static Filter maxBodySize(long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("max-body-size must not be negative");
+    }
+    return exchange -> exchange.limitBody(bytes);
+  }
+
+  /** Answers 429 to what the limiter denies. All requests that pass this filter count together. */
+  public static Filter limit(Limiter limiter) {
+    return limit(limiter, exchange -> null);
+  }
+
+  /** Answers 429 to what the limiter denies. Requests without a key count together. */
+  public static Filter limit(Limiter limiter, RequestKey key) {
+    requireNonNull(limiter);
+    requireNonNull(key);
+    return exchange -> {
+      CompletionStage<Permit> asked = limiter.acquire(requireNonNullElse(key.of(exchange), ""));
+      // Also releases a permit that comes after the client has left.
+      exchange.onEnd(() -> asked.thenAccept(Permit::release));
+      exchange.waitFor(
+          asked, permit -> permit.retryAfter().ifPresent(wait -> deny(exchange, wait)));
+    };
+  }
+
+  private static void deny(Exchange exchange, Duration wait) {
+    FullHttpResponse response = ProxyError.RATE_LIMITED.response("");
+    long seconds = Math.max(1, wait.plusNanos(999_999_999).toSeconds());
+    response.headers().set(HttpHeaderNames.RETRY_AFTER, seconds);
+    exchange.respond(response);
+  }
+
+  private static Filter onRequest(Consumer<HttpHeaders> change) {
+    return exchange -> change.accept(exchange.headers());
+  }
+
+  private static Filter onResponse(Consumer<HttpHeaders> change) {
+    Consumer<HttpResponse> onHead = response -> change.accept(response.headers());
+    return exchange -> exchange.onResponse(onHead);
+  }
+
+  private static Consumer<HttpHeaders> setting(String name, String value) {
+    return removing(name).andThen(adding(name, value));
+  }
+
+  private static Consumer<HttpHeaders> adding(String name, String value) {
+    AsciiString field = fieldName(name);
+    String octets = HttpSyntax.fieldValue(value);
+    return fields -> fields.add(field, octets);
+  }
+
+  private static Consumer<HttpHeaders> removing(String name) {
+    AsciiString field = fieldName(name);
+    return fields -> fields.remove(field);
+  }
+
+  private static AsciiString fieldName(String name) {
+    if (THE_PROXYS_OWN.contains(HttpSyntax.token("field name", name).toLowerCase(Locale.ROOT))) {
+      throw new IllegalArgumentException(
+          name + " describes the connection, so no filter may change it");
+    }
+    return AsciiString.of(name);
+  }
+}

@@ -1,0 +1,34 @@
+package io.evenkeel.netty.http.filter;
+
+import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.http.exchange.Filter;
+import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.http.PathSegments;
+import java.util.List;
+
+/** See {@link Filters#rewritePrefix}. */
+final class PrefixRewrite implements Filter {
+  private final List<String> prefix;
+  private final String replacement;
+
+  PrefixRewrite(String prefix, String replacement) {
+    this.prefix = PathSegments.ofPrefix(prefix);
+    this.replacement = HttpSyntax.target("the new prefix", replacement).replaceFirst("/+$", "");
+    if (replacement.contains("?") || replacement.contains("#")) {
+      throw new IllegalArgumentException("the new prefix must be a path, without ? or #");
+    }
+  }
+
+  @Override
+  public void apply(Exchange exchange) {
+    String target = exchange.target();
+    List<String> path = PathSegments.of(target);
+    if (path == null) {
+      exchange.respond(ProxyError.BAD_REQUEST.response(PathSegments.DOT_SEGMENT));
+    } else if (target.startsWith("/") && PathSegments.startsWith(path, prefix)) {
+      String rewritten = replacement + target.substring(PathSegments.endOf(prefix.size(), target));
+      exchange.setTarget(rewritten.startsWith("/") ? rewritten : "/" + rewritten);
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package io.evenkeel.netty.http.internal.http2;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.evenkeel.netty.http.internal.HttpSettings;
+import io.evenkeel.netty.http.internal.Peer;
+import io.evenkeel.netty.internal.Deadline;
+import io.evenkeel.netty.internal.OpenClients;
+import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.internal.http.Http2End;
+import io.evenkeel.netty.internal.http.Http2Link;
+import io.evenkeel.netty.internal.http.Http2Links;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.http2.Http2Error;
+
+/**
+ * One client's HTTP/2 connection: gives each stream an edge, and ends the connection gracefully.
+ */
+@SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
+public final class Http2Client extends Http2Link implements OpenClients.Client {
+  private static final long WAIT_FOR_PING = SECONDS.toNanos(1);
+  private static final long LINGER = SECONDS.toNanos(5);
+
+  private enum State {
+    OPEN,
+    /** Told to open no more streams, but some may be on their way (RFC 9113 6.8). */
+    WARNED,
+    /** Told which stream is the last. */
+    FINISHING,
+    /** Closing at once could reset away a response that the client has yet to read. */
+    LINGERING
+  }
+
+  private final HttpSettings settings;
+  private Deadline timer;
+  private Peer peer;
+  private State state = State.OPEN;
+
+  private Http2Client(Http2Links.Parts parts, HttpSettings settings) {
+    super(parts);
+    this.settings = settings;
+  }
+
+  public static ChannelHandler serve(HttpSettings settings) {
+    return Http2Links.forServer(parts -> new Http2Client(parts, settings));
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext ctx) throws Exception {
+    timer = new Deadline(ctx.executor(), this::timedOut);
+    peer = new Peer(ctx.channel(), settings.trustedProxies());
+    super.handlerAdded(ctx);
+    timer.expireIn(settings.idleNanos());
+    if (!settings.clients().add(this)) {
+      ctx.close();
+    }
+  }
+
+  @Override
+  protected void handlerRemoved0(ChannelHandlerContext ctx) throws Exception {
+    super.handlerRemoved0(ctx);
+    timer.cancel();
+    // Behind the task in which the streams let go of their leases.
+    ctx.executor().execute(() -> settings.clients().remove(this));
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext ctx, Object event) throws Exception {
+    if (event instanceof ChannelInputShutdownEvent) {
+      ctx.close(); // without window updates no response can be finished
+    }
+    super.userEventTriggered(ctx, event);
+  }
+
+  @Override
+  protected Http2End accept(int streamId) {
+    if (state == State.OPEN) {
+      timer.clear();
+    }
+    Http2End stream = new Http2Request(this, settings, peer);
+    stream.open(streamId);
+    if (settings.clients().isLeaving()) {
+      drain();
+    }
+    return stream;
+  }
+
+  @Override
+  protected void onIdle() {
+    if (state == State.OPEN && channel().isActive()) {
+      timer.expireIn(settings.idleNanos());
+    } else if (state == State.FINISHING) {
+      linger();
+    }
+  }
+
+  @Override
+  protected void onPingAck() {
+    if (state == State.WARNED) {
+      finish();
+    }
+  }
+
+  private void timedOut() {
+    if (state != State.LINGERING) {
+      finish();
+    } else if (!timer.extendIfSending(channel())) {
+      context().close();
+    }
+  }
+
+  @Override
+  public Channel channel() {
+    return context().channel();
+  }
+
+  @Override
+  public void drain() {
+    if (state == State.OPEN && channel().isActive()) {
+      state = State.WARNED;
+      sendGoAway(Integer.MAX_VALUE);
+      encoder().writePing(context(), false, 0, context().newPromise());
+      timer.expireIn(WAIT_FOR_PING);
+    }
+  }
+
+  @Override
+  public void abort() {
+    Sockets.reset(channel());
+  }
+
+  private void finish() {
+    state = State.FINISHING;
+    timer.clear();
+    sendGoAway(connection().remote().lastStreamCreated());
+    if (!hasStreams()) {
+      linger();
+    }
+  }
+
+  private void linger() {
+    if (channel().isActive()) {
+      state = State.LINGERING;
+      timer.expireIn(LINGER);
+      context().executor().execute(() -> Sockets.shutdownOutput(context(), () -> {}));
+    }
+  }
+
+  private void sendGoAway(int lastStreamId) {
+    ChannelHandlerContext ctx = context();
+    goAway(ctx, lastStreamId, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, ctx.newPromise());
+    flushSoon();
+  }
+}

@@ -1,0 +1,78 @@
+package io.evenkeel.netty.http.internal.http2;
+
+import io.evenkeel.netty.http.internal.Refusal;
+import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.Http2Fields;
+import io.evenkeel.netty.internal.http.HttpLimits;
+import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.netty.handler.codec.http.DefaultHttpRequest;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.util.AsciiString;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Checks an HTTP/2 request's head and puts it in the form in which it is forwarded (RFC 9113 8.3).
+ */
+final class Http2RequestHeads {
+  private Http2RequestHeads() {}
+
+  static HttpRequest prepare(Http2Headers headers, boolean hasBody) throws Refusal {
+    String method = Objects.toString(headers.method(), "");
+    String target = Objects.toString(headers.path(), "");
+    if (method.equals("CONNECT")) {
+      throw new Refusal(ProxyError.NOT_IMPLEMENTED, "CONNECT is not supported");
+    }
+    if (target.length() > HttpLimits.LONGEST_LINE) {
+      throw new Refusal(ProxyError.TARGET_TOO_LONG, "the path is too long");
+    }
+    if (headers.scheme() == null
+        || !(HttpSyntax.isPath(target) || (target.equals("*") && method.equals("OPTIONS")))) {
+      throw Refusal.badRequest("the request needs a scheme and a valid path");
+    }
+    HttpRequest request;
+    try {
+      request =
+          new DefaultHttpRequest(
+              HttpVersion.HTTP_1_1, HttpMethod.valueOf(HttpSyntax.token("method", method)), target);
+      request.headers().set(HttpHeaderNames.HOST, host(headers));
+      headers.remove(HttpHeaderNames.HOST);
+      Http2Fields.read(headers, request.headers());
+    } catch (IllegalArgumentException unwritable) {
+      throw Refusal.badRequest("the head is malformed");
+    }
+    frame(request.headers(), hasBody);
+    return request;
+  }
+
+  private static String host(Http2Headers headers) throws Refusal {
+    List<CharSequence> hosts = headers.getAll(HttpHeaderNames.HOST);
+    CharSequence host =
+        headers.authority() != null ? headers.authority() : hosts.isEmpty() ? "" : hosts.get(0);
+    if (host.isEmpty()
+        || !HttpSyntax.isHost(host)
+        || !hosts.stream().allMatch(other -> AsciiString.contentEqualsIgnoreCase(host, other))) {
+      throw Refusal.badRequest("the request needs exactly one valid authority");
+    }
+    return host.toString();
+  }
+
+  /** Netty holds the DATA frames to Content-Length. Announced trailers need chunks in HTTP/1. */
+  private static void frame(HttpHeaders fields, boolean hasBody) throws Refusal {
+    if (fields.contains(HttpHeaderNames.SEC_WEBSOCKET_KEY1)) {
+      throw Refusal.badRequest("the WebSocket handshake is obsolete");
+    }
+    if (hasBody
+        && (!fields.contains(HttpHeaderNames.CONTENT_LENGTH)
+            || fields.contains(HttpHeaderNames.TRAILER))) {
+      fields.remove(HttpHeaderNames.CONTENT_LENGTH);
+      fields.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.evenkeel.netty.ingress;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.netty.ingress.internal.Doorway;
+import io.evenkeel.netty.internal.AddressRanges;
+import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.tls.ServerTls;
+import io.netty.channel.Channel;
+import java.net.InetAddress;
+import java.util.Collection;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who may connect to a proxy's {@code initializer()}, and how.
+ *
+ * <pre>{@code
+ * Ingress ingress = Ingress.builder().tls(tls).allow(List.of("10.0.0.0/8")).maxConnections(10_000).build();
+ * HttpProxy.builder().ingress(ingress).pool(pool).build();
+ * }</pre>
+ *
+ * <p>Thread-safe. Proxies that share one share its connection limit.
+ */
+public sealed interface Ingress permits Doorway {
+  /** Starts with no TLS, no PROXY protocol, and no limit on who connects. */
+  static Builder builder() {
+    return new Builder();
+  }
+
+  /** The client's IP address: that in its PROXY header if it had one, and otherwise the peer's. */
+  static Optional<InetAddress> clientAddress(Channel channel) {
+    return Optional.ofNullable(ClientEnds.address(channel));
+  }
+
+  /**
+   * Collects the settings. Ranges are IP addresses, CIDR blocks, or {@code unix} for the peers of a
+   * Unix socket. Not thread-safe.
+   */
+  final class Builder {
+    private @Nullable ServerTls tls;
+    private AddressRanges proxies = AddressRanges.NONE;
+    private @Nullable AddressRanges allowed;
+    private AddressRanges denied = AddressRanges.NONE;
+    private int maxConnections = Integer.MAX_VALUE;
+
+    private Builder() {}
+
+    /** Terminates TLS. */
+    public Builder tls(ServerTls tls) {
+      this.tls = requireNonNull(tls);
+      return this;
+    }
+
+    /**
+     * Peers in these ranges must begin with a PROXY header, version 1 or 2, whose address then
+     * counts as the client's. Other peers are clients themselves, and no header of theirs is
+     * believed.
+     */
+    public Builder proxyProtocolFrom(Collection<String> ranges) {
+      proxies = AddressRanges.parse(ranges);
+      return this;
+    }
+
+    /** Closes connections from clients outside these ranges. Default: all are allowed. */
+    public Builder allow(Collection<String> ranges) {
+      allowed = AddressRanges.parse(ranges);
+      return this;
+    }
+
+    /** Closes connections from clients in these ranges, even if they are also allowed. */
+    public Builder deny(Collection<String> ranges) {
+      denied = AddressRanges.parse(ranges);
+      return this;
+    }
+
+    /** Closes new connections while this many are open. Default: no limit. */
+    public Builder maxConnections(int limit) {
+      maxConnections = Checks.atLeast("max-connections", 1, limit);
+      return this;
+    }
+
+    /** The settings as they now stand. */
+    public Ingress build() {
+      return new Doorway(tls, proxies, allowed, denied, maxConnections);
+    }
+  }
+}

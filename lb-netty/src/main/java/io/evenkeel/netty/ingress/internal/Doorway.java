@@ -1,0 +1,94 @@
+package io.evenkeel.netty.ingress.internal;
+
+import io.evenkeel.netty.ingress.Ingress;
+import io.evenkeel.netty.internal.AddressRanges;
+import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.tls.ServerTls;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
+import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The ingress. */
+public final class Doorway implements Ingress {
+  /** Fired down the pipeline once a PROXY header has been read and its client admitted. */
+  public static final Object PROXY_HEADER_READ = new Object();
+
+  private final @Nullable ServerTls tls;
+  private final AddressRanges proxies;
+  private final @Nullable AddressRanges allowed;
+  private final AddressRanges denied;
+  private final int maxConnections;
+  private final AtomicInteger connections = new AtomicInteger();
+
+  public Doorway(
+      @Nullable ServerTls tls,
+      AddressRanges proxies,
+      @Nullable AddressRanges allowed,
+      AddressRanges denied,
+      int maxConnections) {
+    this.tls = tls;
+    this.proxies = proxies;
+    this.allowed = allowed;
+    this.denied = denied;
+    this.maxConnections = maxConnections;
+  }
+
+  /**
+   * A child handler that turns a client away, or sets up its pipeline and hands it to the proxy.
+   */
+  public ChannelInitializer<Channel> initializer(List<String> protocols, Consumer<Channel> proxy) {
+    Supplier<ChannelHandler> tlsHandlers = tls == null ? null : tls.handlers(protocols);
+    return new ChannelInitializer<>() {
+      @Override
+      protected void initChannel(Channel channel) {
+        boolean proxied = expectsProxyHeader(channel);
+        if ((!proxied && !admits(channel)) || !takePlace(channel)) {
+          Sockets.reset(channel);
+          return;
+        }
+        if (proxied) {
+          channel.pipeline().addLast(new HAProxyMessageDecoder(), new ProxyHeader(Doorway.this));
+        }
+        if (tlsHandlers != null) {
+          channel.pipeline().addLast(tlsHandlers.get());
+        }
+        proxy.accept(channel);
+      }
+    };
+  }
+
+  public boolean terminatesTls() {
+    return tls != null;
+  }
+
+  public boolean expectsProxyHeader(Channel channel) {
+    return !proxies.isEmpty() && proxies.contains(ClientEnds.address(channel));
+  }
+
+  boolean admits(Channel channel) {
+    if (allowed == null && denied.isEmpty()) {
+      return true;
+    }
+    InetAddress client = ClientEnds.address(channel);
+    return (allowed == null || allowed.contains(client)) && !denied.contains(client);
+  }
+
+  private boolean takePlace(Channel channel) {
+    if (maxConnections == Integer.MAX_VALUE) {
+      return true;
+    }
+    if (connections.getAndUpdate(open -> Math.min(maxConnections, open + 1)) == maxConnections) {
+      return false;
+    }
+    channel.closeFuture().addListener(closed -> connections.decrementAndGet());
+    return true;
+  }
+}

@@ -1,0 +1,72 @@
+package io.evenkeel.netty.ingress.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.evenkeel.core.internal.IpLiterals;
+import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.internal.Sockets;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.haproxy.HAProxyCommand;
+import io.netty.handler.codec.haproxy.HAProxyMessage;
+import io.netty.util.ReferenceCountUtil;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Waits behind Netty's decoder for the PROXY header, and lets nothing pass without a good one. */
+final class ProxyHeader extends ChannelInboundHandlerAdapter {
+  private static final int TIMEOUT_SECONDS = 10;
+
+  private final Doorway doorway;
+  private @Nullable Future<?> timer;
+
+  ProxyHeader(Doorway doorway) {
+    this.doorway = doorway;
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext ctx) {
+    timer = ctx.executor().schedule(() -> Sockets.reset(ctx.channel()), TIMEOUT_SECONDS, SECONDS);
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext ctx) {
+    requireNonNull(timer).cancel(false);
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext ctx, Object message) {
+    try {
+      if (message instanceof HAProxyMessage header && ctx.channel().isActive()) {
+        believe(header, ctx.channel());
+        if (doorway.admits(ctx.channel())) {
+          ctx.pipeline().remove(this);
+          ctx.fireUserEventTriggered(Doorway.PROXY_HEADER_READ);
+          return;
+        }
+      }
+      Sockets.reset(ctx.channel());
+    } finally {
+      ReferenceCountUtil.release(message);
+    }
+  }
+
+  /** A header without IP addresses, as from the proxy's own probe, leaves the socket's in force. */
+  private static void believe(HAProxyMessage header, Channel channel) {
+    if (header.command() == HAProxyCommand.PROXY) {
+      InetAddress source = IpLiterals.parse(requireNonNullElse(header.sourceAddress(), ""));
+      InetAddress target = IpLiterals.parse(requireNonNullElse(header.destinationAddress(), ""));
+      if (source != null && target != null) {
+        new ClientEnds(
+                new InetSocketAddress(source, header.sourcePort()),
+                new InetSocketAddress(target, header.destinationPort()))
+            .attachTo(channel);
+      }
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.evenkeel.netty.internal.http;
+
+import io.netty.handler.codec.http2.AbstractHttp2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.Http2ConnectionDecoder;
+import io.netty.handler.codec.http2.Http2ConnectionEncoder;
+import io.netty.handler.codec.http2.Http2Settings;
+import java.util.function.Function;
+
+/** Puts Netty's HTTP/2 codec together, with this library's limits. */
+public final class Http2Links extends AbstractHttp2ConnectionHandlerBuilder<Http2Link, Http2Links> {
+  static final int FLOOD_WINDOW_SECONDS = 10;
+
+  /** Netty's 200 in 30 s is less than one client that cancels a page full of requests twice. */
+  private static final int MOST_RESETS = 5000;
+
+  private static final int MOST_STREAMS = 128;
+  private static final int STREAM_WINDOW = 256 * 1024;
+
+  /** What a link is made of. */
+  public record Parts(
+      Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings) {}
+
+  private final Function<Parts, Http2Link> maker;
+
+  private Http2Links(boolean server, Function<Parts, Http2Link> maker) {
+    this.maker = maker;
+    Http2Settings settings =
+        new Http2Settings()
+            .initialWindowSize(STREAM_WINDOW)
+            .maxHeaderListSize(HttpLimits.LONGEST_LINE + HttpLimits.LARGEST_FIELD_BLOCK);
+    server(server);
+    initialSettings(
+        server ? settings.maxConcurrentStreams(MOST_STREAMS) : settings.pushEnabled(false));
+    gracefulShutdownTimeoutMillis(0);
+    // Let the peer refuse a large head: that gives the client an answer, and blames no upstream.
+    encoderIgnoreMaxHeaderListSize(true);
+    decoderEnforceMaxRstFramesPerWindow(server ? MOST_RESETS : 0, FLOOD_WINDOW_SECONDS);
+    encoderEnforceMaxRstFramesPerWindow(server ? MOST_RESETS : 0, FLOOD_WINDOW_SECONDS);
+  }
+
+  public static Http2Link forServer(Function<Parts, Http2Link> maker) {
+    return new Http2Links(true, maker).build();
+  }
+
+  public static Http2Link forClient(Function<Parts, Http2Link> maker) {
+    return new Http2Links(false, maker).build();
+  }
+
+  @Override
+  protected Http2Link build(
+      Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings) {
+    return maker.apply(new Parts(decoder, encoder, settings));
+  }
+}

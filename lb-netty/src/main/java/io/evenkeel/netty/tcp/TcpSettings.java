@@ -1,0 +1,29 @@
+package io.evenkeel.netty.tcp;
+
+import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.internal.OpenClients;
+import io.evenkeel.netty.internal.http.HostPattern;
+import io.netty.channel.Channel;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What every connection of one TCP proxy shares. */
+record TcpSettings(
+    List<NamedBackend> byServerName,
+    @Nullable PoolBackend fallback,
+    Function<Channel, @Nullable String> hashKey,
+    long tunnelNanos,
+    OpenClients clients) {
+
+  record NamedBackend(HostPattern pattern, PoolBackend backend) {}
+
+  @Nullable PoolBackend backendFor(@Nullable String serverName) {
+    for (NamedBackend route : byServerName) {
+      if (serverName != null && route.pattern.matches(HostPattern.nameOf(serverName))) {
+        return route.backend;
+      }
+    }
+    return fallback;
+  }
+}

@@ -1,0 +1,118 @@
+package io.evenkeel.netty.tls;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.evenkeel.core.upstream.Upstream;
+import io.netty.channel.Channel;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to speak TLS to upstreams. By default their chain is verified against the JDK's authorities,
+ * and their name against the upstream's host.
+ *
+ * <pre>{@code
+ * ClientTls tls = ClientTls.builder().ca(Path.of("ca.pem")).serverName("orders.internal").build();
+ * Dialer dialer = Dialer.builder().tls(tls).build();
+ * }</pre>
+ *
+ * <p>Immutable.
+ */
+public final class ClientTls {
+  private final List<X509Certificate> cas;
+  private final @Nullable Identity identity;
+  private final @Nullable String serverName;
+  private final boolean verify;
+
+  private ClientTls(Builder builder) {
+    cas = builder.cas;
+    identity = builder.identity;
+    serverName = builder.serverName;
+    verify = builder.verify;
+  }
+
+  /** Starts from the default settings. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Makes a handler for each connection to an upstream. Call this once, and the result from any
+   * thread. A session is resumed only with the name and port that it was made for.
+   *
+   * @param protocols what to offer by ALPN, best first; may be empty
+   */
+  public BiFunction<Channel, Upstream, SslHandler> handlers(List<String> protocols) {
+    SslContextBuilder builder =
+        SslContextBuilder.forClient().endpointIdentificationAlgorithm(verify ? "HTTPS" : null);
+    if (!verify) {
+      builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
+    } else if (!cas.isEmpty()) {
+      builder.trustManager(cas);
+    }
+    if (identity != null) {
+      builder.keyManager(identity.key(), identity.chain());
+    }
+    SslContext context = Contexts.build(builder, protocols);
+    return (channel, upstream) -> {
+      InetSocketAddress peer =
+          upstream.address() instanceof InetSocketAddress address
+              ? address
+              : InetSocketAddress.createUnresolved("localhost", 0);
+      String name = requireNonNullElse(serverName, peer.getHostString());
+      String undotted = name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
+      return context.newHandler(channel.alloc(), undotted, peer.getPort());
+    };
+  }
+
+  /**
+   * Collects the settings. Its methods read their files at once, and throw {@link
+   * IllegalArgumentException} naming the file and what is wrong with it. Not thread-safe.
+   */
+  public static final class Builder {
+    private List<X509Certificate> cas = List.of();
+    private @Nullable Identity identity;
+    private @Nullable String serverName;
+    private boolean verify = true;
+
+    private Builder() {}
+
+    /** Trusts the authorities in this file, and no others. */
+    public Builder ca(Path authorities) {
+      cas = new PemFile(authorities).certificates();
+      return this;
+    }
+
+    /** The name to ask for and to verify. Default: the upstream's host. */
+    public Builder serverName(String name) {
+      Upstream.of(name, 443);
+      serverName = name;
+      return this;
+    }
+
+    /** The certificate to show to upstreams that ask for one. */
+    public Builder certificate(Path chain, Path key) {
+      identity = Identity.read(chain, key);
+      return this;
+    }
+
+    /** With false, anybody on the path can pose as the upstream. Default true. */
+    public Builder verify(boolean verify) {
+      this.verify = verify;
+      return this;
+    }
+
+    /** The settings as they now stand. */
+    public ClientTls build() {
+      return new ClientTls(this);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.evenkeel.netty.tls;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.cert.CertificateParsingException;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A certificate chain, with the private key that belongs to its first certificate. */
+record Identity(List<X509Certificate> chain, PrivateKey key) {
+  private static final int DNS_NAME = 2;
+
+  static Identity read(Path certificateFile, Path keyFile) {
+    List<X509Certificate> chain = new PemFile(certificateFile).certificates();
+    PublicKey certified = chain.get(0).getPublicKey();
+    PemFile keys = new PemFile(keyFile);
+    PemFile.Block block = keys.privateKey();
+    byte[] der = keys.decode(block);
+    try {
+      PrivateKey key =
+          KeyFactory.getInstance(certified.getAlgorithm())
+              .generatePrivate(
+                  new PKCS8EncodedKeySpec(
+                      block.label().equals("PRIVATE KEY") ? der : asPkcs8(der, certified)));
+      if (signsFor(key, certified)) {
+        return new Identity(chain, key);
+      }
+    } catch (GeneralSecurityException otherKind) {
+      // A key of another algorithm is one more way of not matching.
+    }
+    throw keys.error("this is not the key of the first certificate in " + certificateFile);
+  }
+
+  /** The DNS names that the certificate is for, in lower case. */
+  List<String> names() {
+    try {
+      Collection<List<?>> names = chain.get(0).getSubjectAlternativeNames();
+      return Stream.ofNullable(names)
+          .flatMap(Collection::stream)
+          .filter(name -> name.get(0).equals(DNS_NAME))
+          .map(name -> name.get(1).toString().toLowerCase(Locale.ROOT))
+          .toList();
+    } catch (CertificateParsingException malformed) {
+      throw new IllegalArgumentException("the certificate's names are damaged", malformed);
+    }
+  }
+
+  private static boolean signsFor(PrivateKey key, PublicKey certified)
+      throws GeneralSecurityException {
+    Signature signature =
+        Signature.getInstance(
+            switch (certified.getAlgorithm()) {
+              case "RSA" -> "SHA256withRSA";
+              case "EC" -> "SHA256withECDSA";
+              default -> certified.getAlgorithm();
+            });
+    signature.initSign(key);
+    byte[] signed = signature.sign();
+    signature.initVerify(certified);
+    return signature.verify(signed);
+  }
+
+  /**
+   * The JDK reads only PKCS #8, which is an older "RSA" or "EC PRIVATE KEY" wrapped with the name
+   * of its algorithm. That name is the first element of the certificate's encoded public key.
+   */
+  private static byte[] asPkcs8(byte[] bareKey, PublicKey certified) {
+    byte[] info = certified.getEncoded();
+    int start = info[1] < 0 ? 2 + (info[1] & 0x7f) : 2;
+    byte[] algorithm = Arrays.copyOfRange(info, start, start + 2 + (info[start + 1] & 0x7f));
+    byte[] version = {0x02, 0x01, 0x00};
+    return element(0x30, version, algorithm, element(0x04, bareKey));
+  }
+
+  private static byte[] element(int tag, byte[]... parts) {
+    int length = Arrays.stream(parts).mapToInt(part -> part.length).sum();
+    ByteArrayOutputStream der = new ByteArrayOutputStream();
+    der.write(tag);
+    if (length > 0xff) {
+      der.write(0x82);
+      der.write(length >> 8);
+    } else if (length > 0x7f) {
+      der.write(0x81);
+    }
+    der.write(length);
+    Arrays.stream(parts).forEach(der::writeBytes);
+    return der.toByteArray();
+  }
+}
