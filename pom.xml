@@ -22,6 +22,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <grpc.version>1.85.1</grpc.version>
     <netty.version>4.2.21.Final</netty.version>
     <!-- Off: ignored futures, since Netty reports failures to the pipeline; named format strings;
          and single addresses, which here are loopback literals and listeners. -->

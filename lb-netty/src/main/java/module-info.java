@@ -7,6 +7,8 @@ module io.evenkeel.netty {
   requires transitive io.netty.handler;
   requires transitive io.netty.transport;
   requires io.netty.codec;
+  requires io.netty.codec.haproxy;
+  requires io.netty.codec.http2;
   requires io.netty.transport.classes.epoll;
   requires io.netty.transport.unix.common;
   requires org.slf4j;
@@ -16,6 +18,9 @@ module io.evenkeel.netty {
   exports io.evenkeel.netty.health;
   exports io.evenkeel.netty.http;
   exports io.evenkeel.netty.http.exchange;
+  exports io.evenkeel.netty.http.filter;
+  exports io.evenkeel.netty.ingress;
   exports io.evenkeel.netty.tcp;
+  exports io.evenkeel.netty.tls;
   exports io.evenkeel.netty.transport;
 }

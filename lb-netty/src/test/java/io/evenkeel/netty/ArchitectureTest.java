@@ -11,14 +11,18 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> ORDER =
       List.of(
-          "internal",
+          "internal..",
           "transport",
           "dns..",
+          "tls",
+          "ingress..",
           "connection..",
           "health",
           "tcp..",
           "http.exchange",
+          "http.filter",
           "http.internal",
+          "http.internal.http2",
           "http.internal.http1",
           "http");
   private static final JavaClasses SOURCE =

@@ -80,7 +80,7 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
     }
 
     /**
-     * How long a used HTTP connection is kept for the next request; zero keeps none. Default 4 s,
+     * How long a used HTTP/1 connection is kept for the next request; zero keeps none. Default 4 s,
      * which is under the 5 s at which many servers close theirs.
      */
     public Builder idleTimeout(Duration timeout) {
@@ -120,7 +120,8 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
     }
 
     /**
-     * What an HTTP status says of the upstream. Called on event loops. By default 502, 503 and 504
+     * What an HTTP status says of the upstream. For gRPC it is asked about 503 for UNAVAILABLE, and
+     * 500 for UNKNOWN, INTERNAL and DATA_LOSS. Called on event loops. By default 502, 503 and 504
      * are {@link Outcome#UNAVAILABLE}, and all others {@link Outcome#SUCCESS}.
      */
     public Builder statusOutcomes(IntFunction<Outcome> outcomes) {
@@ -131,11 +132,16 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
     /**
      * Makes a backend and starts opening its warm connections. The caller must close it.
      *
-     * @throws IllegalStateException if there are warm connections but no event loops
+     * @throws IllegalStateException if there are warm connections but no event loops, or a PROXY
+     *     header to send
      */
     public Backend build(UpstreamPool pool) {
       if (warmConnections != null && warmLoops.isEmpty()) {
         throw new IllegalStateException("warm connections need eventLoops(group) to be opened on");
+      }
+      if (warmConnections != null && ((SocketDialer) dialer).namesClient()) {
+        throw new IllegalStateException(
+            "a connection that begins with a client's PROXY header cannot be warm");
       }
       return PoolBackend.start(
           pool,

@@ -4,13 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.connection.internal.Handshakes;
 import io.evenkeel.netty.connection.internal.SocketDialer;
 import io.evenkeel.netty.dns.NameResolver;
 import io.evenkeel.netty.dns.internal.KnownNames;
 import io.evenkeel.netty.internal.NettyVersion;
+import io.evenkeel.netty.tls.ClientTls;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
+import io.netty.handler.ssl.ApplicationProtocolNames;
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to open a connection to an upstream.
@@ -31,8 +36,8 @@ public sealed interface Dialer permits SocketDialer {
   }
 
   /**
-   * Connects, trying each address of a host name in turn. Call it on {@code loop}, and add your
-   * handlers in a listener of the result: that runs before anything is read.
+   * Connects, trying each address of a host name in turn, and shakes hands. Call it on {@code
+   * loop}, and add your handlers in a listener of the result: that runs before anything is read.
    *
    * @return the channel, which the caller must close. Cancelling abandons the attempt.
    */
@@ -41,11 +46,14 @@ public sealed interface Dialer permits SocketDialer {
   /** Collects the settings. Not thread-safe. */
   final class Builder {
     private Duration connectTimeout = Duration.ofSeconds(2);
+    private @Nullable ClientTls tls;
+    private boolean http2;
+    private int proxyProtocol;
     private NameResolver resolver = NameResolver.system();
 
     private Builder() {}
 
-    /** How long it may take to resolve the name and connect. Default 2 s. */
+    /** How long it may take to resolve the name, connect and shake hands. Default 2 s. */
     public Builder connectTimeout(Duration timeout) {
       connectTimeout = Checks.positive("the connect timeout", timeout);
       return this;
@@ -57,9 +65,37 @@ public sealed interface Dialer permits SocketDialer {
       return this;
     }
 
+    /** Speaks TLS to the upstreams. Default: cleartext. */
+    public Builder tls(ClientTls tls) {
+      this.tls = requireNonNull(tls);
+      return this;
+    }
+
+    /**
+     * Speaks HTTP/2: by ALPN with TLS, and by prior knowledge without. Default: HTTP/1.1, or plain
+     * bytes for a TCP proxy.
+     */
+    public Builder http2(boolean http2) {
+      this.http2 = http2;
+      return this;
+    }
+
+    /**
+     * Begins each connection with a PROXY header of version 1 or 2. Such a connection serves one
+     * request or relay, and cannot be warm. Default: none.
+     */
+    public Builder proxyProtocol(int version) {
+      proxyProtocol = Checks.between("the PROXY protocol's version", 1, 2, version);
+      return this;
+    }
+
     /** The settings as they now stand. */
     public Dialer build() {
-      return new SocketDialer(connectTimeout, new KnownNames(resolver, System::nanoTime));
+      List<String> protocols = http2 ? List.of(ApplicationProtocolNames.HTTP_2) : List.of();
+      Handshakes handshakes =
+          new Handshakes(proxyProtocol, tls == null ? null : tls.handlers(protocols), http2);
+      return new SocketDialer(
+          connectTimeout, handshakes, new KnownNames(resolver, System::nanoTime));
     }
   }
 }

@@ -7,16 +7,13 @@ import io.evenkeel.core.health.Probe;
 import io.evenkeel.core.health.ProbeResult;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.netty.connection.Dialer;
-import io.evenkeel.netty.internal.HttpSyntax;
-import io.netty.buffer.Unpooled;
+import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.channel.EventLoopGroup;
-import io.netty.handler.codec.http.DefaultFullHttpRequest;
-import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.HttpClientCodec;
-import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import java.util.concurrent.CompletionStage;
@@ -58,25 +55,17 @@ public final class HttpProbe implements HealthChecker {
   public CompletionStage<ProbeResult> check(Probe probe) {
     return connections.run(
         probe,
-        (channel, result) -> {
-          HttpDecoderConfig limits = new HttpDecoderConfig().setMaxHeaderSize(64 * 1024);
-          channel
-              .pipeline()
-              .addLast(
-                  new HttpClientCodec(limits, false, false),
-                  new HttpProbeAnswer(statuses, bodyText, result));
-          channel.writeAndFlush(request(probe), channel.voidPromise());
-        });
+        (connection, result) ->
+            new HttpProbeAnswer(statuses, bodyText, result)
+                .send(connection, request(), new byte[0]));
   }
 
-  private FullHttpRequest request(Probe probe) {
-    FullHttpRequest request =
-        new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, method, path, Unpooled.EMPTY_BUFFER);
-    request
-        .headers()
-        .set(HttpHeaderNames.HOST, host != null ? host : connections.target(probe).authority())
-        .set(HttpHeaderNames.USER_AGENT, "evenkeel-probe")
-        .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+  private HttpRequest request() {
+    HttpRequest request = new DefaultHttpRequest(HttpVersion.HTTP_1_1, method, path);
+    request.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+    if (host != null) {
+      request.headers().set(HttpHeaderNames.HOST, host);
+    }
     if (method.equals(HttpMethod.POST) || method.equals(HttpMethod.PUT)) {
       HttpUtil.setContentLength(request, 0);
     }

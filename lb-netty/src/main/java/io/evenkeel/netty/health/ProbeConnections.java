@@ -7,6 +7,7 @@ import io.evenkeel.core.health.ProbeResult;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.connection.internal.Connection;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -29,7 +30,7 @@ final class ProbeConnections {
     this.port = port;
   }
 
-  Upstream target(Probe probe) {
+  private Upstream target(Probe probe) {
     return port != SAME_PORT && probe.upstream().address() instanceof InetSocketAddress address
         ? Upstream.of(address.getHostString(), port)
         : probe.upstream();
@@ -37,7 +38,7 @@ final class ProbeConnections {
 
   /** Connects, and lets the conversation complete the result. It runs on the channel's loop. */
   CompletableFuture<ProbeResult> run(
-      Probe probe, BiConsumer<Channel, CompletableFuture<ProbeResult>> conversation) {
+      Probe probe, BiConsumer<Connection, CompletableFuture<ProbeResult>> conversation) {
     CompletableFuture<ProbeResult> result = new CompletableFuture<>();
     EventLoop loop = group.next();
     loop.execute(
@@ -60,7 +61,7 @@ final class ProbeConnections {
           dial.addListener(
               done -> {
                 if (dial.isSuccess()) {
-                  conversation.accept(dial.getNow(), result);
+                  conversation.accept(new Connection(target(probe), dial.getNow()), result);
                 } else {
                   result.complete(ProbeResult.unhealthy(Text.of(dial.cause())));
                 }

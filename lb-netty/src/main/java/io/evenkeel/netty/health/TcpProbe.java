@@ -33,7 +33,7 @@ public final class TcpProbe implements HealthChecker {
 
   @Override
   public CompletionStage<ProbeResult> check(Probe probe) {
-    return connections.run(probe, (channel, result) -> result.complete(ProbeResult.healthy()));
+    return connections.run(probe, (connection, result) -> result.complete(ProbeResult.healthy()));
   }
 
   /** Collects the settings. Not thread-safe. */

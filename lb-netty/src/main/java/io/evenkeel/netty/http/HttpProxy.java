@@ -6,15 +6,19 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
+import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.http1.Http1;
+import io.evenkeel.netty.ingress.Ingress;
+import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.AddressRanges;
 import io.evenkeel.netty.internal.NettyVersion;
 import io.evenkeel.netty.internal.OpenClients;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
+import io.netty.handler.ssl.ApplicationProtocolNames;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +27,7 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reverse proxy for HTTP and WebSocket, balanced per request.
+ * A reverse proxy for HTTP/1, HTTP/2, gRPC and WebSocket, balanced per request.
  *
  * <pre>{@code
  * HttpProxy proxy = HttpProxy.builder()
@@ -39,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpProxy implements AutoCloseable {
   private final HttpSettings settings;
+  private final ChannelInitializer<Channel> initializer;
 
   private HttpProxy(Builder builder) {
     DefaultBackends defaults = new DefaultBackends();
@@ -48,14 +53,20 @@ public final class HttpProxy implements AutoCloseable {
     }
     settings =
         new HttpSettings(
+            List.copyOf(builder.filters),
             new Router(routes, builder.hashKey, defaults),
-            Http1::upstreamEdge,
             builder.trustedProxies,
             builder.requestHeadTimeout.toNanos(),
             builder.idleTimeout.toNanos(),
             builder.tunnelTimeout.toNanos(),
+            builder.filterTimeout.toNanos(),
             builder.answerHalfClosed,
             new OpenClients(defaults::close));
+    initializer =
+        ((Doorway) builder.ingress)
+            .initializer(
+                List.of(ApplicationProtocolNames.HTTP_2, ApplicationProtocolNames.HTTP_1_1),
+                channel -> Http1.serve(channel.pipeline(), settings));
   }
 
   /** Starts from the default settings. */
@@ -64,20 +75,17 @@ public final class HttpProxy implements AutoCloseable {
     return new Builder();
   }
 
-  /** A child handler for any number of server bootstraps. It brings its own HTTP codec. */
+  /**
+   * A child handler for any number of server bootstraps. It speaks HTTP/1.0, 1.1 and 2 on one port.
+   */
   public ChannelInitializer<Channel> initializer() {
-    return new ChannelInitializer<>() {
-      @Override
-      protected void initChannel(Channel channel) {
-        Http1.serve(channel.pipeline(), settings);
-      }
-    };
+    return initializer;
   }
 
   /**
    * A handler for the end of one client's pipeline, behind the host's HTTP/1 codec. It takes
    * streamed and aggregated requests alike, and releases them. The host's codec then owns the size
-   * limits and the time that a head may take.
+   * limits and the time that a head may take, and the ingress does not apply.
    */
   public ChannelHandler newHandler() {
     return Http1.behindCodec(settings);
@@ -103,6 +111,9 @@ public final class HttpProxy implements AutoCloseable {
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
     private final List<Route> routes = new ArrayList<>();
+    private final List<Filter> filters = new ArrayList<>();
+    private Ingress ingress = Ingress.builder().build();
+    private Duration filterTimeout = Duration.ofSeconds(10);
     private @Nullable Route fallback;
     private @Nullable RequestKey hashKey;
     private AddressRanges trustedProxies = AddressRanges.NONE;
@@ -112,6 +123,24 @@ public final class HttpProxy implements AutoCloseable {
     private boolean answerHalfClosed;
 
     private Builder() {}
+
+    /** TLS, the PROXY protocol and who may connect. Default: cleartext, for everybody. */
+    public Builder ingress(Ingress ingress) {
+      this.ingress = requireNonNull(ingress);
+      return this;
+    }
+
+    /** Adds a filter for every request. These run in order, before routing. */
+    public Builder filter(Filter filter) {
+      filters.add(requireNonNull(filter));
+      return this;
+    }
+
+    /** How long a filter may wait for something before the client gets 504. Default 10 s. */
+    public Builder filterTimeout(Duration timeout) {
+      filterTimeout = Checks.positive("the filter timeout", timeout);
+      return this;
+    }
 
     /** Adds a route. The first that matches a request takes it. */
     public Builder route(Route route) {
@@ -135,8 +164,8 @@ public final class HttpProxy implements AutoCloseable {
     }
 
     /**
-     * The peers whose forwarding fields are believed and kept, as addresses or CIDR blocks.
-     * Default: none.
+     * The peers whose forwarding fields are believed and kept, as addresses, CIDR blocks or {@code
+     * unix}. Default: none.
      */
     public Builder trustedProxies(Collection<String> ranges) {
       trustedProxies = AddressRanges.parse(ranges);
@@ -179,11 +208,12 @@ public final class HttpProxy implements AutoCloseable {
     /**
      * Makes the proxy.
      *
-     * @throws IllegalStateException if it has no route, pool or backend
+     * @throws IllegalStateException if it has no route, filter, pool or backend
      */
     public HttpProxy build() {
-      if (routes.isEmpty() && fallback == null) {
-        throw new IllegalStateException("an HTTP proxy needs a pool, a backend or a route");
+      if (routes.isEmpty() && filters.isEmpty() && fallback == null) {
+        throw new IllegalStateException(
+            "an HTTP proxy needs a pool, a backend, a route or a filter");
       }
       return new HttpProxy(this);
     }

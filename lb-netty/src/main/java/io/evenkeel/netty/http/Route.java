@@ -7,18 +7,25 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
-import io.evenkeel.netty.internal.HttpSyntax;
+import io.evenkeel.netty.http.internal.Destination;
+import io.evenkeel.netty.internal.http.HostPattern;
+import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.http.PathSegments;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.util.AsciiString;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which requests go to one pool. A request must meet every condition given.
+ * Which requests go to one pool, and through which filters. A request must meet every condition
+ * given.
  *
  * <pre>{@code
  * Route canary = Route.builder().host("*.api.test").pathPrefix("/v1").header("x-canary", "1").to(next);
@@ -27,16 +34,24 @@ import org.jspecify.annotations.Nullable;
  * <p>Immutable.
  */
 public final class Route {
-  final String name;
-  final UpstreamPool pool;
-  final @Nullable Backend backend;
-  final @Nullable RequestKey hashKey;
+  private final String name;
+  private final @Nullable UpstreamPool pool;
+  private final @Nullable Backend backend;
+  private final @Nullable RequestKey hashKey;
+  private final List<Filter> filters;
+  private final Duration responseTimeout;
+  private final Duration idleTimeout;
+  private final int attempts;
   final @Nullable HostPattern host;
   final @Nullable List<String> pathPrefix;
   private final List<Predicate<Exchange>> conditions;
 
-  private Route(Builder builder, UpstreamPool pool, @Nullable Backend backend) {
-    this.name = requireNonNullElse(builder.name, pool.name());
+  private Route(Builder builder, @Nullable UpstreamPool pool, @Nullable Backend backend) {
+    this.name = requireNonNullElse(builder.name, pool == null ? "-" : pool.name());
+    filters = List.copyOf(builder.filters);
+    responseTimeout = builder.responseTimeout;
+    idleTimeout = builder.idleTimeout;
+    attempts = builder.attempts;
     this.pool = pool;
     this.backend = backend;
     hashKey = builder.hashKey;
@@ -53,6 +68,17 @@ public final class Route {
   /** The route's name in logs. */
   public String name() {
     return name;
+  }
+
+  Destination destination(DefaultBackends defaults, @Nullable RequestKey usualKey) {
+    return new Destination(
+        name,
+        defaults.resolve(backend, pool),
+        filters,
+        hashKey != null ? hashKey : usualKey,
+        responseTimeout.toNanos(),
+        idleTimeout.toNanos(),
+        attempts);
   }
 
   boolean meetsConditions(Exchange exchange) {
@@ -73,6 +99,10 @@ public final class Route {
   public static final class Builder {
 
     private final List<Predicate<Exchange>> conditions = new ArrayList<>();
+    private final List<Filter> filters = new ArrayList<>();
+    private Duration responseTimeout = Duration.ZERO;
+    private Duration idleTimeout = Duration.ZERO;
+    private int attempts;
     private @Nullable String name;
     private @Nullable RequestKey hashKey;
     private @Nullable HostPattern host;
@@ -129,6 +159,39 @@ public final class Route {
     public Builder hashKey(RequestKey key) {
       hashKey = requireNonNull(key);
       return this;
+    }
+
+    /** Adds a filter. A route's run in order, after the proxy's. */
+    public Builder filter(Filter filter) {
+      filters.add(requireNonNull(filter));
+      return this;
+    }
+
+    /** Overrides the backend's {@link Backend.Builder#responseTimeout}. */
+    public Builder responseTimeout(Duration timeout) {
+      responseTimeout = Checks.positive("the response timeout", timeout);
+      return this;
+    }
+
+    /**
+     * Overrides the proxy's {@link HttpProxy.Builder#idleTimeout} for as long as an exchange lasts.
+     */
+    public Builder idleTimeout(Duration timeout) {
+      idleTimeout = Checks.positive("the idle timeout", timeout);
+      return this;
+    }
+
+    /** Overrides the backend's {@link Backend.Builder#attempts}. */
+    public Builder attempts(int attempts) {
+      this.attempts = Checks.between("attempts", 1, 100, attempts);
+      return this;
+    }
+
+    /**
+     * Makes a route whose filters answer, or choose the backend. If none does, the answer is 404.
+     */
+    public Route build() {
+      return new Route(this, null, null);
     }
 
     /** Makes a route to a pool, through a default backend that ends with the proxy. */

@@ -9,19 +9,27 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A set of IP networks, each an address or a CIDR block. Immutable. */
+/**
+ * A set of IP networks, each an address or a CIDR block, and perhaps the peers of Unix sockets.
+ * Immutable.
+ */
 public final class AddressRanges {
-  public static final AddressRanges NONE = new AddressRanges(List.of());
+  public static final AddressRanges NONE = new AddressRanges(List.of(), false);
 
   private final List<IpSubnetFilterRule> networks;
+  private final boolean unix;
 
-  private AddressRanges(List<IpSubnetFilterRule> networks) {
+  private AddressRanges(List<IpSubnetFilterRule> networks, boolean unix) {
     this.networks = networks;
+    this.unix = unix;
   }
 
   public static AddressRanges parse(Collection<String> ranges) {
-    return new AddressRanges(ranges.stream().map(AddressRanges::network).toList());
+    return new AddressRanges(
+        ranges.stream().filter(range -> !range.equals("unix")).map(AddressRanges::network).toList(),
+        ranges.contains("unix"));
   }
 
   private static IpSubnetFilterRule network(String range) {
@@ -38,10 +46,14 @@ public final class AddressRanges {
   }
 
   public boolean isEmpty() {
-    return networks.isEmpty();
+    return networks.isEmpty() && !unix;
   }
 
-  public boolean contains(InetAddress address) {
+  /** Null stands for the peer of a Unix socket. */
+  public boolean contains(@Nullable InetAddress address) {
+    if (address == null) {
+      return unix;
+    }
     InetSocketAddress socket = new InetSocketAddress(address, 0);
     return networks.stream().anyMatch(network -> network.matches(socket));
   }

@@ -22,6 +22,8 @@ import org.slf4j.LoggerFactory;
 public final class Sockets {
   private static final Logger LOG = LoggerFactory.getLogger(Sockets.class);
 
+  private static final int TCP_CLOSE = 7;
+
   private Sockets() {}
 
   /** Turns on TCP keep-alive, so that a peer that vanished is noticed. */
@@ -70,7 +72,21 @@ public final class Sockets {
   }
 
   public static boolean isInputShutdown(Channel channel) {
-    return channel instanceof DuplexChannel duplex && duplex.isInputShutdown();
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    return (tls != null && tls.sslCloseFuture().isSuccess())
+        || (channel instanceof DuplexChannel duplex && duplex.isInputShutdown());
+  }
+
+  /** Whether anything written has yet to reach the kernel. */
+  public static boolean hasUnsent(Channel channel) {
+    return channel.bytesBeforeUnwritable() <= channel.config().getWriteBufferHighWaterMark();
+  }
+
+  /** Whether the kernel has given the connection up. Only epoll can say. */
+  public static boolean isDead(Channel channel) {
+    return channel instanceof EpollSocketChannel socket
+        && socket.isActive()
+        && socket.tcpInfo().state() == TCP_CLOSE;
   }
 
   /** Logs what reached the end of a pipeline. What peers do to connections is routine. */

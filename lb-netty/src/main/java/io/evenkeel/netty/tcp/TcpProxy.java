@@ -8,14 +8,18 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.ingress.Ingress;
+import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.NettyVersion;
 import io.evenkeel.netty.internal.OpenClients;
+import io.evenkeel.netty.internal.http.HostPattern;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
-import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,21 +37,30 @@ import org.jspecify.annotations.Nullable;
  * and a failed connect moves to another upstream. Thread-safe.
  */
 public final class TcpProxy implements AutoCloseable {
-  private final PoolBackend backend;
-  private final long tunnelNanos;
-  private final Function<Channel, @Nullable String> hashKey;
-  private final OpenClients clients;
+  private final TcpSettings settings;
+  private final ChannelInitializer<Channel> initializer;
 
   private TcpProxy(Builder builder) {
     DefaultBackends defaults = new DefaultBackends();
-    PoolBackend chosen = defaults.resolve(builder.backend, builder.pool);
-    if (chosen == null) {
-      throw new IllegalStateException("a TCP proxy needs a pool or a backend");
-    }
-    backend = chosen;
-    tunnelNanos = builder.tunnelTimeout.toNanos();
-    hashKey = builder.hashKey;
-    clients = new OpenClients(defaults::close);
+    settings =
+        new TcpSettings(
+            List.copyOf(builder.byServerName),
+            defaults.resolve(builder.backend, builder.pool),
+            builder.hashKey,
+            builder.tunnelTimeout.toNanos(),
+            new OpenClients(defaults::close));
+    Doorway doorway = (Doorway) builder.ingress;
+    initializer =
+        doorway.initializer(
+            List.of(),
+            channel ->
+                channel
+                    .pipeline()
+                    .addLast(
+                        new TcpSession(
+                            settings,
+                            doorway.expectsProxyHeader(channel),
+                            doorway.terminatesTls())));
   }
 
   /** Starts from the default settings. */
@@ -58,17 +71,15 @@ public final class TcpProxy implements AutoCloseable {
 
   /** A child handler for any number of server bootstraps. */
   public ChannelInitializer<Channel> initializer() {
-    return new ChannelInitializer<>() {
-      @Override
-      protected void initChannel(Channel channel) {
-        channel.pipeline().addLast(newHandler());
-      }
-    };
+    return initializer;
   }
 
-  /** A handler for the end of one client's pipeline. It takes, and releases, {@link ByteBuf}s. */
+  /**
+   * A handler for the end of one client's pipeline. It takes, and releases, {@link ByteBuf}s. The
+   * ingress does not apply.
+   */
   public ChannelHandler newHandler() {
-    return new TcpSession(backend, hashKey, tunnelNanos, clients);
+    return new TcpSession(settings, false, false);
   }
 
   /**
@@ -78,7 +89,7 @@ public final class TcpProxy implements AutoCloseable {
    * @return a stage that completes when the last connection has closed
    */
   public CompletionStage<Void> shutdown(Duration delay, Duration grace) {
-    return clients.shutdown(delay, grace);
+    return settings.clients().shutdown(delay, grace);
   }
 
   /** Shuts down with no delay and no grace. Does not wait. */
@@ -89,6 +100,8 @@ public final class TcpProxy implements AutoCloseable {
 
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
+    private final List<TcpSettings.NamedBackend> byServerName = new ArrayList<>();
+    private Ingress ingress = Ingress.builder().build();
     private @Nullable UpstreamPool pool;
     private @Nullable Backend backend;
     private Function<Channel, @Nullable String> hashKey = channel -> null;
@@ -105,7 +118,35 @@ public final class TcpProxy implements AutoCloseable {
 
     /** Where connections go. The proxy never closes it. */
     public Builder backend(Backend backend) {
-      this.backend = requireNonNull(backend);
+      this.backend = carryingBytes(backend);
+      return this;
+    }
+
+    /**
+     * Sends TLS connections that ask for this name to this backend; the first match wins, and the
+     * rest go to the pool or backend, if there is one. Unless the ingress terminates TLS, nothing
+     * is decrypted.
+     *
+     * @param serverName a host name, or {@code *.a.test} for subdomains
+     */
+    public Builder route(String serverName, Backend backend) {
+      byServerName.add(
+          new TcpSettings.NamedBackend(HostPattern.parse(serverName), carryingBytes(backend)));
+      return this;
+    }
+
+    private static PoolBackend carryingBytes(Backend backend) {
+      PoolBackend known = (PoolBackend) backend;
+      if (known.settings().dialer().speaksHttp2()) {
+        throw new IllegalArgumentException(
+            backend + " speaks HTTP/2, so it cannot carry a TCP relay");
+      }
+      return known;
+    }
+
+    /** TLS, the PROXY protocol and who may connect. Default: cleartext, for everybody. */
+    public Builder ingress(Ingress ingress) {
+      this.ingress = requireNonNull(ingress);
       return this;
     }
 
@@ -118,10 +159,7 @@ public final class TcpProxy implements AutoCloseable {
     /** Makes the client's address the key for consistent hashing, as an HTTP proxy spells it. */
     public Builder hashByClientAddress() {
       return hashKey(
-          channel ->
-              channel.remoteAddress() instanceof InetSocketAddress remote
-                  ? IpLiterals.format(remote.getAddress())
-                  : null);
+          channel -> Ingress.clientAddress(channel).map(IpLiterals::format).orElse(null));
     }
 
     /** How long a connection may be silent both ways before it is closed. Default 1 h. */
@@ -133,9 +171,12 @@ public final class TcpProxy implements AutoCloseable {
     /**
      * Makes the proxy.
      *
-     * @throws IllegalStateException if it has neither a pool nor a backend
+     * @throws IllegalStateException if it has no pool, backend or route
      */
     public TcpProxy build() {
+      if (pool == null && backend == null && byServerName.isEmpty()) {
+        throw new IllegalStateException("a TCP proxy needs a pool, a backend or a route");
+      }
       return new TcpProxy(this);
     }
   }

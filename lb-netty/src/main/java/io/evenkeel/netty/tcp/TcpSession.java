@@ -7,6 +7,7 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Placement;
 import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.HeldBytes;
 import io.evenkeel.netty.internal.OpenClients;
 import io.evenkeel.netty.internal.ProxyError;
@@ -16,7 +17,9 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import java.util.function.Function;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.ssl.SniCompletionEvent;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,25 +29,24 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
 final class TcpSession extends ChannelInboundHandlerAdapter
     implements Placement.Owner, OpenClients.Client {
-  private final PoolBackend backend;
-  private final Function<Channel, @Nullable String> hashKey;
-  private final long tunnelNanos;
+  private final TcpSettings settings;
   private final OpenClients clients;
   private final HeldBytes early = new HeldBytes();
 
   private ChannelHandlerContext ctx;
+  private boolean awaitsProxyHeader;
+  private boolean awaitsHandshake;
+  private boolean awaitsServerName;
+  private @Nullable String serverName;
+  private boolean begun;
   private @Nullable Placement placement;
   private @Nullable Relay relay;
 
-  TcpSession(
-      PoolBackend backend,
-      Function<Channel, @Nullable String> hashKey,
-      long tunnelNanos,
-      OpenClients clients) {
-    this.backend = backend;
-    this.hashKey = hashKey;
-    this.tunnelNanos = tunnelNanos;
-    this.clients = clients;
+  TcpSession(TcpSettings settings, boolean awaitsProxyHeader, boolean awaitsHandshake) {
+    this.settings = settings;
+    this.clients = settings.clients();
+    this.awaitsProxyHeader = awaitsProxyHeader;
+    this.awaitsHandshake = awaitsHandshake;
   }
 
   @Override
@@ -62,12 +64,10 @@ final class TcpSession extends ChannelInboundHandlerAdapter
   }
 
   private void begin() {
-    if (placement != null) {
+    if (begun) {
       return;
     }
-    String key = hashKey.apply(channel());
-    LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withKey(key);
-    placement = new Placement(backend, channel().eventLoop(), request, true, this);
+    begun = true;
     if (!clients.add(this)) {
       abort();
       return;
@@ -75,7 +75,51 @@ final class TcpSession extends ChannelInboundHandlerAdapter
     Sockets.keepAlive(channel());
     Sockets.allowHalfClosure(channel());
     channel().config().setAutoRead(true);
-    placement.start();
+    if (!awaitsHandshake && !settings.byServerName().isEmpty()) {
+      awaitsServerName = true;
+      ctx.pipeline().addBefore(ctx.name(), null, new ServerNameReader());
+    }
+    placeIfReady();
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
+    if (event instanceof SniCompletionEvent hello && hello.isSuccess()) {
+      serverName = hello.hostname();
+      awaitsServerName = false;
+    } else if (event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess()) {
+      awaitsHandshake = false;
+    } else if (event.equals(Doorway.PROXY_HEADER_READ)) {
+      awaitsProxyHeader = false;
+    } else {
+      if (event instanceof ChannelInputShutdownEvent
+          && (awaitsProxyHeader || awaitsHandshake || awaitsServerName)) {
+        ctx.close();
+      }
+      ctx.fireUserEventTriggered(event);
+      return;
+    }
+    // Not from within a decoder that has yet to pass on what it holds.
+    ctx.executor().execute(this::placeIfReady);
+  }
+
+  private void placeIfReady() {
+    if (awaitsProxyHeader
+        || awaitsHandshake
+        || awaitsServerName
+        || placement != null
+        || !channel().isActive()) {
+      return;
+    }
+    PoolBackend backend = settings.backendFor(serverName);
+    if (backend == null) {
+      abort();
+      return;
+    }
+    String key = settings.hashKey().apply(channel());
+    LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withKey(key);
+    placement = new Placement(backend, channel(), request, true, this);
+    placement.start(backend.settings().attempts());
   }
 
   @Override
@@ -99,7 +143,7 @@ final class TcpSession extends ChannelInboundHandlerAdapter
     }
     requireNonNull(placement).responded();
     ByteBuf greeting = connection.takeGreeting();
-    relay = new Relay(channel().eventLoop(), tunnelNanos, this::ended);
+    relay = new Relay(channel().eventLoop(), settings.tunnelNanos(), this::ended);
     ctx.pipeline().addBefore(ctx.name(), null, relay.clientLeg());
     connection.channel().pipeline().addLast(relay.upstreamLeg());
     relay.start(early.take(), greeting);

@@ -11,13 +11,17 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannel;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioChannelOption;
+import io.netty.channel.unix.DomainSocketAddress;
 import io.netty.channel.unix.UnixChannelOption;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.SocketAddress;
 import java.net.StandardSocketOptions;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -121,6 +125,23 @@ public final class Transport {
   /** The class for {@link Bootstrap#channel}. */
   public Class<? extends SocketChannel> socketChannelType() {
     return classes.socketChannel();
+  }
+
+  /** The class for {@link ServerBootstrap#channel} on a Unix socket. */
+  public Class<? extends ServerChannel> unixServerChannelType() {
+    return classes.unixServerChannel();
+  }
+
+  /** The class for {@link Bootstrap#channel} on a Unix socket. */
+  public Class<? extends Channel> unixChannelType() {
+    return classes.unixChannel();
+  }
+
+  /** A Unix socket's address, of the type that this transport's channels take. */
+  public SocketAddress unixAddress(Path path) {
+    return this == NIO
+        ? UnixDomainSocketAddress.of(path)
+        : new DomainSocketAddress(path.toString());
   }
 
   /** The option that lets several listeners, or processes, share a port. */

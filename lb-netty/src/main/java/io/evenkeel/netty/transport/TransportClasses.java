@@ -1,11 +1,15 @@
 package io.evenkeel.netty.transport;
 
+import io.netty.channel.Channel;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoHandler;
 import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.ServerChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.util.Optional;
@@ -56,6 +60,16 @@ final class TransportClasses {
 
   Class<? extends SocketChannel> socketChannel() {
     return isNio() ? NioSocketChannel.class : load("SocketChannel", SocketChannel.class);
+  }
+
+  Class<? extends ServerChannel> unixServerChannel() {
+    return isNio()
+        ? NioServerDomainSocketChannel.class
+        : load("ServerDomainSocketChannel", ServerChannel.class);
+  }
+
+  Class<? extends Channel> unixChannel() {
+    return isNio() ? NioDomainSocketChannel.class : load("DomainSocketChannel", Channel.class);
   }
 
   private boolean isNio() {

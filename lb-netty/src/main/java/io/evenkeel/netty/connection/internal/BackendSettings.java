@@ -1,5 +1,7 @@
 package io.evenkeel.netty.connection.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
@@ -7,6 +9,7 @@ import io.netty.channel.EventLoop;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
+import org.slf4j.LoggerFactory;
 
 /** What {@link Backend.Builder} collected. */
 public record BackendSettings(
@@ -17,6 +20,17 @@ public record BackendSettings(
     ToIntFunction<Upstream> warmConnections,
     List<EventLoop> warmLoops,
     IntFunction<Outcome> statusOutcomes) {
+
+  /** What a status says of the upstream. If the host's function fails, nothing. */
+  public Outcome outcomeOf(int status) {
+    try {
+      return requireNonNull(statusOutcomes.apply(status));
+    } catch (RuntimeException failure) {
+      LoggerFactory.getLogger(BackendSettings.class)
+          .warn("Classifying status {} failed", status, failure);
+      return Outcome.CANCELLED;
+    }
+  }
 
   /** One loop's share of an upstream's warm connections. The remainder falls on varying loops. */
   int warmShare(EventLoop loop, Upstream upstream) {

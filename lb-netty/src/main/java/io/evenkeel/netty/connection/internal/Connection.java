@@ -8,14 +8,26 @@ import org.jspecify.annotations.Nullable;
 
 /** An open connection to a member. Whoever holds it must keep or close it, on its event loop. */
 public final class Connection {
-  private final Stock stock;
-  private final Member member;
+  /** Where it goes back to; null if it is for one use only. */
+  private final @Nullable Stock stock;
+
+  private final @Nullable Member member;
+  private final Upstream upstream;
   private final Channel channel;
   private boolean waited;
   private @Nullable Object codec;
   long idleSince;
 
+  /** A connection for one use only. */
+  public Connection(Upstream upstream, Channel channel) {
+    this.stock = null;
+    this.member = null;
+    this.upstream = upstream;
+    this.channel = channel;
+  }
+
   Connection(Stock stock, Member member, Channel channel, boolean waited) {
+    this.upstream = member.upstream();
     this.stock = stock;
     this.member = member;
     this.channel = channel;
@@ -27,7 +39,7 @@ public final class Connection {
   }
 
   public Upstream upstream() {
-    return member.upstream();
+    return upstream;
   }
 
   /** Whether it has lain unused, so that the upstream may have closed it in good faith. */
@@ -52,10 +64,28 @@ public final class Connection {
   /** Offers it for another request. Its handlers must close it if anything arrives meanwhile. */
   public void keep() {
     waited = true;
-    stock.keep(this, member);
+    if (stock == null || member == null) {
+      close();
+    } else {
+      stock.keep(this, member);
+    }
+  }
+
+  /** Call once a stream has been opened on it. */
+  public void used() {
+    if (stock == null) {
+      Trunk.of(channel).retire();
+    }
   }
 
   public void close() {
     channel.close();
+  }
+
+  /** Lets go of it unused. Others may be sharing it. */
+  void giveUp() {
+    if (stock == null || channel.pipeline().get(Trunk.class) == null) {
+      close();
+    }
   }
 }

@@ -12,19 +12,23 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.ReflectiveChannelFactory;
 import io.netty.util.concurrent.Promise;
 import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to reach an upstream, at each of its addresses in turn. Confined to its loop. */
 final class Dial {
   private final EventLoop loop;
   private final Duration timeout;
+  private final BiConsumer<Channel, Promise<Channel>> handshakes;
   private final Promise<Channel> result;
   private @Nullable Channel channel;
 
-  Dial(EventLoop loop, Duration timeout) {
+  Dial(EventLoop loop, Duration timeout, BiConsumer<Channel, Promise<Channel>> handshakes) {
+    this.handshakes = handshakes;
     this.loop = loop;
     this.timeout = timeout;
     this.result = loop.newPromise();
@@ -37,7 +41,7 @@ final class Dial {
         done -> {
           timer.cancel(false);
           if (!done.isSuccess() && channel != null) {
-            channel.close();
+            Sockets.reset(channel);
           }
         });
   }
@@ -60,8 +64,15 @@ final class Dial {
     }
     boolean last = index == addresses.size() - 1;
     Channel socket;
+    SocketAddress address = addresses.get(index);
     try {
-      socket = newSocket();
+      Transport transport = Transport.of(loop);
+      if (address instanceof UnixDomainSocketAddress unix) {
+        address = transport.unixAddress(unix.getPath());
+        socket = newSocket(transport.unixChannelType());
+      } else {
+        socket = newSocket(transport.socketChannelType());
+      }
     } catch (RuntimeException failure) {
       fail(failure);
       return;
@@ -76,10 +87,11 @@ final class Dial {
     }
     channel = socket;
     socket
-        .connect(addresses.get(index))
+        .connect(address)
         .addListener(
             connected -> {
-              if (connected.isSuccess() && result.trySuccess(socket)) {
+              if (connected.isSuccess() && !result.isDone()) {
+                shakeHands(socket);
                 return;
               }
               socket.close();
@@ -91,9 +103,16 @@ final class Dial {
             });
   }
 
-  private Channel newSocket() {
-    Channel socket =
-        new ReflectiveChannelFactory<>(Transport.of(loop).socketChannelType()).newChannel();
+  private void shakeHands(Channel socket) {
+    try {
+      handshakes.accept(socket, result);
+    } catch (RuntimeException failure) {
+      fail(failure);
+    }
+  }
+
+  private static Channel newSocket(Class<? extends Channel> type) {
+    Channel socket = new ReflectiveChannelFactory<>(type).newChannel();
     Sockets.keepAlive(socket);
     // After a failed write, an answer that the upstream sent before hanging up can still be read.
     socket.config().setAutoClose(false);

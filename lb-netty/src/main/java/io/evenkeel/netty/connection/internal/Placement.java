@@ -33,6 +33,7 @@ public final class Placement {
   }
 
   private final PoolBackend backend;
+  private final Channel client;
   private final EventLoop loop;
   private final boolean forRelay;
   private final Owner owner;
@@ -45,20 +46,29 @@ public final class Placement {
   private boolean finished;
 
   public Placement(
-      PoolBackend backend, EventLoop loop, LeaseRequest request, boolean forRelay, Owner owner) {
+      PoolBackend backend, Channel client, LeaseRequest request, boolean forRelay, Owner owner) {
     this.backend = backend;
-    this.loop = loop;
+    this.client = client;
+    this.loop = client.eventLoop();
     this.request = request;
     this.forRelay = forRelay;
     this.owner = owner;
-    this.attemptsLeft = backend.settings().attempts();
   }
 
-  public void start() {
+  public void start(int attempts) {
+    attemptsLeft = attempts;
+    attempt(request);
+  }
+
+  public @Nullable Lease lease() {
+    return lease;
+  }
+
+  private void attempt(LeaseRequest firstChoice) {
     attemptsLeft--;
     Lease granted;
     try {
-      granted = backend.pool().tryAcquire(request).orElse(null);
+      granted = backend.pool().tryAcquire(firstChoice).orElse(null);
       if (granted == null) {
         waitFor(backend.pool().acquire(request, loop));
         return;
@@ -85,7 +95,7 @@ public final class Placement {
     lastError = error;
     if (attemptsLeft > 0) {
       request = request.avoiding(failed.upstream());
-      start();
+      attempt(request);
     } else {
       fail(error);
     }
@@ -97,6 +107,22 @@ public final class Placement {
       dial(requireNonNull(lease).member(), true);
     } else {
       fail(ProxyError.CONNECTION_LOST);
+    }
+  }
+
+  /**
+   * After an upstream declined a request in good order: tries another if there is one, else the
+   * same.
+   */
+  public void retryAnywhere() {
+    Lease declined = requireNonNull(lease);
+    lease = null;
+    declined.close();
+    lastError = ProxyError.NOT_PROCESSED;
+    if (attemptsLeft == 0) {
+      fail(ProxyError.NOT_PROCESSED);
+    } else {
+      attempt(request.avoiding(declined.upstream()));
     }
   }
 
@@ -160,8 +186,7 @@ public final class Placement {
   }
 
   private void dial(Member member, boolean again) {
-    io.netty.util.concurrent.Future<Channel> dial =
-        backend.settings().dialer().dial(loop, member.upstream());
+    io.netty.util.concurrent.Future<Channel> dial = backend.stock(loop).open(member, client);
     pending = dial;
     dial.addListener(
         done -> {
@@ -169,11 +194,11 @@ public final class Placement {
           if (!dial.isSuccess()) {
             dialFailed(member, dial.cause());
           } else if (finished) {
-            dial.getNow().close();
+            backend.stock(loop).adopt(member, dial.getNow()).giveUp();
           } else {
             // A stale socket and the refusal that explains it are one attempt, not two.
             attemptsLeft -= again ? 1 : 0;
-            owner.connected(new Connection(backend.stock(loop), member, dial.getNow(), false));
+            owner.connected(backend.stock(loop).adopt(member, dial.getNow()));
           }
         });
   }

@@ -6,37 +6,62 @@ import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.dns.internal.KnownNames;
+import io.evenkeel.netty.internal.ClientEnds;
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.channel.EventLoop;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http2.Http2Exception;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.List;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** The dialer. */
 public final class SocketDialer implements Dialer {
   private final Duration timeout;
+  private final Handshakes handshakes;
   private final KnownNames names;
 
-  public SocketDialer(Duration timeout, KnownNames names) {
+  public SocketDialer(Duration timeout, Handshakes handshakes, KnownNames names) {
+    this.handshakes = handshakes;
     this.timeout = timeout;
     this.names = names;
   }
 
   @Override
   public io.netty.util.concurrent.Future<Channel> dial(EventLoop loop, Upstream upstream) {
+    return dial(loop, upstream, null);
+  }
+
+  public boolean speaksHttp2() {
+    return handshakes.http2();
+  }
+
+  /** Whether each connection tells the upstream of one client, and so can serve no other. */
+  public boolean namesClient() {
+    return handshakes.proxyProtocol() != 0;
+  }
+
+  io.netty.util.concurrent.Future<Channel> dial(
+      EventLoop loop, Upstream upstream, @Nullable ClientEnds client) {
     if (!loop.inEventLoop()) {
       throw new IllegalStateException("dial must be called on the event loop that it is given");
     }
-    Dial dial = new Dial(loop, timeout);
-    InetSocketAddress address = (InetSocketAddress) upstream.address();
-    if (address.isUnresolved()) {
+    Dial dial =
+        new Dial(
+            loop,
+            timeout,
+            (channel, result) -> handshakes.perform(channel, upstream, client, result));
+    if (upstream.address() instanceof InetSocketAddress address && address.isUnresolved()) {
       names
           .addresses(address.getHostString())
           .whenCompleteAsync(
@@ -52,7 +77,7 @@ public final class SocketDialer implements Dialer {
               },
               loop);
     } else {
-      dial.connect(List.of(address));
+      dial.connect(List.of(upstream.address()));
     }
     return dial.result();
   }
@@ -67,6 +92,17 @@ public final class SocketDialer implements Dialer {
 
   /** What a failed dial means. */
   static ProxyError classify(Throwable failure) {
+    if (failure instanceof DecoderException && failure.getCause() != null) {
+      return classify(failure.getCause());
+    }
+    if (failure instanceof SSLException) {
+      return failure.getCause() instanceof CertificateException
+          ? ProxyError.TLS_UNTRUSTED
+          : ProxyError.TLS_FAILED;
+    }
+    if (failure instanceof Http2Exception) {
+      return ProxyError.RESPONSE_MALFORMED;
+    }
     if (failure instanceof ConnectTimeoutException) {
       return ProxyError.CONNECT_TIMEOUT;
     }

@@ -3,6 +3,7 @@ package io.evenkeel.netty.connection.internal;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.ClientEnds;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ final class Stock {
   private final EventLoop loop;
   private final Map<Upstream, IdleConnections> idle = new HashMap<>();
   private final Map<Upstream, WarmConnections> warm = new HashMap<>();
+  private final Map<Upstream, Trunks> trunks = new HashMap<>();
 
   Stock(PoolBackend backend, EventLoop loop) {
     this.backend = backend;
@@ -27,6 +29,11 @@ final class Stock {
   /** An open connection to the member, if one is at hand. A relay gets only one never used. */
   @Nullable Connection take(Member member, boolean forRelay) {
     Upstream upstream = member.upstream();
+    if (settings.dialer().speaksHttp2()) {
+      Trunks shared = trunks.get(upstream);
+      Channel channel = shared == null ? null : shared.withRoom();
+      return channel == null ? null : new Connection(this, member, channel, true);
+    }
     for (Connection next; (next = poll(member, forRelay)) != null; ) {
       if (next.channel().isActive() && !settings.dialer().isOutdated(upstream, next.channel())) {
         return next;
@@ -34,6 +41,41 @@ final class Stock {
       next.close();
     }
     return null;
+  }
+
+  /** Gets a channel where none is at hand. Pass it to {@link #adopt} as the result completes. */
+  io.netty.util.concurrent.Future<Channel> open(Member member, Channel client) {
+    SocketDialer dialer = settings.dialer();
+    return dialer.speaksHttp2() && !dialer.namesClient()
+        ? trunks.computeIfAbsent(member.upstream(), this::newTrunks).awaitRoom()
+        : dialer.dial(loop, member.upstream(), dialer.namesClient() ? ClientEnds.of(client) : null);
+  }
+
+  Connection adopt(Member member, Channel channel) {
+    if (settings.dialer().speaksHttp2() && !getsTraffic(member)) {
+      loop.execute(() -> follow(member)); // it left before this connection could be told
+    }
+    return settings.dialer().namesClient()
+        ? new Connection(member.upstream(), channel)
+        : new Connection(this, member, channel, false);
+  }
+
+  private Trunks newTrunks(Upstream upstream) {
+    return new Trunks(
+        loop,
+        () -> warmOrNew(upstream),
+        channel -> settings.dialer().isOutdated(upstream, channel));
+  }
+
+  private io.netty.util.concurrent.Future<Channel> warmOrNew(Upstream upstream) {
+    WarmConnections spare = warm.get(upstream);
+    for (Channel next; spare != null && (next = spare.poll(false)) != null; ) {
+      if (next.isActive() && Trunk.of(next).hasRoom()) {
+        return loop.newSucceededFuture(next);
+      }
+      next.close();
+    }
+    return settings.dialer().dial(loop, upstream);
   }
 
   private @Nullable Connection poll(Member member, boolean forRelay) {
@@ -66,6 +108,7 @@ final class Stock {
     MemberState state = member.state();
     if (!getsTraffic(member) || state == MemberState.UNHEALTHY) {
       Optional.ofNullable(idle.remove(upstream)).ifPresent(IdleConnections::close);
+      Optional.ofNullable(trunks.remove(upstream)).ifPresent(Trunks::close);
     }
     int share = settings.warmShare(loop, upstream);
     boolean wanted = state == MemberState.AVAILABLE || state == MemberState.UNCHECKED;
@@ -81,6 +124,8 @@ final class Stock {
   void clear() {
     idle.values().forEach(IdleConnections::close);
     idle.clear();
+    trunks.values().forEach(Trunks::close);
+    trunks.clear();
     warm.values().forEach(WarmConnections::close);
     warm.clear();
   }

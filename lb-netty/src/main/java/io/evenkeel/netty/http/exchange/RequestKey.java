@@ -2,7 +2,7 @@ package io.evenkeel.netty.http.exchange;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.IpLiterals;
-import io.evenkeel.netty.internal.HttpSyntax;
+import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.cookie.Cookie;
@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the group that a request belongs to, such as its user, for consistent hashing.
+ * Names the group that a request belongs to, such as its user, for hashing, splits and limits.
  *
  * <pre>{@code
  * HttpProxy.builder().pool(caches).hashKey(RequestKey.header("x-user")).build();

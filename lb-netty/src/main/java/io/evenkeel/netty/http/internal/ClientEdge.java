@@ -1,19 +1,27 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.Deadline;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The client's side of one exchange. The exchange ends with exactly one of {@link #finished},
  * {@link #cut} and {@link #tunnel}.
  */
 public interface ClientEdge {
-  /** The channel whose writability says whether the client keeps up. */
+  /** The client's connection. */
   Channel channel();
+
+  /** The same, unless other exchanges share it. */
+  @Nullable Channel ownSocket();
+
+  /** Whether the client keeps up with the response. */
+  boolean isWritable();
 
   Peer peer();
 

@@ -1,8 +1,24 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where the requests of one route go. */
-public record Destination(String name, PoolBackend backend, @Nullable RequestKey hashKey) {}
+/**
+ * What one route does with its requests. Zero for a timeout or for the attempts leaves that to the
+ * proxy or the backend.
+ */
+public record Destination(
+    String name,
+    @Nullable PoolBackend backend,
+    List<Filter> filters,
+    @Nullable RequestKey hashKey,
+    long responseNanos,
+    long idleNanos,
+    int attempts) {
+
+  /** For a request that no route matches, which a filter may yet have given a backend. */
+  public static final Destination NONE = new Destination("-", null, List.of(), null, 0, 0, 0);
+}

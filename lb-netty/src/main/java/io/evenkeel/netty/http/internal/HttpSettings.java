@@ -1,17 +1,18 @@
 package io.evenkeel.netty.http.internal;
 
-import io.evenkeel.netty.connection.internal.Connection;
+import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.internal.AddressRanges;
 import io.evenkeel.netty.internal.OpenClients;
-import java.util.function.Function;
+import java.util.List;
 
 /** What every connection of one HTTP proxy shares. */
 public record HttpSettings(
+    List<Filter> filters,
     Routing routing,
-    Function<Connection, UpstreamEdge> upstreamEdges,
     AddressRanges trustedProxies,
     long requestHeadNanos,
     long idleNanos,
     long tunnelNanos,
+    long filterNanos,
     boolean answersHalfClosed,
     OpenClients clients) {}

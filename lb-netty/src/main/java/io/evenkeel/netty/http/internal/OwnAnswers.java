@@ -1,49 +1,50 @@
 package io.evenkeel.netty.http.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.HopByHop;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.AsciiString;
 import java.time.Instant;
 import java.util.Date;
 
-/** The responses that the proxy makes itself. They name the cause, and never an address. */
+/** Sends the responses that no upstream made. */
 public final class OwnAnswers {
-  private static final AsciiString PROXY_STATUS = AsciiString.cached("proxy-status");
-
   private OwnAnswers() {}
 
-  public static void send(ClientEdge client, HttpMethod method, Refusal refusal) {
-    send(client, method, refusal.error(), refusal.detail());
+  /** Turns away a request for which there is no exchange. */
+  public static void refuse(ClientEdge client, HttpMethod method, Refusal refusal) {
+    client.distrust();
+    send(client, method, refusal.error().response(refusal.detail()));
+    client.finished();
   }
 
-  /** Writes and flushes a whole response. The detail may be empty. */
-  static void send(ClientEdge client, HttpMethod method, ProxyError error, String detail) {
-    HttpResponseStatus status = HttpResponseStatus.valueOf(error.status());
-    byte[] text = (status + (detail.isEmpty() ? "" : ": " + detail) + "\n").getBytes(UTF_8);
-    String details = detail.isEmpty() ? "" : "; details=\"" + detail + "\"";
-    HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, status);
-    head.headers()
-        .set(HttpHeaderNames.DATE, DateFormatter.format(Date.from(Instant.now())))
-        .set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8")
-        .setInt(HttpHeaderNames.CONTENT_LENGTH, text.length)
-        .set(PROXY_STATUS, "evenkeel; error=" + error.type() + details);
-    boolean hasBody = !method.equals(HttpMethod.HEAD);
-    client.sendHead(head, hasBody);
-    client.sendContent(
-        hasBody
-            ? new DefaultLastHttpContent(Unpooled.wrappedBuffer(text))
-            : LastHttpContent.EMPTY_LAST_CONTENT);
+  /** Writes, flushes and releases a whole response. */
+  static void send(ClientEdge client, HttpMethod method, FullHttpResponse response) {
+    HttpHeaders fields = response.headers();
+    HopByHop.strip(fields);
+    if (!fields.contains(HttpHeaderNames.DATE)) {
+      fields.set(HttpHeaderNames.DATE, DateFormatter.format(Date.from(Instant.now())));
+    }
+    int status = response.status().code();
+    int length = status == 204 || status == 304 ? 0 : response.content().readableBytes();
+    if (length > 0) {
+      fields.setInt(HttpHeaderNames.CONTENT_LENGTH, length);
+    } else {
+      fields.remove(HttpHeaderNames.CONTENT_LENGTH);
+    }
+    boolean hasBody = length > 0 && !method.equals(HttpMethod.HEAD);
+    client.sendHead(
+        new DefaultHttpResponse(HttpVersion.HTTP_1_1, response.status(), fields), hasBody);
+    ByteBuf body = hasBody ? response.content().retain() : Unpooled.EMPTY_BUFFER;
+    response.release();
+    client.sendContent(new DefaultLastHttpContent(body));
     client.flush();
   }
 }

@@ -2,13 +2,13 @@ package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.netty.internal.AddressRanges;
+import io.evenkeel.netty.internal.ClientEnds;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.AsciiString;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -28,13 +28,12 @@ public final class Peer {
   private final boolean trusted;
 
   public Peer(Channel channel, AddressRanges trustedProxies) {
-    this.address =
-        channel.remoteAddress() instanceof InetSocketAddress remote ? remote.getAddress() : null;
+    this.address = ClientEnds.address(channel);
     this.addressText =
         new AsciiString(address == null ? "unknown" : NetUtil.toAddressString(address));
     this.scheme = channel.pipeline().get(SslHandler.class) == null ? HTTP : HTTPS;
     this.trustedProxies = trustedProxies;
-    this.trusted = address != null && !trustedProxies.isEmpty() && trustedProxies.contains(address);
+    this.trusted = !trustedProxies.isEmpty() && trustedProxies.contains(address);
   }
 
   /** Drops what an untrusted peer claims about earlier hops, and adds this hop. */
@@ -59,7 +58,8 @@ public final class Peer {
     }
     InetAddress client = address;
     String hops = fields.get(FORWARDED_FOR, "");
-    for (int end = hops.length(); end > 0; ) {
+    // The last hop is the peer itself.
+    for (int end = hops.lastIndexOf(','); end > 0; ) {
       int comma = hops.lastIndexOf(',', end - 1);
       InetAddress hop = IpLiterals.parse(withoutPort(hops.substring(comma + 1, end).strip()));
       if (hop == null) {

@@ -2,35 +2,37 @@ package io.evenkeel.netty.http.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.internal.BackendSettings;
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Placement;
-import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.ProxyError;
-import io.netty.channel.Channel;
+import io.evenkeel.netty.internal.http.Grpc;
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
-import java.net.InetAddress;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * One request and its response. It owns the placement with its lease, the upstream edge, the held
- * body and the timer, and gives them all up in one place, {@link #exit}.
+ * body and the timers, and gives them all up in one place, {@link #exit}.
  */
-public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamEdge.Listener {
+public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(ProxyExchange.class);
 
   private enum State {
+    FILTERING,
     /** Waiting for a lease or a connection, each of which has a timeout of its own. */
     PLACING,
     AWAITING_RESPONSE,
@@ -42,49 +44,70 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
 
   private final HttpSettings settings;
   private final ClientEdge client;
-  private final HttpRequest request;
+  private final FilteredRequest request;
   private final Upload upload;
+  private final @Nullable GrpcCall grpc;
 
-  private State state = State.PLACING;
-  private @Nullable Destination destination;
+  private State state = State.FILTERING;
   private @Nullable Placement placement;
+  private @Nullable Pace pace;
   private @Nullable UpstreamEdge upstream;
-  private boolean connectionMayBeStale;
-  private boolean awaitingContinue;
-  private boolean accepted;
   private boolean starting;
+  private boolean connectionMayBeStale;
+  private boolean accepted;
+  private boolean endsInGrpcStatus;
 
-  /** What the response's status said of the upstream; nothing, until there is one. */
+  /** What the response said of the upstream; nothing, until there is one. */
   private Outcome verdict = Outcome.CANCELLED;
 
-  /** The request has been checked, and is without its hop-by-hop fields. */
-  public ProxyExchange(HttpSettings settings, ClientEdge client, HttpRequest request) {
+  /** The head has been checked, and is without its hop-by-hop fields. */
+  public ProxyExchange(
+      HttpSettings settings, ClientEdge client, HttpRequest head, LeaseRequest attributes) {
     this.settings = settings;
     this.client = client;
-    this.request = request;
-    this.upload = new Upload(request.method());
+    this.request = new FilteredRequest(settings, client, this, head, attributes);
+    this.upload = new Upload(head);
+    this.grpc = GrpcCall.of(head, client.channel().eventLoop(), this);
   }
 
   public void start() {
-    client.timer().clear();
-    client.peer().setForwardingFields(request.headers());
-    LeaseRequest wanted = LeaseRequest.any();
-    try {
-      destination = settings.routing().route(this);
-      String key = destination.hashKey() == null ? null : destination.hashKey().of(this);
-      wanted = key == null ? wanted : wanted.withKey(key);
-    } catch (Refusal refusal) {
-      refuse(refusal);
-      return;
-    } catch (RuntimeException failure) {
-      LOG.warn("A route's condition or key failed", failure);
-      fail(Outcome.CANCELLED, ProxyError.INTERNAL);
+    starting = true;
+    request.proceed();
+    starting = false;
+  }
+
+  // From the filters.
+
+  void forward() {
+    long length =
+        request.bodyLimit == Long.MAX_VALUE ? 0 : HttpUtil.getContentLength(request.head, 0L);
+    if (Math.max(length, upload.size()) > request.bodyLimit) {
+      refuse(new Refusal(ProxyError.BODY_TOO_LARGE, "the body is too large"));
       return;
     }
-    placement = new Placement(destination.backend(), channel().eventLoop(), wanted, false, this);
-    starting = true;
-    placement.start();
-    starting = false;
+    state = State.PLACING;
+    client.timer().clear();
+    Destination route = request.destination;
+    PoolBackend backend = requireNonNull(request.backend);
+    BackendSettings usual = backend.settings();
+    pace =
+        new Pace(
+            client,
+            upload,
+            route.idleNanos() > 0 ? route.idleNanos() : settings.idleNanos(),
+            route.responseNanos() > 0 ? route.responseNanos() : usual.responseNanos());
+    upload.holdForRetry(usual.dialer().speaksHttp2());
+    placement = new Placement(backend, client.channel(), request.wanted, false, this);
+    placement.start(route.attempts() > 0 ? route.attempts() : usual.attempts());
+  }
+
+  void answer(FullHttpResponse response) {
+    exit(Outcome.CANCELLED);
+    sendOwn(response, Grpc.statusFor(response.status().code()));
+  }
+
+  @Nullable Lease lease() {
+    return placement == null ? null : placement.lease();
   }
 
   // From the client.
@@ -92,11 +115,14 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
   public void onRequestContent(HttpContent content) {
     if (state == State.DONE) {
       content.release();
-      return;
-    }
-    upload.add(content, upstream);
-    if (upload.hasEnded()) {
-      flushRequest();
+    } else if (upload.size() + content.content().readableBytes() > request.bodyLimit) {
+      content.release();
+      refuse(new Refusal(ProxyError.BODY_TOO_LARGE, "the body is too large"));
+    } else {
+      upload.add(content, upstream);
+      if (upload.hasEnded()) {
+        flushRequest();
+      }
     }
   }
 
@@ -109,14 +135,17 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
 
   public void onClientWritable() {
     if (upstream != null) {
-      upstream.setReading(true);
-      restartTimer();
+      requireNonNull(pace).followClient(upstream);
     }
   }
 
   /** The client has gone, or is being sent away. The edge needs no further word. */
   public void cancel() {
+    if (state == State.FINISHING_UPLOAD && upload.hasEnded()) {
+      releaseUpstream();
+    }
     exit(verdict.isFault() ? verdict : Outcome.CANCELLED);
+    request.end();
   }
 
   /** The request has turned out to be unacceptable. */
@@ -128,16 +157,22 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
   }
 
   public void timedOut() {
-    UpstreamEdge waitingFor = requireNonNull(upstream);
-    boolean clientIsSlow = isClientTheSlowSide(waitingFor);
-    if (client.timer().extendIfSending(clientIsSlow ? channel() : waitingFor.channel())) {
-      return;
+    UpstreamEdge edge = upstream;
+    if (edge == null) {
+      failed(ProxyError.FILTER_TIMEOUT);
+    } else if (!requireNonNull(pace).extendIfMoving(edge)) {
+      if (pace.isClientTheSlowSide(edge)) {
+        refuse(new Refusal(ProxyError.REQUEST_TIMEOUT, "the request stalled"));
+      } else {
+        edge.timedOut();
+        fail(Outcome.TIMEOUT, ProxyError.RESPONSE_TIMEOUT, "");
+      }
     }
-    if (clientIsSlow) {
-      refuse(new Refusal(ProxyError.REQUEST_TIMEOUT, "the request stalled"));
-    } else {
-      fail(Outcome.TIMEOUT, ProxyError.RESPONSE_TIMEOUT);
-    }
+  }
+
+  /** The client chose the deadline, so missing it says nothing of the upstream. */
+  void deadlinePassed() {
+    failed(ProxyError.DEADLINE_PASSED);
   }
 
   // From the placement.
@@ -146,10 +181,12 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
   public void connected(Connection connection) {
     state = State.AWAITING_RESPONSE;
     connectionMayBeStale = connection.mayBeStale();
-    awaitingContinue = HttpUtil.is100ContinueExpected(request);
-    UpstreamEdge edge = settings.upstreamEdges().apply(connection);
+    if (grpc != null) {
+      grpc.passOnDeadline(request.headers());
+    }
+    UpstreamEdge edge = UpstreamEdge.on(connection);
     upstream = edge;
-    edge.sendHead(request, this);
+    edge.sendHead(request.head, this);
     upload.catchUp(edge);
     // Inside start() the edge is about to say more, and one write can take head and body.
     if (!starting) {
@@ -159,7 +196,7 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
 
   @Override
   public void failed(ProxyError error) {
-    fail(Outcome.CANCELLED, error);
+    fail(Outcome.CANCELLED, error, "");
   }
 
   // From the upstream.
@@ -167,60 +204,76 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
   @Override
   public void onInterim(HttpResponse head) {
     upload.forget();
-    awaitingContinue &= head.status().code() != 100;
+    if (head.status().code() == 100) {
+      upload.invite();
+    }
     client.sendInterim(head);
   }
 
   @Override
   public void onHead(HttpResponse head, boolean hasBody) {
     int status = head.status().code();
-    try {
-      verdict = requireNonNull(backendSettings().statusOutcomes().apply(status));
-    } catch (RuntimeException failure) {
-      LOG.warn("Classifying status {} failed", status, failure);
-    }
+    boolean grpcAnswer = grpc != null && status == 200 && Grpc.isGrpc(head.headers());
+    verdict = judge(grpcAnswer ? Grpc.asHttpStatus(head.headers()) : status);
     if (verdict == Outcome.SUCCESS) {
       requireNonNull(placement).responded();
     }
+    if (!request.filterResponse(head)) {
+      fail(verdict, ProxyError.INTERNAL, "");
+      return;
+    }
     state = State.RESPONDING;
-    accepted = status < 300 && (upload.hasBegun() || !awaitingContinue);
-    awaitingContinue = false;
+    endsInGrpcStatus = grpcAnswer && hasBody && !HttpUtil.isContentLengthSet(head);
+    accepted = status < 300 && grpc == null && !upload.isWithheld();
     upload.forget();
     client.sendHead(head, hasBody);
   }
 
   @Override
   public void onContent(HttpContent content) {
-    if (!(content instanceof LastHttpContent)) {
+    if (!(content instanceof LastHttpContent last)) {
       client.sendContent(content);
       return;
     }
+    if (endsInGrpcStatus) {
+      verdict = judge(Grpc.asHttpStatus(last.trailingHeaders()));
+    }
     // The lease ends before the client can see the response, and so before its next request.
     requireNonNull(placement).finish(verdict);
+    request.end();
     state = State.FINISHING_UPLOAD;
-    client.sendContent(content);
+    client.sendContent(last);
     client.flush();
     continueUpload();
   }
 
   @Override
   public void onUpgrade(HttpResponse head) {
-    UpstreamEdge edge = requireNonNull(upstream);
     Placement tunnelLease = requireNonNull(placement);
     tunnelLease.responded();
+    if (!request.filterResponse(head)) {
+      failed(ProxyError.INTERNAL);
+      return;
+    }
+
+    head.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE);
+    UpstreamEdge edge = requireNonNull(upstream);
     upstream = null;
     placement = null;
     exit(Outcome.SUCCESS);
-    client.tunnel(head, edge, tunnelLease::finish);
+    client.tunnel(
+        head,
+        edge,
+        outcome -> {
+          tunnelLease.finish(outcome);
+          request.end();
+        });
   }
 
   @Override
   public void onReadComplete() {
     client.flush();
-    if (upstream != null) {
-      upstream.setReading(channel().isWritable());
-      restartTimer();
-    }
+    onClientWritable();
   }
 
   @Override
@@ -230,20 +283,28 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
 
   @Override
   public void onFailure(ProxyError error) {
-    boolean unanswered = error == ProxyError.CONNECTION_LOST;
-    boolean stale = unanswered && connectionMayBeStale;
-    if (!unanswered || !upload.isReplayable()) {
-      fail(stale ? Outcome.CANCELLED : Outcome.FAILURE, error);
+    boolean unprocessed = error == ProxyError.NOT_PROCESSED;
+    boolean lost = error == ProxyError.CONNECTION_LOST;
+    boolean stale = lost && connectionMayBeStale;
+    if (!(unprocessed ? upload.isHeld() : lost && upload.isHeld() && upload.isIdempotent())) {
+      boolean blameless = stale || unprocessed || error == ProxyError.STREAM_CANCELLED;
+      fail(blameless ? Outcome.CANCELLED : Outcome.FAILURE, error, "");
       return;
     }
     dropUpstream();
     state = State.PLACING;
     client.timer().clear();
-    if (stale) {
+    if (unprocessed) {
+      requireNonNull(placement).retryAnywhere();
+    } else if (stale) {
       requireNonNull(placement).retryStale();
     } else {
       requireNonNull(placement).retryElsewhere(Outcome.FAILURE, error);
     }
+  }
+
+  private Outcome judge(int status) {
+    return requireNonNull(request.backend).settings().outcomeOf(status);
   }
 
   // Flow.
@@ -255,20 +316,13 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
     followUpstream();
   }
 
-  /** Reads the body only as fast as it can be passed on. After it, reading notices a close. */
   private void followUpstream() {
     if (state == State.FINISHING_UPLOAD) {
       continueUpload();
+    } else if (upstream != null) {
+      requireNonNull(pace).followUpstream(upstream);
     } else if (state != State.DONE) {
-      paceUpload();
-    }
-  }
-
-  private void paceUpload() {
-    boolean room = upstream == null ? !upload.isFull() : upstream.channel().isWritable();
-    client.setReading(room || upload.hasEnded());
-    if (upstream != null) {
-      restartTimer();
+      client.setReading(upload.hasEnded() || !upload.isFull());
     }
   }
 
@@ -278,62 +332,73 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
     if (edge == null) {
       return;
     }
-    if (upload.hasEnded() && edge.channel().isWritable()) {
-      upstream = null;
-      edge.release();
+    if (upload.hasEnded() && edge.isWritable()) {
+      releaseUpstream();
     } else if (accepted && edge.staysOpen()) {
-      paceUpload();
+      requireNonNull(pace).followUpstream(edge);
       return;
     }
     exit(verdict);
     client.finished();
   }
 
-  private void restartTimer() {
-    boolean clientIsSlow = isClientTheSlowSide(requireNonNull(upstream));
-    client
-        .timer()
-        .expireIn(clientIsSlow ? settings.idleNanos() : backendSettings().responseNanos());
-  }
-
-  private boolean isClientTheSlowSide(UpstreamEdge edge) {
-    boolean owesBody = !upload.hasEnded() && (upload.hasBegun() || !awaitingContinue);
-    return !channel().isWritable() || (owesBody && edge.channel().isWritable());
-  }
-
-  private BackendSettings backendSettings() {
-    return requireNonNull(destination).backend().settings();
-  }
-
   // Endings.
-
-  private void fail(Outcome outcome, ProxyError error) {
-    fail(outcome, error, "");
-  }
 
   private void fail(Outcome outcome, ProxyError error, String detail) {
     State was = state;
     if (was == State.DONE) {
       return;
     }
-    LOG.debug("Route {}: {} while {}", destination == null ? "-" : destination.name(), error, was);
+    LOG.debug("Route {}: {} while {}", request.destination.name(), error, was);
     exit(outcome);
-    if (was == State.RESPONDING) {
-      client.cut();
+    if (was != State.RESPONDING && was != State.FINISHING_UPLOAD) {
+      sendOwn(error.response(detail), Grpc.statusFor(error));
       return;
     }
-    if (was != State.FINISHING_UPLOAD) {
-      OwnAnswers.send(client, request.method(), error, detail);
+    request.end();
+    if (was == State.FINISHING_UPLOAD) {
+      client.finished();
+    } else if (endsInGrpcStatus) {
+      client.sendContent(GrpcCall.trailers(error));
+      client.flush();
+      client.finished();
+    } else {
+      client.cut();
     }
+  }
+
+  private void sendOwn(FullHttpResponse response, int grpcStatus) {
+    if (!request.filterResponse(response)) {
+      response.release();
+      sendOwn(ProxyError.INTERNAL.response(""), Grpc.statusFor(ProxyError.INTERNAL));
+      return;
+    }
+    if (grpc != null) {
+      GrpcCall.translate(response, grpcStatus);
+    }
+    request.end();
+    OwnAnswers.send(client, request.method(), response);
     client.finished();
   }
 
   private void exit(Outcome outcome) {
     state = State.DONE;
+    request.stop();
     upload.forget();
     dropUpstream();
     if (placement != null) {
       placement.finish(outcome);
+    }
+    if (grpc != null) {
+      grpc.end();
+    }
+  }
+
+  private void releaseUpstream() {
+    UpstreamEdge edge = upstream;
+    if (edge != null) {
+      upstream = null;
+      edge.release();
     }
   }
 
@@ -343,32 +408,5 @@ public final class ProxyExchange implements Exchange, Placement.Owner, UpstreamE
       upstream = null;
       edge.abort();
     }
-  }
-
-  // As the host's code sees it.
-
-  @Override
-  public HttpMethod method() {
-    return request.method();
-  }
-
-  @Override
-  public String target() {
-    return request.uri();
-  }
-
-  @Override
-  public HttpHeaders headers() {
-    return request.headers();
-  }
-
-  @Override
-  public Channel channel() {
-    return client.channel();
-  }
-
-  @Override
-  public Optional<InetAddress> clientAddress() {
-    return Optional.ofNullable(client.peer().client(request.headers()));
   }
 }

@@ -24,7 +24,7 @@ public final class Refusal extends Exception {
     return error;
   }
 
-  String detail() {
+  public String detail() {
     return requireNonNull(getMessage());
   }
 }

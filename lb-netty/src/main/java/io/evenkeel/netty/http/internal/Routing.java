@@ -5,6 +5,6 @@ import io.evenkeel.netty.http.exchange.Exchange;
 /** Decides where a request goes. */
 @FunctionalInterface
 public interface Routing {
-  /** Finds the destination, or says why the request has none. */
+  /** Finds the destination, which may be {@link Destination#NONE}, or refuses the request. */
   Destination route(Exchange exchange) throws Refusal;
 }

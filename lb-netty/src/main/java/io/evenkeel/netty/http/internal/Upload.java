@@ -1,5 +1,6 @@
 package io.evenkeel.netty.http.internal;
 
+import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.HeldBytes;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.DefaultHttpContent;
@@ -7,6 +8,8 @@ import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +19,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class Upload {
   private final HeldBytes held = new HeldBytes();
-  private boolean replayable;
-  private boolean begun;
+  private final boolean idempotent;
+  private boolean replayable = true;
+  private boolean awaitsInvitation;
+  private long size;
 
   /** Null until the body has ended. */
   private @Nullable HttpHeaders trailers;
 
-  Upload(HttpMethod method) {
-    replayable = isIdempotent(method);
+  Upload(HttpRequest head) {
+    idempotent = isIdempotent(head.method());
+    awaitsInvitation = HttpUtil.is100ContinueExpected(head);
+  }
+
+  /**
+   * Says whether the upstream can vouch for not having processed a request, whatever its method.
+   */
+  void holdForRetry(boolean anyMethod) {
+    replayable = anyMethod || idempotent;
   }
 
   private static boolean isIdempotent(HttpMethod method) {
@@ -35,7 +48,8 @@ final class Upload {
 
   /** Takes the next piece, for the upstream if there is one yet. */
   void add(HttpContent piece, @Nullable UpstreamEdge upstream) {
-    begun = true;
+    awaitsInvitation = false;
+    size += piece.content().readableBytes();
     if (piece instanceof LastHttpContent last) {
       trailers = last.trailingHeaders();
     }
@@ -69,12 +83,31 @@ final class Upload {
     held.release();
   }
 
-  boolean isReplayable() {
+  boolean isHeld() {
     return replayable;
   }
 
-  boolean hasBegun() {
-    return begun;
+  boolean isIdempotent() {
+    return idempotent;
+  }
+
+  /** How many bytes have come. */
+  long size() {
+    return size;
+  }
+
+  /** The upstream has said 100 Continue. */
+  void invite() {
+    awaitsInvitation = false;
+  }
+
+  /** Whether the client is entitled to keep the body to itself. */
+  boolean isWithheld() {
+    return awaitsInvitation;
+  }
+
+  boolean isOwed() {
+    return !hasEnded() && !awaitsInvitation;
   }
 
   boolean hasEnded() {

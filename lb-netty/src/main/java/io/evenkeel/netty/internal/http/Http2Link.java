@@ -42,8 +42,11 @@ public abstract class Http2Link extends Http2ConnectionHandler {
   private int recentSettings;
   private long settingsCountedSince;
 
+  @SuppressWarnings(
+      "this-escape") // Netty's builder wants the listener now, and calls it only later
   protected Http2Link(Http2Links.Parts parts) {
     super(parts.decoder(), parts.encoder(), parts.settings(), true, true);
+    parts.decoder().frameListener(new Frames());
   }
 
   /** The end for a stream that the peer has opened, or null to ignore it. */
@@ -61,7 +64,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) throws Exception {
     this.ctx = ctx;
-    decoder().frameListener(new Frames());
+
     connection().addListener(new Closings());
     super.handlerAdded(ctx);
     // Each stream's window bounds its memory. A shared limit would only let one starve the rest.

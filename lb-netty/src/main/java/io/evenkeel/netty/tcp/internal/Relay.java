@@ -1,5 +1,7 @@
 package io.evenkeel.netty.tcp.internal;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.Sockets;
@@ -11,6 +13,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.ChannelInputShutdownReadComplete;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -20,9 +23,15 @@ import java.util.function.Consumer;
  * The owner puts each leg in its pipeline and then calls {@link #start}.
  */
 public final class Relay {
+  /** How long the survivor of a reset may leave its last bytes unread. */
+  private static final long LAST_FLUSH = SECONDS.toNanos(5);
+
+  private static final long LIVENESS_PERIOD = SECONDS.toNanos(2);
+
   private final Leg client = new Leg();
   private final Leg upstream = new Leg();
-  private final long idleNanos;
+  private long idleNanos;
+  private final Deadline liveness;
   private final Deadline silence;
   private final Consumer<Outcome> onEnd;
   private boolean ended;
@@ -31,6 +40,7 @@ public final class Relay {
   public Relay(EventLoop loop, long idleNanos, Consumer<Outcome> onEnd) {
     this.idleNanos = idleNanos;
     this.silence = new Deadline(loop, this::silent);
+    this.liveness = new Deadline(loop, this::checkHalfClosed);
     this.onEnd = onEnd;
   }
 
@@ -62,10 +72,28 @@ public final class Relay {
     if (silence.extendIfSending(client.channel()) || silence.extendIfSending(upstream.channel())) {
       return;
     }
-    if (client.channel().isWritable() && upstream.channel().isWritable()) {
+    if (!client.broken
+        && !upstream.broken
+        && !Sockets.hasUnsent(client.channel())
+        && !Sockets.hasUnsent(upstream.channel())) {
       end();
     } else {
       abort(); // bytes are being dropped, which must not look like the end of the stream
+    }
+  }
+
+  /**
+   * Nothing watches a socket after the end of its input, so a later reset has to be asked about.
+   */
+  private void checkHalfClosed() {
+    Leg half = client.inputEnded ? client : upstream;
+    if (half.other().inputEnded) {
+      return;
+    }
+    if (Sockets.isDead(half.channel())) {
+      half.ctx.close();
+    } else {
+      liveness.expireIn(LIVENESS_PERIOD);
     }
   }
 
@@ -75,6 +103,7 @@ public final class Relay {
     }
     ended = true;
     silence.cancel();
+    liveness.cancel();
     // Many servers hang up with a reset. Only one that never said anything has clearly failed.
     boolean failed = upstream.broken && !upstream.spoke && !client.broken;
     onEnd.accept(failed ? Outcome.FAILURE : upstream.spoke ? Outcome.SUCCESS : Outcome.CANCELLED);
@@ -95,6 +124,11 @@ public final class Relay {
 
     Channel channel() {
       return ctx.channel();
+    }
+
+    /** Nothing more can be delivered to it. */
+    boolean isLost() {
+      return broken || !channel().isActive();
     }
 
     Leg other() {
@@ -120,7 +154,7 @@ public final class Relay {
 
     @Override
     public void channelRead(ChannelHandlerContext ctx, Object message) {
-      if (message instanceof ByteBuf data && data.isReadable() && !ended) {
+      if (message instanceof ByteBuf data && data.isReadable() && !ended && !other().isLost()) {
         spoke = true;
         other().ctx.write(data, other().ctx.voidPromise());
       } else {
@@ -130,7 +164,7 @@ public final class Relay {
 
     @Override
     public void channelReadComplete(ChannelHandlerContext ctx) {
-      if (!ended) {
+      if (!ended && !other().isLost()) {
         silence.expireIn(idleNanos);
         other().ctx.flush();
         followWritability();
@@ -148,13 +182,16 @@ public final class Relay {
     /** Judged after the flush, which usually empties the buffer and so saves two system calls. */
     private void followWritability() {
       if (!inputEnded) {
-        channel().config().setAutoRead(other().channel().isWritable());
+        channel()
+            .config()
+            .setAutoRead(broken || other().isLost() || other().channel().isWritable());
       }
     }
 
     @Override
     public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
-      if (event instanceof ChannelInputShutdownEvent) {
+      if (event instanceof ChannelInputShutdownEvent
+          || event.equals(SslCloseCompletionEvent.SUCCESS)) {
         endInput();
       } else if (!(event instanceof ChannelInputShutdownReadComplete)) {
         ctx.fireUserEventTriggered(event);
@@ -170,15 +207,22 @@ public final class Relay {
       // After an I/O error the end of the input follows by itself, behind any unread bytes.
       if (inputEnded || !(failure instanceof IOException)) {
         ctx.close();
+      } else {
+        followWritability();
       }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext ctx) {
       endInput();
-      // Nothing more can be delivered to this side.
       other().delivered = true;
       endIfDelivered();
+      if (!ended) {
+        // The survivor may be stuck in a write until its bytes are read, and only then read itself.
+        idleNanos = Math.min(idleNanos, LAST_FLUSH);
+        silence.expireIn(idleNanos);
+        other().followWritability();
+      }
       ctx.fireChannelInactive();
     }
 
@@ -188,8 +232,10 @@ public final class Relay {
       }
       inputEnded = true;
       if (broken) {
+        Sockets.reset(channel());
         Sockets.afterFlush(other().ctx, Relay.this::abort);
       } else {
+        liveness.expireIn(LIVENESS_PERIOD);
         Sockets.shutdownOutput(
             other().ctx,
             () -> {

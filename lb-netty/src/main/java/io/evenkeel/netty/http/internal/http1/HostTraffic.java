@@ -5,6 +5,7 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.ChannelPromise;
+import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponse;
@@ -24,6 +25,8 @@ final class HostTraffic extends ChannelDuplexHandler {
   private final Runnable onAnswered;
   private int open;
   private boolean inFinalResponse;
+  private boolean inRequest;
+  private boolean moved;
 
   HostTraffic(Runnable onAnswered) {
     this.onAnswered = onAnswered;
@@ -50,6 +53,13 @@ final class HostTraffic extends ChannelDuplexHandler {
     }
   }
 
+  /** Whether a request is unfinished, and nothing of it has come since this was last asked. */
+  boolean isStalled() {
+    boolean stalled = inRequest && !moved && !inFinalResponse;
+    moved = false;
+    return stalled;
+  }
+
   boolean hasOpenRequest() {
     return open > 0;
   }
@@ -58,6 +68,10 @@ final class HostTraffic extends ChannelDuplexHandler {
   public void channelRead(ChannelHandlerContext ctx, Object message) {
     if (message instanceof HttpRequest) {
       open++;
+    }
+    if (message instanceof HttpObject) {
+      moved = true;
+      inRequest = !(message instanceof LastHttpContent);
     }
     ctx.fireChannelRead(message);
   }

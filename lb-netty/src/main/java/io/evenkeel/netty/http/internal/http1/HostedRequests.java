@@ -1,5 +1,6 @@
 package io.evenkeel.netty.http.internal.http1;
 
+import io.evenkeel.netty.http.exchange.RequestAttribute;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -26,7 +27,7 @@ final class HostedRequests extends ChannelInboundHandlerAdapter implements Reque
   private final boolean answersHalfClosed;
   private final Http1Client client;
   private final HostTraffic traffic = new HostTraffic(this::hostAnswered);
-  private final ArrayDeque<HttpObject> backlog = new ArrayDeque<>(2);
+  private final ArrayDeque<Object> backlog = new ArrayDeque<>(2);
 
   private ChannelHandlerContext ctx;
   private boolean busy;
@@ -96,7 +97,7 @@ final class HostedRequests extends ChannelInboundHandlerAdapter implements Reque
 
   private void deliver() {
     while (!holding && !backlog.isEmpty()) {
-      HttpObject part = backlog.remove();
+      Object part = backlog.remove();
       busy |= part instanceof HttpRequest;
       // Without a head, it is the rest of a request that the host answered itself.
       holding = busy && part instanceof LastHttpContent;
@@ -111,7 +112,9 @@ final class HostedRequests extends ChannelInboundHandlerAdapter implements Reque
 
   @Override
   public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
-    if (event instanceof ChannelInputShutdownEvent && answersHalfClosed && !discarding) {
+    if (event instanceof RequestAttribute) {
+      backlog.add(event); // it keeps its place before its request
+    } else if (event instanceof ChannelInputShutdownEvent && answersHalfClosed && !discarding) {
       holdsEndOfInput = true;
       endInputUnlessOwed();
     } else {
@@ -161,6 +164,11 @@ final class HostedRequests extends ChannelInboundHandlerAdapter implements Reque
   @Override
   public boolean hasInput() {
     return !backlog.isEmpty() || traffic.hasOpenRequest();
+  }
+
+  @Override
+  public boolean isStalled() {
+    return traffic.isStalled() && ctx.channel().config().isAutoRead();
   }
 
   @Override

@@ -2,14 +2,16 @@ package io.evenkeel.netty.http.internal.http1;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
+import io.evenkeel.netty.http.exchange.RequestAttribute;
 import io.evenkeel.netty.http.internal.ClientEdge;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.OwnAnswers;
 import io.evenkeel.netty.http.internal.Peer;
 import io.evenkeel.netty.http.internal.ProxyExchange;
 import io.evenkeel.netty.http.internal.Refusal;
-import io.evenkeel.netty.http.internal.UpstreamEdge;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.OpenClients;
 import io.evenkeel.netty.internal.ProxyError;
@@ -60,6 +62,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   private @Nullable Peer peer;
   private @Nullable ProxyExchange exchange;
   private @Nullable Relay relay;
+  private LeaseRequest attributes = LeaseRequest.any();
   private boolean requestUnfinished;
   private boolean distrusted;
 
@@ -86,8 +89,13 @@ final class Http1Client extends ChannelInboundHandlerAdapter
 
   @Override
   public void channelRead(ChannelHandlerContext ctx, Object message) {
+    if (message instanceof RequestAttribute<?> attribute) {
+      attributes = attribute.addTo(attributes);
+      return;
+    }
     if (message instanceof HttpRequest head) {
       begin(head);
+      attributes = LeaseRequest.any();
     }
     if (message instanceof HttpContent content) {
       onContent(content);
@@ -106,10 +114,10 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     try {
       framing.setRequestLength(RequestHeads.prepare(head));
     } catch (Refusal refusal) {
-      refuse(head.method(), refusal);
+      OwnAnswers.refuse(this, head.method(), refusal);
       return;
     }
-    exchange = new ProxyExchange(settings, this, head);
+    exchange = new ProxyExchange(settings, this, head, attributes);
     exchange.start();
   }
 
@@ -190,10 +198,11 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     if (exchange != null) {
       exchange.timedOut();
     } else if (state == State.READING_HEAD) {
-      refuse(HttpMethod.GET, new Refusal(ProxyError.REQUEST_TIMEOUT, "the head took too long"));
+      OwnAnswers.refuse(
+          this, HttpMethod.GET, new Refusal(ProxyError.REQUEST_TIMEOUT, "the head took too long"));
     } else if (state == State.SKIPPING_BODY) {
       closeGracefully();
-    } else if (state == State.IDLE && source.hasInput()) {
+    } else if (state == State.IDLE && source.hasInput() && !source.isStalled()) {
       timer.expireIn(settings.idleNanos());
     } else if (!timer.extendIfSending(channel())) {
       if (framing.isCloseDelimited()) {
@@ -204,14 +213,9 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     }
   }
 
-  private void refuse(HttpMethod method, Refusal refusal) {
-    distrust();
-    OwnAnswers.send(this, method, refusal);
-    finished();
-  }
-
   /** The host's handlers have answered a request themselves. */
   void becameIdle() {
+    attributes = LeaseRequest.any();
     if (state == State.IDLE) {
       timer.expireIn(settings.idleNanos());
       if (settings.clients().isDraining()) {
@@ -225,6 +229,16 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   @Override
   public Channel channel() {
     return ctx.channel();
+  }
+
+  @Override
+  public boolean isWritable() {
+    return channel().isWritable();
+  }
+
+  @Override
+  public Channel ownSocket() {
+    return channel();
   }
 
   @Override

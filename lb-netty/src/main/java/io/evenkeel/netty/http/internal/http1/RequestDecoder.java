@@ -1,12 +1,18 @@
 package io.evenkeel.netty.http.internal.http1;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.evenkeel.netty.http.internal.HttpSettings;
+import io.evenkeel.netty.http.internal.http2.Http2Client;
 import io.evenkeel.netty.internal.HeldBytes;
+import io.evenkeel.netty.internal.http.HttpLimits;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponseEncoder;
@@ -27,16 +33,20 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
     DISCARDING
   }
 
-  private final boolean answersHalfClosed;
+  private static final ByteBuf HTTP_2_START =
+      Unpooled.wrappedBuffer("PRI * HTTP/2".getBytes(US_ASCII));
+
+  private final HttpSettings settings;
+  private boolean versionKnown;
   private ChannelHandlerContext ctx;
   private State state = State.BETWEEN_REQUESTS;
   private boolean reading = true;
   private boolean resuming;
   private boolean holdsEndOfInput;
 
-  RequestDecoder(boolean answersHalfClosed) {
-    super(Http1.decoding());
-    this.answersHalfClosed = answersHalfClosed;
+  RequestDecoder(HttpSettings settings) {
+    super(HttpLimits.decoding());
+    this.settings = settings;
   }
 
   @Override
@@ -54,6 +64,16 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
     if (state == State.HOLDING) {
       return;
     }
+    if (!versionKnown) {
+      int length = Math.min(in.readableBytes(), HTTP_2_START.readableBytes());
+      versionKnown = !ByteBufUtil.equals(in, in.readerIndex(), HTTP_2_START, 0, length);
+      if (!versionKnown) {
+        if (length == HTTP_2_START.readableBytes()) {
+          switchToHttp2();
+        }
+        return;
+      }
+    }
     if (state == State.BETWEEN_REQUESTS) {
       // Some clients end a body with a spare line break, which must not start the head's timer.
       byte first = in.getByte(in.readerIndex());
@@ -67,6 +87,15 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
     if (!out.isEmpty()) {
       state = out.get(out.size() - 1) instanceof LastHttpContent ? State.HOLDING : State.IN_BODY;
     }
+  }
+
+  /** With or without ALPN, a client that speaks HTTP/2 begins with its preface. */
+  private void switchToHttp2() {
+    ChannelPipeline pipeline = ctx.pipeline();
+    pipeline.remove(HttpResponseEncoder.class);
+    pipeline.addAfter(ctx.name(), null, Http2Client.serve(settings));
+    pipeline.remove(Http1Client.class);
+    pipeline.remove(this);
   }
 
   @Override
@@ -94,7 +123,7 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   @Override
   public void userEventTriggered(ChannelHandlerContext ctx, Object event) throws Exception {
     if (event instanceof ChannelInputShutdownEvent
-        && answersHalfClosed
+        && settings.answersHalfClosed()
         && (state == State.HOLDING || resuming)) {
       holdsEndOfInput = true;
     } else {
@@ -134,6 +163,11 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   @Override
   public boolean hasInput() {
     return state == State.IN_HEAD || actualReadableBytes() > 0;
+  }
+
+  @Override
+  public boolean isStalled() {
+    return !versionKnown;
   }
 
   @Override

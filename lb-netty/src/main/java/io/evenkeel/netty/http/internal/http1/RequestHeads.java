@@ -3,8 +3,9 @@ package io.evenkeel.netty.http.internal.http1;
 import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.netty.http.internal.Refusal;
-import io.evenkeel.netty.internal.HttpSyntax;
 import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.HopByHop;
+import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.handler.codec.DecoderResult;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;

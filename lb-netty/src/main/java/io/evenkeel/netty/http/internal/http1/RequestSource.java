@@ -17,6 +17,9 @@ interface RequestSource {
   /** Whether part of a head has come, and {@code request-head} should be running. */
   boolean isInHead();
 
+  /** Asked on each idle timeout: whether what has come of a request has stopped coming. */
+  boolean isStalled();
+
   void setReading(boolean reading);
 
   /** From now on reads everything, and passes on nothing. */

@@ -4,6 +4,7 @@ import io.evenkeel.netty.internal.HeldBytes;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
@@ -12,6 +13,8 @@ import io.netty.handler.codec.http.HttpVersion;
 /** What one request allows its response to look like, and whether the connection outlives it. */
 final class ResponseFraming {
   private boolean http10;
+  private boolean toHead;
+  private boolean takesTrailers;
   private boolean keepAlive;
   private boolean withholdsBody;
   private long requestLength;
@@ -20,6 +23,8 @@ final class ResponseFraming {
   /** Call before the head is prepared for forwarding, which removes what this reads. */
   void begin(HttpRequest request) {
     http10 = request.protocolVersion().equals(HttpVersion.HTTP_1_0);
+    toHead = request.method().equals(HttpMethod.HEAD);
+    takesTrailers = request.headers().contains(HttpHeaderNames.TE);
     keepAlive = HttpUtil.isKeepAlive(request);
     withholdsBody = HttpUtil.is100ContinueExpected(request);
     requestLength = 0;
@@ -59,6 +64,19 @@ final class ResponseFraming {
 
   void frame(HttpResponse head, boolean hasBody, boolean requestUnfinished) {
     HttpHeaders fields = head.headers();
+    int status = head.status().code();
+    if (hasBody
+        && !http10
+        && head.protocolVersion().majorVersion() == 2
+        && (takesTrailers || fields.contains(HttpHeaderNames.TRAILER))) {
+      fields.remove(HttpHeaderNames.CONTENT_LENGTH); // only chunks can carry trailers
+    } else if (!hasBody
+        && !toHead
+        && status != 204
+        && status != 304
+        && !fields.contains(HttpHeaderNames.CONTENT_LENGTH, "0", false)) {
+      fields.set(HttpHeaderNames.CONTENT_LENGTH, HttpHeaderValues.ZERO);
+    }
     head.setProtocolVersion(HttpVersion.HTTP_1_1);
     fields.remove(HttpHeaderNames.TRANSFER_ENCODING);
     if (hasBody && !fields.contains(HttpHeaderNames.CONTENT_LENGTH)) {
