@@ -115,7 +115,7 @@ class YamlFileTest {
           pool: app           | protocol: http                  | 2 | needs a 'pool', 'routes', or both
           pool: app           | pool: app\\n    pool: app       | 4 | already set on line 3
           pool: app           | pool: app\\n    trusted-proxies: [10.0.0.0/33] | 4 | from 0 to 32
-          pool: app           | pool: app\\n    protocol: tcp\\n    routes: [] | 5 | only to an http listener
+          pool: app           | pool: app\\n    protocol: tcp\\n    filters: [] | 5 | only to an http listener
           pool: app           | routes: [{match: {path-prefix: v1}, pool: app}] | 3 | must begin with /
           pool: app           | routes: [{match: {host: *.a}, pool: app}] | 3 | YAML
           127.0.0.1:8080      | 8080                            | 2 | names no host

@@ -1,25 +1,32 @@
 package io.evenkeel.gateway.config;
 
 import io.evenkeel.core.upstream.Upstream;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 
 /** An address to listen on, and where the file says so. Port 0 takes any free port. */
-public record Bind(String host, int port, Place place) {
+public record Bind(SocketAddress address, String text, Place place) {
   static Bind of(Value value) {
     String text = value.text();
     if (text.matches("[:*]*[0-9]+")) {
       throw value.error(
           Place.quoted(text) + " names no host; write 127.0.0.1:PORT, or 0.0.0.0:PORT for all");
     }
-    boolean anyPort = text.endsWith(":0");
+    boolean anyPort = text.endsWith(":0") && !text.contains("/");
     Upstream parsed = value.blame(() -> Upstream.of(anyPort ? text + "1" : text));
-    String authority = parsed.authority();
-    int colon = authority.lastIndexOf(':');
-    int port = anyPort ? 0 : Integer.parseInt(authority.substring(colon + 1));
-    return new Bind(authority.substring(0, colon), port, value.place());
+    if (anyPort && parsed.address() instanceof InetSocketAddress address) {
+      return new Bind(
+          InetSocketAddress.createUnresolved(address.getHostString(), 0), text, value.place());
+    }
+    return new Bind(parsed.address(), parsed.authority(), value.place());
+  }
+
+  boolean takesAnyPort() {
+    return address instanceof InetSocketAddress inet && inet.getPort() == 0;
   }
 
   @Override
   public String toString() {
-    return host + ":" + port;
+    return text;
   }
 }

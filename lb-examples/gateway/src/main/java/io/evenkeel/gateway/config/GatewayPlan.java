@@ -45,7 +45,7 @@ public record GatewayPlan(
   private static void requireDistinct(List<Bind> binds) {
     Map<String, Bind> seen = new HashMap<>();
     for (Bind bind : binds) {
-      Bind earlier = bind.port() == 0 ? null : seen.put(bind.toString(), bind);
+      Bind earlier = bind.takesAnyPort() ? null : seen.put(bind.toString(), bind);
       if (earlier != null) {
         throw bind.place().error(bind + " is already bound on line " + earlier.place().line());
       }

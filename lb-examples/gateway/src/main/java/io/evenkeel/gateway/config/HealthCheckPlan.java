@@ -3,12 +3,16 @@ package io.evenkeel.gateway.config;
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.health.HealthChecker;
 import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.health.GrpcProbe;
 import io.evenkeel.netty.health.HttpProbe;
 import io.evenkeel.netty.health.TcpProbe;
 import io.netty.channel.EventLoopGroup;
 import java.util.function.Function;
 
-/** A pool's {@code health-check}: an HTTP request if it has a path, and otherwise a TCP connect. */
+/**
+ * A pool's {@code health-check}: a gRPC call, an HTTP request if it has a path, or else a TCP
+ * connect.
+ */
 final class HealthCheckPlan {
   private final HealthCheck.Builder check = HealthCheck.builder();
   private final Function<EventLoopGroup, HealthChecker> checker;
@@ -18,6 +22,7 @@ final class HealthCheckPlan {
         value
             .section(
                 "path",
+                "grpc",
                 "port",
                 "method",
                 "host",
@@ -35,7 +40,21 @@ final class HealthCheckPlan {
             .set("rise", Value::integer, check::rise)
             .set("fall", Value::integer, check::fall)
             .set("fail-open", Value::flag, check::failOpen);
-    if (section.optional("path").isPresent()) {
+    if (section.has("grpc")) {
+      GrpcProbe.Builder probe =
+          section.required("grpc").blame(() -> GrpcProbe.builder().dialer(dialer));
+      section.section("grpc", "service").set("service", Value::rawText, probe::service);
+      section
+          .set("port", Value::integer, probe::port)
+          .forbid(
+              "does not apply to a gRPC probe",
+              "path",
+              "method",
+              "host",
+              "statuses",
+              "body-contains");
+      checker = probe::build;
+    } else if (section.has("path")) {
       HttpProbe.Builder probe = HttpProbe.builder().dialer(dialer);
       section
           .set("path", Value::text, probe::path)

@@ -14,17 +14,24 @@ import org.jspecify.annotations.Nullable;
 final class HttpListenerPlan implements ListenerPlan {
   private final Bind bind;
   private final @Nullable String pool;
+  private final List<FilterPlan> filters;
   private final List<RoutePlan> routes;
   private final List<String> details = new ArrayList<>();
   private final HttpProxy.Builder proxy = HttpProxy.builder();
 
   HttpListenerPlan(Section listener, Map<String, PoolPlan> pools) {
     bind = Bind.of(listener.required("bind"));
-    routes = listener.list("routes").stream().map(route -> new RoutePlan(route, pools)).toList();
+    filters = FilterPlan.of(listener, pools);
+    boolean settled = FilterPlan.settle(filters);
+    proxy.ingress(IngressPlan.read(listener));
+    routes =
+        listener.list("routes").stream()
+            .map(route -> new RoutePlan(route, pools, settled))
+            .toList();
     Optional<PoolPlan> target = listener.optional("pool").map(name -> PoolPlan.named(name, pools));
     pool = target.map(PoolPlan::name).orElse(null);
     target.map(it -> it.strategy.hashKey).ifPresent(proxy::hashKey);
-    if (pool == null && routes.isEmpty()) {
+    if (pool == null && routes.isEmpty() && !settled) {
       throw bind.place().error("this listener needs a 'pool', 'routes', or both");
     }
     listener
@@ -34,8 +41,11 @@ final class HttpListenerPlan implements ListenerPlan {
         .set("request-head", Value::duration, proxy::requestHeadTimeout)
         .set("idle", Value::duration, proxy::idleTimeout)
         .set("tunnel", Value::duration, proxy::tunnelTimeout);
+    if (!filters.isEmpty()) {
+      details.add("  filters: " + filters);
+    }
     routes.forEach(route -> details.add("  " + route));
-    details.addAll(listener.describeExcept("bind", "protocol", "pool", "routes"));
+    details.addAll(listener.describeExcept("bind", "protocol", "pool", "routes", "filters"));
   }
 
   @Override
@@ -45,7 +55,8 @@ final class HttpListenerPlan implements ListenerPlan {
 
   @Override
   public String summary() {
-    String rest = pool == null ? "404" : "to pool " + pool;
+    String rest =
+        pool == null ? (FilterPlan.settle(filters) ? "to its filters" : "404") : "to pool " + pool;
     String count = routes.size() == 1 ? "1 route" : routes.size() + " routes";
     return "http, " + (routes.isEmpty() ? rest : count + ", else " + rest);
   }
@@ -57,6 +68,7 @@ final class HttpListenerPlan implements ListenerPlan {
 
   @Override
   public Running start(Map<String, Backend> backends) {
+    FilterPlan.build(filters, backends).forEach(proxy::filter);
     routes.forEach(route -> proxy.route(route.build(backends)));
     if (pool != null) {
       proxy.backend(requireNonNull(backends.get(pool)));

@@ -33,7 +33,13 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
             "timeouts",
             "routes",
             "trusted-proxies",
-            "answer-half-closed");
+            "answer-half-closed",
+            "filters",
+            "tls",
+            "proxy-protocol-from",
+            "allow",
+            "deny",
+            "max-connections");
     String protocol =
         listener
             .optional("protocol")

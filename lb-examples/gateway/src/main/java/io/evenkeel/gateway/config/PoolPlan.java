@@ -6,7 +6,6 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.pool.UpstreamPoolBuilder;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.Backend;
-import io.evenkeel.netty.connection.Dialer;
 import io.netty.channel.EventLoopGroup;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +20,7 @@ public final class PoolPlan {
   private final UpstreamList upstreams;
   private final @Nullable HealthCheckPlan healthCheck;
   final StrategyPlan strategy;
+  final DialerPlan dialing;
   private final List<String> details;
 
   PoolPlan(Value.Field entry) {
@@ -43,6 +43,9 @@ public final class PoolPlan {
                 "queue",
                 "retry",
                 "timeouts",
+                "protocol",
+                "tls",
+                "proxy-protocol",
                 "health-check",
                 "ejection");
     upstreams = new UpstreamList(section);
@@ -50,9 +53,12 @@ public final class PoolPlan {
     pool = UpstreamPool.builder(name).upstreams(upstreams.all()).balancer(strategy.balancer);
     readLimits(section);
     section.optional("ejection").ifPresent(this::readEjection);
-    Dialer dialer = readConnections(section);
+    dialing = readConnections(section);
     healthCheck =
-        section.optional("health-check").map(it -> new HealthCheckPlan(it, dialer)).orElse(null);
+        section
+            .optional("health-check")
+            .map(it -> new HealthCheckPlan(it, dialing.dialer))
+            .orElse(null);
     details = section.describeExcept("upstreams", "balancer", "warm-connections");
   }
 
@@ -94,17 +100,20 @@ public final class PoolPlan {
     pool.ejection(value.blame(ejection::build));
   }
 
-  private Dialer readConnections(Section section) {
-    Dialer.Builder dialing = Dialer.builder();
+  private DialerPlan readConnections(Section section) {
     section.section("retry", "attempts").set("attempts", Value::integer, backend::attempts);
-    section
-        .section("timeouts", "connect", "response", "idle")
-        .set("connect", Value::duration, dialing::connectTimeout)
-        .set("response", Value::duration, backend::responseTimeout)
-        .set("idle", Value::duration, backend::idleTimeout);
-    Dialer dialer = dialing.build();
-    backend.dialer(dialer).warmConnections(upstreams::warmConnections);
-    return dialer;
+    Section timeouts =
+        section
+            .section("timeouts", "connect", "response", "idle")
+            .set("response", Value::duration, backend::responseTimeout)
+            .set("idle", Value::duration, backend::idleTimeout);
+    boolean warm = upstreams.all().stream().anyMatch(it -> upstreams.warmConnections(it) > 0);
+    if (warm) {
+      backend.warmConnections(upstreams::warmConnections);
+    }
+    DialerPlan plan = new DialerPlan(section, timeouts, warm);
+    backend.dialer(plan.dialer);
+    return plan;
   }
 
   public String name() {

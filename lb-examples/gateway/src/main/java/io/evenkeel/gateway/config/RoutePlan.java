@@ -1,43 +1,64 @@
 package io.evenkeel.gateway.config;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.Route;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** One entry of a listener's {@code routes}. */
+/** One entry of an HTTP listener's {@code routes}. */
 final class RoutePlan {
   private final Route.Builder route = Route.builder();
-  private final String pool;
+  private final @Nullable String pool;
+  private final List<FilterPlan> filters;
   private final String description;
 
-  RoutePlan(Value value, Map<String, PoolPlan> pools) {
-    Section section = value.section("match", "pool", "name").set("name", Value::text, route::name);
-    PoolPlan target = PoolPlan.named(section.required("pool"), pools);
-    pool = target.name();
-    Optional.ofNullable(target.strategy.hashKey).ifPresent(route::hashKey);
-    Section match =
-        section
-            .section("match", "host", "path-prefix", "method", "headers")
-            .set("host", Value::text, route::host)
-            .set("path-prefix", Value::text, route::pathPrefix)
-            .set("method", Value::text, route::method);
+  RoutePlan(Value value, Map<String, PoolPlan> pools, boolean settled) {
+    Section section =
+        value
+            .section("match", "pool", "name", "filters", "timeouts", "retry")
+            .set("name", Value::text, route::name);
+    filters = FilterPlan.of(section, pools);
+    Optional<PoolPlan> target =
+        (settled || FilterPlan.settle(filters)
+                ? section.optional("pool")
+                : Optional.of(section.required("pool")))
+            .map(name -> PoolPlan.named(name, pools));
+    pool = target.map(PoolPlan::name).orElse(null);
+    target.map(it -> it.strategy.hashKey).ifPresent(route::hashKey);
+    readMatch(section.section("match", "host", "path-prefix", "method", "headers"));
+    section.section("retry", "attempts").set("attempts", Value::integer, route::attempts);
+    section
+        .section("timeouts", "response", "idle")
+        .set("response", Value::duration, route::responseTimeout)
+        .set("idle", Value::duration, route::idleTimeout);
+    description =
+        "route %s: %s%s%s%s"
+            .formatted(
+                section.optional("name").map(Value::text).orElse(requireNonNullElse(pool, "-")),
+                section.optional("match").map(Value::toString).orElse("everything"),
+                filters.isEmpty() ? "" : " through " + filters,
+                pool == null ? "" : " to pool " + pool,
+                String.join("", section.describeExcept("match", "pool", "name", "filters")));
+  }
+
+  private void readMatch(Section match) {
+    match
+        .set("host", Value::text, route::host)
+        .set("path-prefix", Value::text, route::pathPrefix)
+        .set("method", Value::text, route::method);
     for (Value.Field header : match.optional("headers").map(Value::entries).orElse(List.of())) {
       header.value().blame(() -> route.header(header.key(), header.value().rawText()));
     }
-    description =
-        "route %s: %s to pool %s"
-            .formatted(
-                section.optional("name").map(Value::text).orElse(pool),
-                section.optional("match").map(Value::toString).orElse("everything"),
-                pool);
   }
 
   Route build(Map<String, Backend> backends) {
-    return route.to(requireNonNull(backends.get(pool)));
+    FilterPlan.build(filters, backends).forEach(route::filter);
+    return pool == null ? route.build() : route.to(requireNonNull(backends.get(pool)));
   }
 
   @Override

@@ -25,6 +25,10 @@ final class Section {
     return Optional.ofNullable(values.get(key));
   }
 
+  boolean has(String key) {
+    return values.containsKey(key);
+  }
+
   Value required(String key) {
     return optional(key).orElseThrow(() -> place.error("'" + key + "' is missing"));
   }

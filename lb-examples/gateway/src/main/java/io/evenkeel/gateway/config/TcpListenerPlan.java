@@ -3,37 +3,56 @@ package io.evenkeel.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.Route;
 import io.evenkeel.netty.tcp.TcpProxy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A listener with {@code protocol: tcp}. */
 final class TcpListenerPlan implements ListenerPlan {
   private static final String HTTP_ONLY = "applies only to an http listener";
 
+  private record NamedPool(String serverName, String pool) {}
+
   private final Bind bind;
-  private final String pool;
+  private final @Nullable String pool;
+  private final List<NamedPool> routes = new ArrayList<>();
   private final List<String> details;
   private final TcpProxy.Builder proxy = TcpProxy.builder();
 
   TcpListenerPlan(Section listener, Map<String, PoolPlan> pools) {
     bind = Bind.of(listener.required("bind"));
-    listener.forbid(HTTP_ONLY, "routes", "trusted-proxies", "answer-half-closed");
-    PoolPlan target = PoolPlan.named(listener.required("pool"), pools);
-    pool = target.name();
-    if (!target.strategy.suitsTcp) {
-      throw listener
-          .required("pool")
-          .error("this pool hashes by a key that a tcp listener cannot see");
+    listener.forbid(HTTP_ONLY, "filters", "trusted-proxies", "answer-half-closed");
+    for (Value item : listener.list("routes")) {
+      Section route = item.section("match", "pool");
+      Value name = route.required("match").section("server-name").required("server-name");
+      name.blame(() -> Route.builder().host(name.text()));
+      routes.add(new NamedPool(name.text(), usePool(route.required("pool"), pools)));
     }
-    if (target.strategy.hashKey != null) {
-      proxy.hashByClientAddress();
-    }
+    pool =
+        routes.isEmpty() || listener.has("pool") ? usePool(listener.required("pool"), pools) : null;
+    proxy.ingress(IngressPlan.read(listener));
     listener
         .section("timeouts", "request-head", "idle", "tunnel")
         .set("tunnel", Value::duration, proxy::tunnelTimeout)
         .forbid(HTTP_ONLY + "; 'tunnel' limits silence on a tcp one", "request-head", "idle");
     details = listener.describeExcept("bind", "protocol", "pool");
+  }
+
+  private String usePool(Value name, Map<String, PoolPlan> pools) {
+    PoolPlan target = PoolPlan.named(name, pools);
+    if (!target.strategy.suitsTcp) {
+      throw name.error("this pool hashes by a key that a tcp listener cannot see");
+    }
+    if (target.dialing.http2) {
+      throw name.error("this pool speaks h2, so it cannot carry a tcp listener's bytes");
+    }
+    if (target.strategy.hashKey != null) {
+      proxy.hashByClientAddress();
+    }
+    return target.name();
   }
 
   @Override
@@ -43,7 +62,8 @@ final class TcpListenerPlan implements ListenerPlan {
 
   @Override
   public String summary() {
-    return "tcp, to pool " + pool;
+    String rest = pool == null ? "closed" : "to pool " + pool;
+    return "tcp, " + (routes.isEmpty() ? rest : "by server name, else " + rest);
   }
 
   @Override
@@ -53,7 +73,12 @@ final class TcpListenerPlan implements ListenerPlan {
 
   @Override
   public Running start(Map<String, Backend> backends) {
-    TcpProxy built = proxy.backend(requireNonNull(backends.get(pool))).build();
+    routes.forEach(
+        route -> proxy.route(route.serverName, requireNonNull(backends.get(route.pool))));
+    if (pool != null) {
+      proxy.backend(requireNonNull(backends.get(pool)));
+    }
+    TcpProxy built = proxy.build();
     return new Running(built.initializer(), built::shutdown);
   }
 }

@@ -3,6 +3,7 @@ package io.evenkeel.gateway.config;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -104,6 +105,26 @@ sealed interface Value {
 
   default Duration duration() {
     return blame(() -> Durations.parse(text()));
+  }
+
+  default long size() {
+    return blame(() -> Sizes.parse(text()));
+  }
+
+  /** A file, relative to the one that names it. */
+  default Path path() {
+    return blame(() -> Path.of(place().file()).resolveSibling(text()));
+  }
+
+  /** A name by itself, or a mapping from one name to its settings. */
+  default Field choice(String what) {
+    if (this instanceof Scalar) {
+      return new Field(place(), text(), new Scalar(place(), ""));
+    }
+    if (entries().size() != 1) {
+      throw error("each entry names exactly one " + what + "; begin the next with its own '-'");
+    }
+    return entries().iterator().next();
   }
 
   /** One of these words, in any case. */

@@ -53,7 +53,11 @@ final class Yaml {
     try {
       return yaml.document();
     } catch (MarkedYamlEngineException malformed) {
-      throw yaml.malformed(malformed);
+      throw yaml.malformed(
+          malformed,
+          text.contains("\u00A0")
+              ? "; the file has no-break spaces, which YAML does not take for spaces"
+              : "");
     } catch (ReaderException forbidden) {
       int at = Math.max(0, text.indexOf(forbidden.getCodePoint()));
       throw new Place(file, (int) text.substring(0, at + 1).lines().count())
@@ -63,7 +67,7 @@ final class Yaml {
     }
   }
 
-  private ConfigException malformed(MarkedYamlEngineException failure) {
+  private ConfigException malformed(MarkedYamlEngineException failure, String hint) {
     line = failure.getProblemMark().map(Yaml::lineOf).orElse(line);
     String context =
         failure
@@ -71,7 +75,7 @@ final class Yaml {
             .filter(mark -> lineOf(mark) != line)
             .map(mark -> " (" + failure.getContext() + " from line " + lineOf(mark) + ")")
             .orElse("");
-    return here().error("this is not YAML: " + failure.getProblem() + context);
+    return here().error("this is not YAML: " + failure.getProblem() + context + hint);
   }
 
   private Value document() {

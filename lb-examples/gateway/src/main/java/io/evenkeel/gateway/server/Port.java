@@ -10,7 +10,16 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.BasicFileAttributes;
 import org.jspecify.annotations.Nullable;
 
 /** A listening socket. It is bound first, and accepts only once it has something to serve. */
@@ -19,14 +28,11 @@ final class Port {
   private volatile @Nullable ChannelHandler handler;
 
   Port(Bind bind, Transport transport, EventLoopGroup group) {
-    InetSocketAddress address = new InetSocketAddress(bind.host(), bind.port());
-    if (address.isUnresolved()) {
-      throw cannotListen(bind, "the name does not resolve");
-    }
+    boolean unix = bind.address() instanceof UnixDomainSocketAddress;
     ChannelFuture binding =
         new ServerBootstrap()
             .group(group)
-            .channel(transport.serverChannelType())
+            .channel(unix ? transport.unixServerChannelType() : transport.serverChannelType())
             .option(ChannelOption.AUTO_READ, false)
             .childHandler(
                 new ChannelInitializer<>() {
@@ -35,7 +41,7 @@ final class Port {
                     client.pipeline().addLast(handler);
                   }
                 })
-            .bind(address)
+            .bind(localAddress(bind, transport))
             .awaitUninterruptibly();
     if (!binding.isSuccess()) {
       // Native transports put the call's name and error number first.
@@ -43,6 +49,41 @@ final class Port {
       throw cannotListen(bind, cause.replaceFirst("^bind\\(.*?: ", ""));
     }
     channel = binding.channel();
+  }
+
+  private static SocketAddress localAddress(Bind bind, Transport transport) {
+    if (bind.address() instanceof UnixDomainSocketAddress socket) {
+      removeIfAbandoned(socket, bind);
+      return transport.unixAddress(socket.getPath());
+    }
+    InetSocketAddress named = (InetSocketAddress) bind.address();
+    InetSocketAddress address = new InetSocketAddress(named.getHostString(), named.getPort());
+    if (address.isUnresolved()) {
+      throw cannotListen(bind, "the name does not resolve");
+    }
+    return address;
+  }
+
+  /** A killed process leaves its socket's file behind. Anything else at that path is not ours. */
+  private static void removeIfAbandoned(UnixDomainSocketAddress socket, Bind bind) {
+    try {
+      if (!Files.readAttributes(
+              socket.getPath(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+          .isOther()) {
+        throw cannotListen(bind, "a file is in the way");
+      }
+      try {
+        SocketChannel.open(socket).close();
+      } catch (ConnectException nobodyListens) {
+        Files.delete(socket.getPath());
+        return;
+      }
+      throw cannotListen(bind, "Address already in use");
+    } catch (NoSuchFileException free) {
+      // Nothing to remove.
+    } catch (IOException failure) {
+      throw cannotListen(bind, failure.toString());
+    }
   }
 
   private static StartException cannotListen(Bind bind, String cause) {
@@ -55,7 +96,9 @@ final class Port {
   }
 
   String address() {
-    return NetUtil.toSocketAddressString((InetSocketAddress) channel.localAddress());
+    return channel.localAddress() instanceof InetSocketAddress inet
+        ? NetUtil.toSocketAddressString(inet)
+        : "unix:" + channel.localAddress();
   }
 
   ChannelFuture close() {
