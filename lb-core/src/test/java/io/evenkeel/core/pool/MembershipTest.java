@@ -2,6 +2,7 @@ package io.evenkeel.core.pool;
 
 import static io.evenkeel.core.Pools.leaseOn;
 import static io.evenkeel.core.Pools.member;
+import static io.evenkeel.core.Pools.name;
 import static io.evenkeel.core.Pools.pool;
 import static io.evenkeel.core.Pools.tally;
 import static io.evenkeel.core.Pools.up;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MembershipTest {
@@ -120,6 +122,16 @@ class MembershipTest {
     pool.restore(up("a"));
     assertThat(drained).isCompletedExceptionally();
     assertThat(member(pool, "a").state()).isEqualTo(MemberState.AVAILABLE);
+  }
+
+  @Test
+  void aPreferredMemberIsTakenOnlyWhileItIsUsableAndNotAvoided() {
+    LeaseRequest request = LeaseRequest.any().preferring(up("b"));
+    assertThat(Stream.generate(() -> name(pool.tryAcquire(request).orElseThrow())).limit(5))
+        .containsOnly("b");
+    assertThat(name(pool.tryAcquire(request.avoiding(up("b"))).orElseThrow())).isEqualTo("a");
+    pool.drain(up("b"));
+    assertThat(name(pool.tryAcquire(request).orElseThrow())).isEqualTo("a");
   }
 
   @Test

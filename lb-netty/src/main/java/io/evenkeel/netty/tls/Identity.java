@@ -65,8 +65,10 @@ record Identity(List<X509Certificate> chain, PrivateKey key) {
               default -> certified.getAlgorithm();
             });
     signature.initSign(key);
+    signature.update((byte) 0);
     byte[] signed = signature.sign();
     signature.initVerify(certified);
+    signature.update((byte) 0);
     return signature.verify(signed);
   }
 

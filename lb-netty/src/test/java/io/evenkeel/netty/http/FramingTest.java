@@ -7,6 +7,7 @@ import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.noise;
 import static io.evenkeel.netty.testing.Wire.ok;
 import static io.evenkeel.netty.testing.Wire.request;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -171,6 +172,18 @@ class FramingTest extends ProxyTest {
     inBackground(() -> client.send(BODY + request("GET /next")));
     assertThat(far.read(200_001)).isEqualTo("x" + BODY);
     assertThat(far.readHead().target()).isEqualTo("/next");
+  }
+
+  @Test
+  void anUploadThatWasAcceptedEarlyOutlivesItsClient() {
+    int length = 5_000_000;
+    Wire client = start().send(request("POST /", "Content-Length: " + length));
+    Wire far = arrival().send(ok("thanks"));
+    client.message();
+    CompletableFuture<Wire> sent = inBackground(() -> client.send(noise(length)).halfClose());
+    // Up to what the kernel's buffers hold, the client can finish and leave before any is read.
+    sent.copy().completeOnTimeout(client, 500, MILLISECONDS).join();
+    assertThat(far.read(length)).isEqualTo(noise(length));
   }
 
   @Test

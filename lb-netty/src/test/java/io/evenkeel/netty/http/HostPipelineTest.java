@@ -5,6 +5,7 @@ import static io.evenkeel.netty.testing.Wire.chunk;
 import static io.evenkeel.netty.testing.Wire.ok;
 import static io.evenkeel.netty.testing.Wire.request;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -235,5 +236,18 @@ class HostPipelineTest {
     client.send(chunked + chunk("") + chunked + "0\r\nX-Sum: 2\r\n\r\n" + request("GET /"));
     assertThat(Stream.generate(client::message).limit(3).map(answer -> answer.body))
         .containsExactly("ab[]", "ab[X-Sum: 2]", "[]");
+  }
+
+  @Test
+  void aClientThatStallsInsideTheHostsAggregatorIsClosed() {
+    proxy =
+        HttpProxy.builder().pool(rig.pool(origin.upstream())).idleTimeout(ofMillis(200)).build();
+    int port =
+        rig.host(
+            pipeline ->
+                pipeline.addLast(
+                    new HttpServerCodec(), new HttpObjectAggregator(1024), proxy.newHandler()));
+    assertThat(rig.connect(port).send(request("PUT /", "Content-Length: 9") + "part").rest())
+        .isEmpty();
   }
 }

@@ -14,6 +14,7 @@ import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Wire;
@@ -91,6 +92,24 @@ class UpstreamFaultTest extends ProxyTest {
     Wire client = start();
     assertThat(client.ask("PUT /", "Expect: 100-continue", "Content-Length: 1").status())
         .isEqualTo(504);
+  }
+
+  @Test
+  void anUpstreamThatStallsInARefusalOfAWithheldBodyIsTheSilentOne() {
+    backend.responseTimeout(ofMillis(500));
+    start().send(request("PUT /", "Expect: 100-continue", "Content-Length: 1"));
+    arrival().send(head("HTTP/1.1 401 Who", "Content-Length: 9"));
+    rig.expectOutcomes(Outcome.TIMEOUT);
+  }
+
+  @Test
+  void aResetWhileBothDirectionsAreBackedUpEndsTheExchange() {
+    Wire client = start().send(request("PUT /", "Content-Length: " + Flood.TOTAL));
+    Wire far = arrival().send(head("HTTP/1.1 200 OK", "Content-Length: " + Flood.TOTAL));
+    new Flood(client).expectHeldBack();
+    new Flood(far).expectHeldBack();
+    far.reset();
+    rig.expectOutcomes(Outcome.FAILURE);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.tcp;
 
 import static io.evenkeel.netty.testing.Waits.PATIENCE;
+import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.netty.testing.Waits.get;
 import static io.evenkeel.netty.testing.Waits.inBackground;
 import static io.evenkeel.netty.testing.Wire.noise;
@@ -8,6 +9,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
@@ -93,6 +95,35 @@ class TcpProxyTest {
     Wire sink = origin.accept().halfClose();
     assertThat(uploader.rest()).isEmpty();
     new Flood(uploader).expectHeldBack().expectAllAt(sink);
+  }
+
+  @Test
+  void aResetWhileBothDirectionsAreBackedUpEndsTheRelay() {
+    Wire client = start();
+    Wire far = farEnd(client);
+    new Flood(client).expectHeldBack();
+    new Flood(far).expectHeldBack();
+    client.reset();
+    eventually(() -> assertThat(rig.outcomes()).hasSize(1));
+  }
+
+  @Test
+  void aResetAfterAHalfCloseIsNoticedThoughTheUpstreamIsSilent() {
+    assumeTrue(
+        Transport.of(rig.group()).equals(Transport.epoll()), "only epoll can ask the kernel");
+    Wire client = start().halfClose();
+    assertThat(origin.accept().rest()).isEmpty();
+    client.reset();
+    rig.expectOutcomes(Outcome.CANCELLED);
+  }
+
+  @Test
+  void aTimeoutThatDropsBytesIsNeverACleanEnd() {
+    Wire client =
+        start(TcpProxy.builder().pool(rig.pool(origin.upstream())).tunnelTimeout(ofMillis(500)));
+    new Flood(farEnd(client));
+    rig.expectOutcomes(Outcome.SUCCESS);
+    assertThat(client.endsInReset()).isTrue();
   }
 
   @Test

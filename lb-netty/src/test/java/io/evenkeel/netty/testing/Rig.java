@@ -115,6 +115,10 @@ public final class Rig implements AfterEachCallback {
     return own(OutcomeRecorder.wrap(builder.build(), outcomes::add));
   }
 
+  public List<Outcome> outcomes() {
+    return outcomes;
+  }
+
   /** Waits until the leases of this rig's pools have ended so, in this order. */
   public void expectOutcomes(Outcome... expected) {
     Waits.eventually(() -> assertThat(outcomes).containsExactly(expected));

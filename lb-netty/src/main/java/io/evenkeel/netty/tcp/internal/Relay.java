@@ -23,10 +23,11 @@ import java.util.function.Consumer;
  * The owner puts each leg in its pipeline and then calls {@link #start}.
  */
 public final class Relay {
-  /** How long the survivor of a reset may leave its last bytes unread. */
-  private static final long LAST_FLUSH = SECONDS.toNanos(5);
+  // How long the survivor may leave its last bytes unread: of a cut stream, and of a whole one.
+  private static final long LAST_FLUSH_IF_CUT = SECONDS.toNanos(1);
+  private static final long LAST_FLUSH = SECONDS.toNanos(30);
 
-  private static final long LIVENESS_PERIOD = SECONDS.toNanos(2);
+  private static final long LIVENESS_PERIOD = SECONDS.toNanos(1);
 
   private final Leg client = new Leg();
   private final Leg upstream = new Leg();
@@ -219,7 +220,7 @@ public final class Relay {
       endIfDelivered();
       if (!ended) {
         // The survivor may be stuck in a write until its bytes are read, and only then read itself.
-        idleNanos = Math.min(idleNanos, LAST_FLUSH);
+        idleNanos = Math.min(idleNanos, broken ? LAST_FLUSH_IF_CUT : LAST_FLUSH);
         silence.expireIn(idleNanos);
         other().followWritability();
       }

@@ -1,0 +1,27 @@
+package io.evenkeel.netty.health;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HexFormat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GrpcHealthMessagesTest {
+  @ParameterizedTest
+  @CsvSource({
+    "00000000020801, 1",
+    "0000000000, 0",
+    "00000000091202aaaa0802188101, 2",
+    "00000000070801 1d00000000, 1",
+    "'', -1",
+    "01000000020801, -1",
+    "00000000030801, -1",
+    "000000000108, -1",
+    "00000000021205, -1",
+    "00000000010b, -1"
+  })
+  void theStatusIsFoundAmongUnknownFieldsAndDamageIsNoticed(String hex, long status) {
+    assertThat(GrpcHealthMessages.status(HexFormat.of().parseHex(hex.replace(" ", ""))))
+        .isEqualTo(status);
+  }
+}

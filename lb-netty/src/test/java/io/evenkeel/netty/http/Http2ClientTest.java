@@ -1,0 +1,278 @@
+package io.evenkeel.netty.http;
+
+import static io.evenkeel.netty.testing.H2Wire.CONTINUATION;
+import static io.evenkeel.netty.testing.H2Wire.DATA;
+import static io.evenkeel.netty.testing.H2Wire.GOAWAY;
+import static io.evenkeel.netty.testing.H2Wire.HEADERS;
+import static io.evenkeel.netty.testing.H2Wire.INITIAL_WINDOW;
+import static io.evenkeel.netty.testing.H2Wire.PING;
+import static io.evenkeel.netty.testing.H2Wire.RESET;
+import static io.evenkeel.netty.testing.H2Wire.SETTINGS;
+import static io.evenkeel.netty.testing.H2Wire.client;
+import static io.evenkeel.netty.testing.H2Wire.frame;
+import static io.evenkeel.netty.testing.H2Wire.numbers;
+import static io.evenkeel.netty.testing.Waits.get;
+import static io.evenkeel.netty.testing.Waits.inBackground;
+import static io.evenkeel.netty.testing.Wire.chunk;
+import static io.evenkeel.netty.testing.Wire.head;
+import static io.evenkeel.netty.testing.Wire.noise;
+import static io.evenkeel.netty.testing.Wire.ok;
+import static io.evenkeel.netty.testing.Wire.request;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.http.filter.Filters;
+import io.evenkeel.netty.testing.Flood;
+import io.evenkeel.netty.testing.H2Wire;
+import io.evenkeel.netty.testing.H2Wire.Frame;
+import io.evenkeel.netty.testing.Message;
+import io.evenkeel.netty.testing.Origin;
+import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Wire;
+import io.netty.handler.codec.http2.Http2Error;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** HTTP/2 clients before an HTTP/1.1 upstream. */
+class Http2ClientTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final Origin origin = rig.origin();
+  private final UpstreamPool pool = rig.pool(origin.upstream());
+  private final HttpProxy.Builder settings = HttpProxy.builder().pool(pool);
+  private HttpProxy proxy;
+
+  private H2Wire start(int... h2Settings) {
+    proxy = settings.build();
+    return client(rig.connect(rig.serve(proxy.initializer())), h2Settings);
+  }
+
+  private Wire arrival() {
+    Wire far = origin.accept();
+    far.readHead();
+    return far;
+  }
+
+  @Test
+  void headsBodiesAndTrailersAreTranslatedBothWays() {
+    H2Wire client =
+        start()
+            .request(
+                1,
+                false,
+                "POST /caf\u00c3\u00a9?%",
+                "cookie: a=1",
+                "cookie: b=2",
+                "x-forwarded-for: 192.0.2.1")
+            .data(1, false, "up")
+            .headers(1, true, "x-up: 1");
+    Wire far = origin.accept();
+    Message seen = far.message();
+    assertThat(seen.start).isEqualTo("POST /caf\u00c3\u00a9?% HTTP/1.1");
+    assertThat(seen.fields)
+        .contains("host: app.test", "cookie: a=1; b=2", "x-forwarded-for: 127.0.0.1");
+    assertThat(seen.body + seen.trailers).isEqualTo("up[x-up: 1]");
+
+    far.send(
+        head("HTTP/1.1 103 Hints")
+            + head("HTTP/1.1 200 OK", "X-Mixed: Yes", "Transfer-Encoding: chunked"));
+    far.send(chunk("down") + "0\r\nX-Down: 2\r\n\r\n");
+    assertThat(client.next(HEADERS).fields()).containsExactly(":status: 103");
+    assertThat(client.next(HEADERS).fields()).containsExactly(":status: 200", "x-mixed: Yes");
+    assertThat(client.next(DATA).payload()).isEqualTo("down");
+    assertThat(client.next(HEADERS).fields()).containsExactly("x-down: 2");
+  }
+
+  @Test
+  void noBodyIsInventedEitherWay() {
+    origin.answering(
+        request ->
+            head(
+                "HTTP/1.1 200 OK",
+                "Content-Length: " + (request.start.startsWith("HEAD") ? 9 : 0)));
+    H2Wire client = start();
+    assertThat(client.request(1, true, "GET /").next(HEADERS).isLast()).isTrue();
+    Frame answer = client.request(3, true, "HEAD /").next(HEADERS);
+    assertThat(answer.isLast()).isTrue();
+    assertThat(answer.get("content-length")).isEqualTo("9");
+    assertThat(origin.requests).allMatch(seen -> seen.get("transfer-encoding") == null);
+  }
+
+  @Test
+  void aPrefaceThatComesByteByByteIsStillKnown() {
+    origin.answering("a");
+    Wire wire = rig.connect(rig.serve(settings.build().initializer()));
+    "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".chars().forEach(c -> wire.send(Character.toString(c)));
+    wire.send(frame(SETTINGS, 0, 0, ""));
+    assertThat(wire.read(4).charAt(3)).isEqualTo((char) SETTINGS);
+  }
+
+  @Test
+  void whatHttp1CouldMisreadNeverReachesIt() {
+    H2Wire client = start();
+    client.request(1, true, "GET /a HTTP/1.1\r\nX: y");
+    client.request(3, true, "GET /", "host: other.test");
+    client.request(5, true, "GET /", "x-a: b\r\nx-b: c");
+    client.request(7, true, "GET /", "transfer-encoding: chunked");
+    client.request(9, true, "POST /", "content-length: 5");
+    client.request(11, true, "GET http://other.test/");
+    client.headers(13, true, ":method: GET", ":scheme: http", ":path: /");
+    client.headers(15, true, ":method: GET /x", ":scheme: http", ":path: /", ":authority: a");
+    assertThat(Stream.generate(client::next).filter(frame -> frame.type() != DATA).limit(8))
+        .allMatch(frame -> frame.type() == RESET || "400".equals(frame.get(":status")))
+        .extracting(Frame::stream)
+        .containsExactlyInAnyOrder(1, 3, 5, 7, 9, 11, 13, 15);
+    assertThat(origin.connections).isEmpty();
+  }
+
+  @Test
+  void eachStreamIsCountedAndCancelledByItself() {
+    H2Wire client = start().request(1, true, "GET /");
+    Wire first = arrival();
+    client.request(3, true, "GET /");
+    Wire second = arrival();
+    assertThat(pool.members().get(0).inFlight()).isEqualTo(2);
+    client.reset(1, Http2Error.CANCEL);
+    assertThat(first.rest()).isEmpty();
+    second.send(head("HTTP/1.1 200 OK", "Content-Length: 9") + "cut").close();
+    assertThat(client.skipTo(RESET).number(0)).isEqualTo((int) Http2Error.INTERNAL_ERROR.code());
+    rig.expectOutcomes(Outcome.CANCELLED, Outcome.FAILURE);
+  }
+
+  @Test
+  void aLostConnectionReleasesEveryStream() {
+    H2Wire client =
+        start().request(1, true, "GET /").request(3, false, "POST /").data(3, false, "part");
+    arrival();
+    arrival();
+    client.wire.reset();
+    rig.expectOutcomes(Outcome.CANCELLED, Outcome.CANCELLED);
+  }
+
+  @Test
+  void aStalledDownloadHoldsItsUpstreamBackAndNoSibling() {
+    H2Wire client = start(INITIAL_WINDOW, 10).request(1, true, "GET /");
+    new Flood(arrival().send(head("HTTP/1.1 200 OK", "Content-Length: " + Flood.TOTAL)))
+        .expectHeldBack();
+    client.next(HEADERS);
+    assertThat(client.next(DATA).payload()).hasSize(10);
+    origin.answering("sibling");
+    client.request(3, true, "GET /").next(HEADERS);
+    assertThat(client.body()).isEqualTo("sibling");
+  }
+
+  @Test
+  void aStalledUploadHoldsItsClientBackAndNoSibling() {
+    H2Wire client = start().request(1, false, "PUT /").roundTrip();
+    arrival();
+    String block = noise(16_384);
+    int sent = 0;
+    while (client.window(1) >= block.length()
+        || client.roundTrip().roundTrip().window(1) >= block.length()) {
+      client.dataWhenAllowed(1, block);
+      assertThat(sent += block.length()).isLessThan(Flood.TOTAL);
+    }
+    origin.answering(request -> ok(String.valueOf(request.body.length())));
+    client.request(3, false, "PUT /");
+    IntStream.range(0, 100).forEach(count -> client.dataWhenAllowed(3, block));
+    client.data(3, true, "").next(HEADERS);
+    assertThat(client.body()).isEqualTo("1638400");
+  }
+
+  @Test
+  void aClientThatNeverOpensItsWindowLosesTheStream() {
+    settings.idleTimeout(ofMillis(500));
+    origin.answering("more than the window");
+    assertThat(start(INITIAL_WINDOW, 1).request(1, true, "GET /").skipTo(RESET).stream()).isOne();
+  }
+
+  @Test
+  void aRefusedUploadIsAnsweredAndThenDeclined() {
+    settings.filter(Filters.maxBodySize(10));
+    H2Wire client = start().request(1, false, "PUT /", "content-length: 1000000");
+    assertThat(client.next(HEADERS).get(":status")).isEqualTo("413");
+    client.body();
+    IntStream.range(0, 5).forEach(count -> client.dataWhenAllowed(1, noise(16_384)));
+    assertThat(client.next(RESET).number(0)).isZero();
+  }
+
+  @Test
+  void massCancellationEndsNoConnectionButAFloodDoes() {
+    origin.answering("a");
+    H2Wire client = start();
+    IntFunction<String> openAndCancel =
+        index ->
+            client.requestFrame(2 * index + 1, true, "GET /")
+                + frame(RESET, 0, 2 * index + 1, numbers(8));
+    client.wire.send(IntStream.range(0, 2000).mapToObj(openAndCancel).collect(joining()));
+    client.request(4001, true, "GET /");
+    assertThat(
+            Stream.generate(client::next)
+                .filter(frame -> frame.stream() == 4001)
+                .findFirst()
+                .orElseThrow()
+                .get(":status"))
+        .isEqualTo("200");
+    assertThat(origin.requests).hasSizeLessThan(100);
+
+    expectCutOff(
+        client, () -> IntStream.range(2001, 12_000).mapToObj(openAndCancel).collect(joining()));
+  }
+
+  @Test
+  void aSettingsFloodEndsTheConnection() {
+    expectCutOff(start(), () -> frame(SETTINGS, 0, 0, "").repeat(2000));
+  }
+
+  @Test
+  void aContinuationFloodEndsTheConnection() {
+    expectCutOff(
+        start(), () -> frame(HEADERS, 0, 1, "") + frame(CONTINUATION, 0, 1, "").repeat(2000));
+    expectCutOff(
+        start(),
+        () -> frame(HEADERS, 0, 1, "") + frame(CONTINUATION, 0, 1, noise(16_384)).repeat(20));
+  }
+
+  private static void expectCutOff(H2Wire client, Supplier<String> flood) {
+    String bytes = flood.get();
+    inBackground(() -> client.wire.send(bytes));
+    assertThatThrownBy(() -> client.skipTo(-1)).isInstanceOf(Wire.Cut.class);
+  }
+
+  @Test
+  void drainingTakesWhatWasOnItsWayAndThenNamesTheLastStream() {
+    H2Wire client = start().request(1, true, "GET /");
+    Wire first = arrival();
+    CompletionStage<Void> done = proxy.shutdown(Duration.ZERO, ofHours(1));
+    assertThat(client.next(GOAWAY).number(0)).isEqualTo(Integer.MAX_VALUE);
+    Frame ping = client.next(PING);
+    client.request(3, true, "GET /").send(PING, 1, 0, ping.payload());
+    assertThat(client.next(GOAWAY).payload()).isEqualTo(numbers(3, 0));
+
+    for (Wire far : List.of(first, arrival())) {
+      far.send(ok("done"));
+      client.next(HEADERS);
+      assertThat(client.body()).isEqualTo("done");
+    }
+    assertThat(client.wire.endsInReset()).isFalse();
+    client.wire.close();
+    get(done);
+  }
+
+  @Test
+  void anIdleConnectionGetsGoAway() {
+    settings.idleTimeout(ofMillis(300));
+    assertThat(start().next(GOAWAY).number(1)).isZero();
+  }
+}

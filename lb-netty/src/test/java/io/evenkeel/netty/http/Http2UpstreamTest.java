@@ -1,0 +1,216 @@
+package io.evenkeel.netty.http;
+
+import static io.evenkeel.netty.testing.H2Wire.DATA;
+import static io.evenkeel.netty.testing.H2Wire.GOAWAY;
+import static io.evenkeel.netty.testing.H2Wire.HEADERS;
+import static io.evenkeel.netty.testing.H2Wire.MAX_STREAMS;
+import static io.evenkeel.netty.testing.H2Wire.RESET;
+import static io.evenkeel.netty.testing.H2Wire.client;
+import static io.evenkeel.netty.testing.H2Wire.numbers;
+import static io.evenkeel.netty.testing.H2Wire.server;
+import static io.evenkeel.netty.testing.Wire.chunk;
+import static io.evenkeel.netty.testing.Wire.head;
+import static io.evenkeel.netty.testing.Wire.noise;
+import static io.evenkeel.netty.testing.Wire.request;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.testing.Flood;
+import io.evenkeel.netty.testing.H2Wire;
+import io.evenkeel.netty.testing.H2Wire.Frame;
+import io.evenkeel.netty.testing.Message;
+import io.evenkeel.netty.testing.Wire;
+import io.netty.handler.codec.http2.Http2Error;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * HTTP/1.1 clients, on every setup, before an HTTP/2 upstream. Netty numbers its streams from 3.
+ */
+class Http2UpstreamTest extends ProxyTest {
+  @BeforeEach
+  void speakHttp2() {
+    backend.dialer(Dialer.builder().http2(true).build());
+  }
+
+  private H2Wire trunk(int... h2Settings) {
+    return server(origin.accept(), h2Settings);
+  }
+
+  private static void answer(H2Wire far, int stream, String body) {
+    far.headers(stream, false, ":status: 200").data(stream, true, body);
+  }
+
+  @Test
+  void headsBodiesAndTrailersAreTranslatedBothWays() {
+    Wire client =
+        start()
+            .send(
+                request("POST /a", CHUNKED, "TE: trailers", "X-Mixed: Yes")
+                    + chunk("up")
+                    + "0\r\nX-Up: 1\r\n\r\n");
+    H2Wire far = trunk();
+    assertThat(far.next(HEADERS).fields())
+        .containsExactlyInAnyOrder(
+            ":method: POST",
+            ":scheme: http",
+            ":authority: app.test",
+            ":path: /a",
+            "x-mixed: Yes",
+            "te: trailers",
+            "x-forwarded-for: 127.0.0.1",
+            "x-forwarded-proto: http");
+    assertThat(far.next(DATA).payload()).isEqualTo("up");
+    assertThat(far.next(HEADERS).fields()).containsExactly("x-up: 1");
+
+    far.headers(3, false, ":status: 103").headers(3, false, ":status: 200", "content-length: 4");
+    far.data(3, false, "down").headers(3, true, "x-down: 2");
+    assertThat(client.readHead().status()).isEqualTo(103);
+    Message answer = client.message();
+    assertThat(answer.body + answer.trailers).isEqualTo("down[x-down: 2]");
+
+    client.send(request("GET /"));
+    assertThat(far.next(HEADERS).isLast()).isTrue();
+    far.headers(5, true, ":status: 200");
+    assertThat(client.message().get("content-length")).isEqualTo("0");
+  }
+
+  @Test
+  void streamsShareAConnectionUpToItsLimit() {
+    List<Wire> clients = List.of(start(), rig.connect(port), rig.connect(port));
+    clients.forEach(client -> client.send(request("GET /")));
+    H2Wire first = trunk(MAX_STREAMS, 2);
+    List<Frame> shared = List.of(first.next(HEADERS), first.next(HEADERS));
+    H2Wire second = trunk(MAX_STREAMS, 2);
+    answer(second, second.next(HEADERS).stream(), "b");
+    shared.forEach(request -> answer(first, request.stream(), "a"));
+    assertThat(clients)
+        .extracting(client -> client.message().body)
+        .containsExactlyInAnyOrder("a", "a", "b");
+    assertThat(origin.connections).hasSize(2);
+  }
+
+  @Test
+  void goAwayRetriesEvenAPostThatWasNotProcessedAndFinishesTheRest() {
+    Wire early = start().send(request("GET /"));
+    H2Wire leaving = trunk();
+    leaving.next(HEADERS);
+    Wire late = rig.connect(port).send(request("POST /", "Content-Length: 3") + "pay");
+    leaving.next(HEADERS);
+    leaving.send(GOAWAY, 0, 0, numbers(3, 0));
+
+    H2Wire fresh = trunk();
+    fresh.next(HEADERS);
+    answer(fresh, 3, fresh.body());
+    assertThat(late.message().body).isEqualTo("pay");
+    answer(leaving, 3, "finished");
+    assertThat(early.message().body).isEqualTo("finished");
+    leaving.wire.endsInReset();
+    assertThat(rig.outcomes()).noneMatch(Outcome::isFault);
+  }
+
+  @Test
+  void aRefusedStreamIsRetriedABoundedNumberOfTimes() {
+    Wire client = start().send(request("POST /", "Content-Length: 3") + "pay");
+    H2Wire far = trunk();
+    for (int stream : List.of(3, 5, 7)) {
+      assertThat(far.next(HEADERS).stream()).isEqualTo(stream);
+      assertThat(far.body()).isEqualTo("pay");
+      far.reset(stream, Http2Error.REFUSED_STREAM);
+    }
+    assertThat(client.message().status()).isEqualTo(502);
+    assertThat(rig.outcomes()).noneMatch(Outcome::isFault);
+  }
+
+  @Test
+  void aPostThatMayHaveBeenProcessedIsNotRetried() {
+    Wire client = start().send(request("POST /"));
+    H2Wire far = trunk();
+    far.reset(far.next(HEADERS).stream(), Http2Error.INTERNAL_ERROR);
+    assertThat(client.message().status()).isEqualTo(502);
+    client.send(request("POST /"));
+    far.next(HEADERS);
+    far.wire.close();
+    assertOwnAnswer(client.message(), 502, "connection_terminated");
+    assertThat(origin.connections).hasSize(1);
+  }
+
+  @Test
+  void aBodyThatIsCutOrMissingLooksCut() {
+    Wire client = start().send(request("GET /"));
+    H2Wire far = trunk();
+    far.headers(far.next(HEADERS).stream(), true, ":status: 200", "content-length: 5");
+    assertThat(client.message().status()).isEqualTo(502);
+
+    client.send(request("GET /"));
+    far.headers(far.next(HEADERS).stream(), false, ":status: 200")
+        .data(5, false, "part")
+        .reset(5, Http2Error.NO_ERROR);
+    assertThatThrownBy(client::message).isInstanceOf(Wire.Cut.class);
+  }
+
+  @Test
+  void aClientThatLeavesCancelsOnlyItsStream() {
+    Wire leaving = start().send(request("GET /"));
+    H2Wire far = trunk();
+    far.next(HEADERS);
+    leaving.reset();
+    assertThat(far.next(RESET).number(0)).isEqualTo((int) Http2Error.CANCEL.code());
+    Wire next = rig.connect(port).send(request("GET /"));
+    answer(far, far.next(HEADERS).stream(), "same connection");
+    assertThat(next.message().body).isEqualTo("same connection");
+  }
+
+  @Test
+  void aSlowClientStallsItsOwnStreamAndNoOther() {
+    start().send(request("GET /"));
+    H2Wire far = trunk();
+    far.headers(far.next(HEADERS).stream(), false, ":status: 200");
+    String block = noise(16_384);
+    int sent = 0;
+    while (far.window(3) >= block.length()
+        || far.roundTrip().roundTrip().window(3) >= block.length()) {
+      far.dataWhenAllowed(3, block);
+      assertThat(sent += block.length()).isLessThan(Flood.TOTAL);
+    }
+    Wire other = rig.connect(port).send(request("GET /"));
+    far.headers(far.next(HEADERS).stream(), false, ":status: 200").dataWhenAllowed(5, block);
+    far.data(5, true, "");
+    assertThat(other.message().body).isEqualTo(block);
+  }
+
+  @Test
+  void aConnectionThatHasGoneSilentIsNotUsedAgain() {
+    backend.responseTimeout(ofMillis(300));
+    Wire client = start().send(request("GET /"));
+    H2Wire far = trunk();
+    answer(far, far.next(HEADERS).stream(), "a");
+    client.message();
+    assertThat(client.ask("GET /").status()).isEqualTo(504);
+    far.wire.endsInReset();
+  }
+
+  @Test
+  void anUpstreamThatSpeaksOnlyHttp1Is502() {
+    origin.serving(wire -> wire.send(head("HTTP/1.1 400 What", "Content-Length: 0")));
+    assertOwnAnswer(start().ask("GET /"), 502, "http_protocol_error");
+  }
+
+  @Test
+  void aWarmConnectionIsUsedAndAllEndWithTheirMember() {
+    UpstreamPool pool = rig.pool(origin.upstream());
+    backend.warmConnections(1).eventLoops(rig.group());
+    Wire client = start(pool);
+    H2Wire warm = trunk().roundTrip().roundTrip();
+    client.send(request("GET /"));
+    answer(warm, warm.next(HEADERS).stream(), "warm");
+    assertThat(client.message().body).isEqualTo("warm");
+    pool.update(List.of());
+    warm.next(GOAWAY);
+  }
+}
