@@ -31,9 +31,25 @@ final class Child implements AutoCloseable {
 
   /** The packaged gateway. */
   static Child gateway(Path folder, String... arguments) throws IOException {
+    return gateway(
+        folder,
+        List.of("-XX:TieredStopAtLevel=1", "-Dio.netty.leakDetection.level=paranoid"),
+        arguments);
+  }
+
+  /** With 64 MiB each of heap and direct memory. */
+  static Child smallGateway(Path folder, String... arguments) throws IOException {
+    return gateway(
+        folder,
+        List.of("-Xmx64m", "-XX:MaxDirectMemorySize=64m", "-XX:+ExitOnOutOfMemoryError"),
+        arguments);
+  }
+
+  private static Child gateway(Path folder, List<String> flags, String... arguments)
+      throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Dio.netty.leakDetection.level=paranoid"));
+    command.addAll(flags);
     command.addAll(List.of("-jar", Path.of("target/lb-gateway.jar").toAbsolutePath().toString()));
     command.addAll(List.of(arguments));
     return new Child(folder, command);

@@ -3,6 +3,7 @@ package io.evenkeel.gateway;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.netty.testing.Pki;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -49,7 +50,11 @@ class YamlFileTest {
   }
 
   @Test
-  void theManualsConfigurationsAreValid() throws IOException {
+  void theManualsConfigurationsAreValid() throws Exception {
+    Pki pki = new Pki(file.getParent());
+    for (String name : List.of("api.test", "www.test", "gateway.test")) {
+      pki.issue(name);
+    }
     Pattern sample = Pattern.compile("(?s)```yaml\n(listeners:.*?)```");
     List<String> samples = new ArrayList<>();
     try (Stream<Path> pages = Files.list(Path.of("../../docs"))) {
@@ -128,6 +133,16 @@ class YamlFileTest {
           warm-connections: 2 | hash: {key: client-address} | 7 | only with 'balancer: consistent-hash'
           warm-connections: 2 | prefer-zone: east | 7 | no upstream of this pool has a 'zone'
           warm-connections: 2 | subset: {size: 0, client-index: 0} | 7 | at least 1
+          warm-connections: 2 | proxy-protocol: v2\\n    warm-connections: 1 | 7 | cannot go with warm connections
+          warm-connections: 2 | tls: {ca: none.pem} | 7 | none.pem: there is no such file
+          warm-connections: 2 | health-check: {grpc: {}} | 7 | needs the protocol h2
+          pool: app           | pool: app\\n    tls: {certificate: gateway.yaml} | 4 | no PEM block
+          pool: app           | filters: [strip-prefx: /a] | 3 | did you mean 'strip-prefix'?
+          pool: app           | filters: [{request-id: a, strip-prefix: /a}] | 3 | exactly one filter
+          pool: app           | filters: [max-body-size: 10M] | 3 | is not a size
+          pool: app           | filters: [split: {pools: {ap: 1}}] | 3 | unknown pool 'ap'
+          pool: app           | filters: [request-headers: {set: {a: "b\\rc"}}] | 3 | not a valid field value
+          pool: app           | routes: [{filters: [request-id]}] | 3 | 'pool' is missing
           warm-connections: 2 | max-in-flight:                  | 7 | a value is missing
           warm-connections: 2 | health-check: {host: a}         | 7 | needs a 'path'
           warm-connections: 2 | health-check: {path: /, statuses: [20]} | 7 | is not a status

@@ -16,7 +16,8 @@ public record GatewayPlan(
     List<PoolPlan> pools,
     @Nullable Bind admin,
     Duration shutdownDelay,
-    Duration shutdownGrace) {
+    Duration shutdownGrace,
+    boolean usesTls) {
 
   static GatewayPlan of(Value file) {
     Section top = file.section("listeners", "pools", "admin", "shutdown-delay", "shutdown-grace");
@@ -39,7 +40,12 @@ public record GatewayPlan(
         pools,
         admin,
         top.optional("shutdown-delay").map(Value::duration).orElse(Duration.ZERO),
-        top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)));
+        top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)),
+        Stream.concat(
+                top.list("listeners").stream(),
+                top.required("pools").entries().stream().map(Value.Field::value))
+            .flatMap(each -> each.entries().stream())
+            .anyMatch(field -> field.key().equals("tls")));
   }
 
   private static void requireDistinct(List<Bind> binds) {

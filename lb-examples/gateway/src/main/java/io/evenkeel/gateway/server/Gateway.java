@@ -14,6 +14,7 @@ import io.evenkeel.gateway.config.PoolPlan;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.EventLoopGroup;
+import io.netty.handler.ssl.OpenSsl;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,6 +51,9 @@ public final class Gateway implements AutoCloseable {
     try {
       gateway.bind(transport);
       LOG.info("Transport {}, {} event loop{}", transport, threads, threads == 1 ? "" : "s");
+      if (plan.usesTls()) {
+        LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
+      }
       gateway.serve();
       return gateway;
     } catch (RuntimeException failure) {
