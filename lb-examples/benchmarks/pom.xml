@@ -12,10 +12,11 @@
 
   <artifactId>lb-benchmarks</artifactId>
   <name>Evenkeel benchmarks</name>
-  <description>Measures the gateway beside other proxies.</description>
+  <description>Measures the pool, and the gateway beside other proxies.</description>
 
   <properties>
     <main.class>io.evenkeel.benchmarks.Main</main.class>
+    <jmh.version>1.37</jmh.version>
   </properties>
 
   <dependencies>
@@ -23,10 +24,37 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>lb-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Appended, or it would replace Error Prone and NullAway. -->
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
       </plugin>

@@ -1,6 +1,7 @@
 package io.evenkeel.benchmarks;
 
 import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.pool.PoolCommand;
 import io.evenkeel.benchmarks.proxies.ProxiesCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -11,7 +12,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "lb-benchmarks",
     description = "Measures Evenkeel.",
-    subcommands = ProxiesCommand.class)
+    subcommands = {ProxiesCommand.class, PoolCommand.class})
 public final class Main {
   @Option(
       names = {"-h", "--help"},
