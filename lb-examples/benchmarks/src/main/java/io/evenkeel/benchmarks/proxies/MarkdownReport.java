@@ -14,8 +14,8 @@ final class MarkdownReport {
     StringBuilder table =
         new StringBuilder(
             """
-        | Workload | Proxy | CPU per request (us) | Ratio to HAProxy |
-        |---|---|--:|--:|
+        | Workload | Proxy | CPU per request (us) | Ratio to HAProxy | Ratio to the better peer |
+        |---|---|--:|--:|--:|
         """);
     for (Result result : results) {
       result.microsByProxy().keySet().forEach(proxy -> table.append(row(result, proxy)));
@@ -40,8 +40,24 @@ final class MarkdownReport {
             ? "1"
             : result.ratio(proxy, Haproxy.NAME).map(MarkdownReport::cell).orElse("-");
     return "| "
-        + String.join(" | ", result.workload(), proxy, cell(result.micros(proxy)), ratio)
+        + String.join(
+            " | ",
+            result.workload(),
+            proxy,
+            cell(result.micros(proxy)),
+            ratio,
+            toBetterPeer(result, proxy))
         + " |\n";
+  }
+
+  private static String toBetterPeer(Result result, String proxy) {
+    if (!proxy.equals(Gateway.NAME)) {
+      return "-";
+    }
+    return result
+        .betterPeerOf(proxy)
+        .flatMap(peer -> result.ratio(proxy, peer).map(ratio -> cell(ratio) + ", " + peer))
+        .orElse("-");
   }
 
   private static String cell(Quartiles figures) {

@@ -1,5 +1,6 @@
 package io.evenkeel.benchmarks.proxies;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,13 @@ record Result(String workload, Map<String, List<Double>> microsByProxy) {
     return Optional.of(
         Quartiles.of(
             IntStream.range(0, own.size()).mapToObj(i -> own.get(i) / base.get(i)).toList()));
+  }
+
+  /** The peer with the lower median. Choosing anew in each round would pick out the peers' luck. */
+  Optional<String> betterPeerOf(String proxy) {
+    return microsByProxy.keySet().stream()
+        .filter(peer -> !peer.equals(proxy))
+        .min(Comparator.comparingDouble(peer -> micros(peer).median()));
   }
 
   private List<Double> rounds(String proxy) {

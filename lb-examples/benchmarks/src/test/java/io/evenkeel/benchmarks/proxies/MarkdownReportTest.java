@@ -14,8 +14,8 @@ class MarkdownReportTest {
     assertThat(
             MarkdownReport.render(List.of(result), 2, Map.of("wrk", "4.1.0"), "a machine").lines())
         .contains(
-            "| http | haproxy | 20.00 (20.00-20.00) | 1 |",
-            "| http | gateway | 24.00 (22.00-26.00) | 1.20 (1.10-1.30) |",
+            "| http | haproxy | 20.00 (20.00-20.00) | 1 | - |",
+            "| http | gateway | 24.00 (22.00-26.00) | 1.20 (1.10-1.30) | 1.20 (1.10-1.30), haproxy |",
             "- Versions: wrk 4.1.0",
             "- Hardware: a machine");
   }

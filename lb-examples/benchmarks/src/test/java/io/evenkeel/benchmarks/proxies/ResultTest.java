@@ -17,6 +17,21 @@ class ResultTest {
   }
 
   @Test
+  void theBetterPeerHasTheLowerMedianAndIsNeverTheProxyItself() {
+    Result three =
+        new Result(
+            "http",
+            Map.of(
+                "a",
+                List.of(1.0, 1.0, 1.0),
+                "b",
+                List.of(2.0, 9.0, 9.0),
+                "c",
+                List.of(5.0, 5.0, 5.0)));
+    assertThat(three.betterPeerOf("a")).contains("c");
+  }
+
+  @Test
   void hasNoRatioWithoutTheBaseline() {
     assertThat(result.ratio("a", "absent")).isEmpty();
   }
