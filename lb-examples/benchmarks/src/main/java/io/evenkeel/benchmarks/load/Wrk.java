@@ -8,15 +8,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** HTTP/1.1 on kept-alive connections. */
-public record Wrk(int connections) implements LoadGenerator {
-  /** With the Host that wrk adds, five fields: a bare request would flatter a slow parser. */
-  private static final List<String> FIELDS =
-      List.of(
-          "User-Agent: Mozilla/5.0 (X11; Linux x86_64) lb-benchmarks",
-          "Accept: application/json, text/plain, */*",
-          "Accept-Encoding: gzip, deflate, br",
-          "Accept-Language: en-US,en;q=0.9");
+/** HTTP/1.1. */
+public record Wrk(int connections, boolean keepAlive) implements LoadGenerator {
+  public static Wrk keepingAlive(int connections) {
+    return new Wrk(connections, true);
+  }
+
+  public static Wrk reconnecting(int connections) {
+    return new Wrk(connections, false);
+  }
 
   @Override
   public Program program() {
@@ -34,7 +34,10 @@ public record Wrk(int connections) implements LoadGenerator {
         new ArrayList<>(
             List.of(
                 program().path(), "-t1", "-c" + connections, "-d" + duration.toSeconds() + "s"));
-    FIELDS.forEach(field -> command.addAll(List.of("-H", field)));
+    command.addAll(RequestFields.asArguments());
+    if (!keepAlive) {
+      command.addAll(List.of("-H", "Connection: close"));
+    }
     command.add(url.toString());
     return command;
   }

@@ -9,6 +9,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /** A process that the benchmark started, with the file that takes its output. */
 public final class Child implements AutoCloseable {
@@ -29,11 +31,17 @@ public final class Child implements AutoCloseable {
 
   /** Waits until the URL answers 200, and returns the body. */
   public byte[] awaitAnswer(URI url) throws IOException, InterruptedException {
+    return awaitAnswer(url, null);
+  }
+
+  /** As {@link #awaitAnswer(URI)}, with the sockets to use for an https URL. */
+  public byte[] awaitAnswer(URI url, @Nullable SSLSocketFactory tls)
+      throws IOException, InterruptedException {
     long start = System.nanoTime();
     while (true) {
       requireAlive();
       try {
-        return Loopback.get(url);
+        return Loopback.get(url, tls);
       } catch (IOException notYet) {
         if (System.nanoTime() - start > START_LIMIT.toNanos()) {
           throw failure("was not ready in " + START_LIMIT.toSeconds() + " s (" + notYet + ")");

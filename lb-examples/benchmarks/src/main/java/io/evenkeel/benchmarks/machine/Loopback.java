@@ -8,6 +8,9 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.util.HashSet;
 import java.util.Set;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Hands out free ports on the loopback address, and fetches from them. */
 public final class Loopback {
@@ -30,8 +33,11 @@ public final class Loopback {
   }
 
   /** The body at the URL. Any status but 200 is an IOException. */
-  public static byte[] get(URI url) throws IOException {
+  public static byte[] get(URI url, @Nullable SSLSocketFactory tls) throws IOException {
     var connection = (HttpURLConnection) url.toURL().openConnection(Proxy.NO_PROXY);
+    if (tls != null && connection instanceof HttpsURLConnection secure) {
+      secure.setSSLSocketFactory(tls);
+    }
     connection.setConnectTimeout(TIMEOUT_MILLIS);
     connection.setReadTimeout(TIMEOUT_MILLIS);
     connection.setInstanceFollowRedirects(false);

@@ -4,13 +4,13 @@ import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
+import io.evenkeel.benchmarks.tls.Certificate;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine.Option;
 
 /** Evenkeel's gateway with its default settings, and the options that say how to run it. */
@@ -81,6 +81,7 @@ final class Gateway implements Contender {
           - bind: %s
             protocol: %s
             pool: origins
+            %s
         pools:
           origins:
             upstreams: ["%s"]
@@ -89,7 +90,8 @@ final class Gateway implements Contender {
         """
             .formatted(
                 address,
-                workload.protocol().name().toLowerCase(Locale.ROOT),
+                workload.protocol() == Workload.Protocol.TCP ? "tcp" : "http",
+                workload.usesTls() ? tls(rig.certificate()) : "",
                 String.join("\", \"", origins),
                 admin);
     Path file = rig.sandbox().write("gateway.yaml", configuration);
@@ -100,6 +102,11 @@ final class Gateway implements Contender {
     Child process = rig.startMeasured(NAME, command);
     process.awaitAnswer(URI.create("http://" + admin + "/ready"));
     return process;
+  }
+
+  private static String tls(Certificate certificate) {
+    return "tls: {certificate: %s, key: %s}"
+        .formatted(certificate.file().getFileName(), certificate.key().getFileName());
   }
 
   private String existingJar() {

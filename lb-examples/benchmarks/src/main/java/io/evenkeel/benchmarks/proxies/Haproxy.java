@@ -3,6 +3,8 @@ package io.evenkeel.benchmarks.proxies;
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
+import io.evenkeel.benchmarks.tls.Certificate;
+import io.evenkeel.benchmarks.tls.Tls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +16,12 @@ final class Haproxy implements Contender {
   static final String NAME = "haproxy";
 
   private static final Program PROGRAM = new Program("haproxy", "haproxy");
+
+  /** The default buffer of 16 KiB would cost many more system calls. */
+  private static final String LARGE_BUFFERS = "tune.bufsize 65536";
+
+  /** Moves a body between sockets without copying it out of the kernel. */
+  private static final String SPLICE = "option splice-response";
 
   @Override
   public String name() {
@@ -44,31 +52,45 @@ final class Haproxy implements Contender {
           noreuseport
           # Not a small maxconn, which would make it close idle upstream connections.
           fd-hard-limit 65536
+          %s
         defaults
           timeout connect 2s
           timeout client 75s
           timeout server 60s
         listen proxy
-          bind %s
+          bind %s %s
           balance leastconn
         %s
         %s
+        %s
         """
-            .formatted(address, mode(workload.protocol()), servers);
+            .formatted(
+                workload.hasLargeBodies() ? LARGE_BUFFERS : "",
+                address,
+                workload.usesTls() ? tls(rig.certificate()) : "",
+                mode(workload),
+                workload.hasLargeBodies() ? SPLICE : "",
+                servers);
     Path file = rig.sandbox().write("haproxy.cfg", configuration);
     return rig.startMeasured(NAME, List.of(PROGRAM.path(), "-db", "-f", file.toString()));
   }
 
-  private static String mode(Workload.Protocol protocol) {
-    return switch (protocol) {
+  private static String tls(Certificate certificate) {
+    return "ssl crt '%s' alpn h2,http/1.1 ssl-min-ver %s ciphersuites %s"
+        .formatted(certificate.file(), Tls.VERSION, Tls.CIPHER);
+  }
+
+  private static String mode(Workload workload) {
+    return switch (workload.protocol()) {
       case TCP -> "mode tcp";
-      case HTTP ->
+      case HTTP, HTTPS ->
           """
           mode http
           http-reuse always
           option forwardfor
-          http-request set-header X-Forwarded-Proto http
-          """;
+          http-request set-header X-Forwarded-Proto %s
+          """
+              .formatted(workload.scheme());
     };
   }
 }

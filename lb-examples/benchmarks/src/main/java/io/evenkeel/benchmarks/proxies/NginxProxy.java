@@ -3,6 +3,7 @@ package io.evenkeel.benchmarks.proxies;
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
+import io.evenkeel.benchmarks.tls.Tls;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,6 +11,9 @@ import java.util.stream.Collectors;
 /** nginx as an HTTP proxy. */
 final class NginxProxy implements Contender {
   static final String NAME = "nginx";
+
+  /** The default buffers of 4 KiB would cost many more system calls. */
+  private static final String LARGE_BUFFERS = "proxy_buffer_size 64k; proxy_buffers 8 64k;";
 
   @Override
   public String name() {
@@ -40,7 +44,8 @@ final class NginxProxy implements Contender {
           keepalive_requests 1000000000;
         }
         server {
-          listen %s;
+          %s
+          %s
           location / {
             proxy_pass http://origins;
             # Without these two, every request opens an upstream connection.
@@ -54,7 +59,25 @@ final class NginxProxy implements Contender {
           }
         }
         """
-            .formatted(servers, address);
+            .formatted(
+                servers,
+                listen(rig, workload, address),
+                workload.hasLargeBodies() ? LARGE_BUFFERS : "");
     return rig.startMeasured(NAME, Nginx.command(rig.sandbox(), NAME, directives));
+  }
+
+  private static String listen(Rig rig, Workload workload, String address) {
+    if (!workload.usesTls()) {
+      return "listen " + address + ";";
+    }
+    return """
+        listen %s ssl http2;
+        ssl_certificate "%s";
+        ssl_certificate_key "%s";
+        ssl_protocols %s;
+        ssl_conf_command Ciphersuites %s;
+        """
+        .formatted(
+            address, rig.certificate().file(), rig.certificate().key(), Tls.VERSION, Tls.CIPHER);
   }
 }

@@ -29,7 +29,7 @@ record Origins(List<String> addresses, List<Child> processes) implements AutoClo
           """
               .formatted(address, BODY_FILE);
       Child process = rig.startOnLoadCore(name, Nginx.command(rig.sandbox(), name, directives));
-      process.awaitAnswer(bodyAt(address));
+      process.awaitAnswer(bodyAt("http", address));
       addresses.add(address);
       processes.add(process);
     }
@@ -37,8 +37,8 @@ record Origins(List<String> addresses, List<Child> processes) implements AutoClo
   }
 
   /** The body's URL, at an origin or at a proxy before them. */
-  static URI bodyAt(String address) {
-    return URI.create("http://" + address + "/" + BODY_FILE);
+  static URI bodyAt(String scheme, String address) {
+    return URI.create(scheme + "://" + address + "/" + BODY_FILE);
   }
 
   /** A proxy would hide an origin's death by retrying, and be charged for the retries. */

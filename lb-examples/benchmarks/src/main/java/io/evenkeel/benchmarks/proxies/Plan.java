@@ -2,6 +2,7 @@ package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.load.LoadGenerator;
 import io.evenkeel.benchmarks.machine.Program;
+import io.evenkeel.benchmarks.tls.Tls;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,10 +42,17 @@ record Plan(Map<Workload, List<Contender>> contendersByWorkload) {
     return contendersByWorkload.keySet().stream().map(Workload::load).distinct().toList();
   }
 
+  boolean usesTls() {
+    return contendersByWorkload.keySet().stream().anyMatch(Workload::usesTls);
+  }
+
   List<Program> programs() {
     List<Program> programs = new ArrayList<>(List.of(Nginx.PROGRAM));
     contenders().forEach(contender -> programs.addAll(contender.programs()));
     loadGenerators().forEach(load -> programs.add(load.program()));
+    if (usesTls()) {
+      programs.add(Tls.OPENSSL);
+    }
     return programs;
   }
 

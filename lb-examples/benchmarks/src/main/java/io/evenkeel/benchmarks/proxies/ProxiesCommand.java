@@ -7,11 +7,14 @@ import io.evenkeel.benchmarks.machine.Hardware;
 import io.evenkeel.benchmarks.machine.Loopback;
 import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
+import io.evenkeel.benchmarks.tls.Certificate;
+import io.evenkeel.benchmarks.tls.Tls;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,7 +35,9 @@ import picocli.CommandLine.Spec;
 public final class ProxiesCommand implements Callable<Integer> {
   private static final int MAX_ROUNDS = 1000;
 
-  @Parameters(paramLabel = "WORKLOAD", description = "http, tcp (default: all).")
+  @Parameters(
+      paramLabel = "WORKLOAD",
+      description = "http, tcp, tls, tls-h2, large, connect (default: all).")
   List<String> workloads = new ArrayList<>();
 
   @Option(
@@ -63,9 +68,11 @@ public final class ProxiesCommand implements Callable<Integer> {
     Program.requireAll(plan.programs());
     try (Sandbox sandbox = Sandbox.open()) {
       try {
+        Optional<Certificate> tls =
+            plan.usesTls() ? Optional.of(Certificate.create(sandbox)) : Optional.empty();
         spec.commandLine()
             .getOut()
-            .printf("%n%s", run(plan, new Rig(sandbox, cores, new Loopback())));
+            .printf("%n%s", run(plan, new Rig(sandbox, cores, new Loopback(), tls)));
       } catch (BenchmarkException | IOException e) {
         sandbox.requireOpen();
         String cause = e instanceof BenchmarkException ? e.getMessage() : e.toString();
@@ -112,6 +119,9 @@ public final class ProxiesCommand implements Callable<Integer> {
     }
     for (LoadGenerator load : plan.loadGenerators()) {
       versions.put(load.program().name(), load.version(sandbox));
+    }
+    if (plan.usesTls()) {
+      versions.put("OpenSSL", sandbox.versionFrom(Tls.OPENSSL.path(), "version"));
     }
     return versions;
   }

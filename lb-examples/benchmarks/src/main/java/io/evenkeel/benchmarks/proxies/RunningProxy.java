@@ -4,9 +4,12 @@ import io.evenkeel.benchmarks.load.LoadGenerator;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.CpuSnapshot;
+import io.evenkeel.benchmarks.tls.Tls;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
+import javax.net.ssl.SSLSocketFactory;
 
 /** A proxy that is serving one workload. */
 record RunningProxy(Rig rig, Workload workload, Contender contender, Child process, URI url) {
@@ -17,9 +20,10 @@ record RunningProxy(Rig rig, Workload workload, Contender contender, Child proce
       throws IOException, InterruptedException {
     String address = rig.loopback().freeAddress();
     Child process = contender.start(rig, workload, address, origins.addresses());
-    URI url = Origins.bodyAt(address);
+    URI url = Origins.bodyAt(workload.scheme(), address);
+    SSLSocketFactory tls = workload.usesTls() ? rig.certificate().trustingSockets() : null;
     // A load generator would count a redirect or a wrong body as a success.
-    int received = process.awaitAnswer(url).length;
+    int received = process.awaitAnswer(url, tls).length;
     if (received != workload.bodyBytes()) {
       throw new BenchmarkException(
           "%s answered with %d bytes, not %d."
@@ -31,9 +35,13 @@ record RunningProxy(Rig rig, Workload workload, Contender contender, Child proce
   /** Loads the proxy for one round, and returns its microseconds of CPU time per request. */
   double measureRound() throws IOException, InterruptedException {
     LoadGenerator load = workload.load();
+    List<String> command = load.command(url, ROUND);
+    if (workload.usesTls()) {
+      command = Tls.restrict(rig.sandbox(), command);
+    }
     CpuSnapshot before = process.cpu();
     String output;
-    try (Child generator = rig.startOnLoadCore(load.program().name(), load.command(url, ROUND))) {
+    try (Child generator = rig.startOnLoadCore(load.program().name(), command)) {
       output = generator.awaitOutput(ROUND_LIMIT);
     }
     long nanos = process.cpu().nanosSince(before);

@@ -22,7 +22,7 @@ class PlanTest {
   void skipsAWorkloadWithoutProxiesUnlessItWasNamed() {
     assertThat(plan(List.of(), List.of("nginx")).contendersByWorkload().keySet())
         .extracting(Workload::name)
-        .containsExactly("http");
+        .containsExactly("http", "tls", "tls-h2", "large", "connect");
     assertThatThrownBy(() -> plan(List.of("tcp"), List.of("nginx")))
         .hasMessage("Workload 'tcp' runs only on: haproxy, gateway");
   }
