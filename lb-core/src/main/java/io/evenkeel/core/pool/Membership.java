@@ -52,7 +52,7 @@ final class Membership {
 
   static List<Upstream> distinct(Collection<Upstream> upstreams) {
     List<Upstream> copy = List.copyOf(upstreams);
-    Set<Upstream> seen = new HashSet<>();
+    Set<Upstream> seen = new HashSet<>(2 * copy.size());
     for (Upstream upstream : copy) {
       if (!seen.add(upstream)) {
         throw new IllegalArgumentException(
@@ -90,9 +90,9 @@ final class Membership {
     for (int index = 0; index < next.size(); index++) {
       admit(next.get(index), before.get(index).weight(), previous.isEmpty());
     }
-    Set<Member> staying = new HashSet<>(next);
+    
     for (Member member : previous) {
-      if (!staying.contains(member)) {
+      if (!selector.has((PoolMember) member)) {
         remove((PoolMember) member);
       }
     }

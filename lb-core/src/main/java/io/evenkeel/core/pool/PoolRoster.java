@@ -18,14 +18,14 @@ final class PoolRoster implements Roster {
   private final List<PoolMember> members;
   private final List<Member> view;
   private final RandomGenerator random;
-  private final IdentityHashMap<Member, Runnable[]> watchers = new IdentityHashMap<>();
+  private final IdentityHashMap<Member, Runnable[]> watchers;
   private boolean installed;
   private @Nullable Map<Upstream, PoolMember> byAddress;
 
   PoolRoster(List<PoolMember> members, RandomGenerator random) {
     this.members = members;
     this.view = List.copyOf(members);
-    this.random = random;
+    this.random = random; this.watchers = new IdentityHashMap<>(members.size());
   }
 
   /** Makes this the roster that the members report to. Until then the old picker is unharmed. */

@@ -61,7 +61,9 @@ final class Selector implements Pick {
     return roster.members();
   }
 
-  /** Files a member under a tier. The change takes effect for others at {@link #settle()}. */
+  boolean has(PoolMember member) { return member.roster == roster; }
+
+/** Files a member under a tier. The change takes effect for others at {@link #settle()}. */
   void move(PoolMember member, Tier tier) {
     if (tier != member.tier) {
       inTier(member.tier).remove(member);
@@ -134,7 +136,7 @@ final class Selector implements Pick {
     if (chosen == null) {
       return null;
     }
-    if (chosen instanceof PoolMember member && member.roster == roster && allows(member)) {
+    if (chosen instanceof PoolMember member && has(member) && allows(member)) {
       return member;
     }
     throw new IllegalStateException(balancer + " picked " + chosen + ", which it may not use");
