@@ -5,6 +5,7 @@ module io.evenkeel.core {
   requires org.slf4j;
 
   exports io.evenkeel.core.balancer;
+  exports io.evenkeel.core.discovery;
   exports io.evenkeel.core.health;
   exports io.evenkeel.core.pool;
   exports io.evenkeel.core.testing;

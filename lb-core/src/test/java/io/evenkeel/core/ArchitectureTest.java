@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> ORDER =
-      List.of("internal", "upstream", "balancer", "health", "pool", "testing");
+      List.of("internal", "upstream", "balancer", "health", "discovery", "pool", "testing");
   private static final JavaClasses SOURCE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())

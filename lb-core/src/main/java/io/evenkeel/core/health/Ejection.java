@@ -14,20 +14,27 @@ import org.jspecify.annotations.Nullable;
  * Ejection quick = Ejection.builder().consecutiveFailures(3).duration(Duration.ofSeconds(5)).build();
  * }</pre>
  *
- * <p>When its time is up, an ejected member gets one trial request. If that fails, or the member is
- * ejected again before it has been well for {@link Builder#maxDuration}, the time doubles. An
- * ejected member still serves when no other can, and returns as soon as it does so successfully.
- * Immutable.
+ * <p>A member is ejected for failing several times in a row, or for failing far more often than its
+ * peers. When its time is up, an ejected member gets one trial request. If that fails, or the
+ * member is ejected again before it has been well for {@link Builder#maxDuration}, the time
+ * doubles. An ejected member still serves when no other can, and returns as soon as it does so
+ * successfully. Immutable.
  */
 public final class Ejection {
   private final boolean enabled;
   private final int consecutiveFailures;
+  private final Duration window;
+  private final int minimumVolume;
+  private final double excessFailureRate;
   private final Duration duration;
   private final Duration maxDuration;
 
   private Ejection(Builder builder, boolean enabled) {
     this.enabled = enabled;
     consecutiveFailures = builder.consecutiveFailures;
+    window = builder.window;
+    minimumVolume = builder.minimumVolume;
+    excessFailureRate = builder.excessFailureRate;
     duration = builder.duration;
     maxDuration = builder.longest();
   }
@@ -52,6 +59,21 @@ public final class Ejection {
     return consecutiveFailures;
   }
 
+  /** See {@link Builder#window}. */
+  public Duration window() {
+    return window;
+  }
+
+  /** See {@link Builder#minimumVolume}. */
+  public int minimumVolume() {
+    return minimumVolume;
+  }
+
+  /** See {@link Builder#excessFailureRate}. */
+  public double excessFailureRate() {
+    return excessFailureRate;
+  }
+
   /** See {@link Builder#duration}. */
   public Duration duration() {
     return duration;
@@ -65,6 +87,9 @@ public final class Ejection {
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
     private int consecutiveFailures = 5;
+    private Duration window = Duration.ofSeconds(30);
+    private int minimumVolume = 20;
+    private double excessFailureRate = 0.25;
     private Duration duration = Duration.ofSeconds(30);
     private @Nullable Duration maxDuration;
 
@@ -73,6 +98,27 @@ public final class Ejection {
     /** How many failures in a row eject a member. Default 5. */
     public Builder consecutiveFailures(int count) {
       consecutiveFailures = Checks.atLeast("consecutive-failures", 1, count);
+      return this;
+    }
+
+    /** Over how long failure rates are taken. Default 30 s. */
+    public Builder window(Duration window) {
+      this.window = Checks.positive("window", window);
+      return this;
+    }
+
+    /** How many results a member needs in the window before its rate counts. Default 20. */
+    public Builder minimumVolume(int results) {
+      minimumVolume = Checks.atLeast("minimum-volume", 1, results);
+      return this;
+    }
+
+    /**
+     * By how much a member's failure rate must exceed its peers', beyond what chance explains. With
+     * 1, no rate ejects. Default 0.25.
+     */
+    public Builder excessFailureRate(double excess) {
+      excessFailureRate = Checks.fraction("excess-failure-rate", excess);
       return this;
     }
 

@@ -4,12 +4,14 @@ import io.evenkeel.core.internal.Text;
 
 /** What one probe found. Immutable. */
 public final class ProbeResult {
-  private static final ProbeResult HEALTHY = new ProbeResult(true, "probe passed");
+  private static final ProbeResult HEALTHY = new ProbeResult(true, true, "probe passed");
 
   private final boolean healthy;
+  private final boolean conclusive;
   private final String reason;
 
-  private ProbeResult(boolean healthy, String reason) {
+  private ProbeResult(boolean healthy, boolean conclusive, String reason) {
+    this.conclusive = conclusive;
     this.healthy = healthy;
     this.reason = reason;
   }
@@ -21,7 +23,17 @@ public final class ProbeResult {
 
   /** The upstream is not fit for traffic. The reason is shown to operators. */
   public static ProbeResult unhealthy(String reason) {
-    return new ProbeResult(false, Text.printable(reason));
+    return new ProbeResult(false, true, Text.printable(reason));
+  }
+
+  /** The probe could not be made, as when this process is out of sockets. It counts for nothing. */
+  public static ProbeResult inconclusive(String reason) {
+    return new ProbeResult(false, false, Text.printable(reason));
+  }
+
+  /** Whether this says anything of the upstream. */
+  public boolean isConclusive() {
+    return conclusive;
   }
 
   /** Whether the probe passed. */

@@ -1,15 +1,20 @@
 package io.evenkeel.core.pool;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.evenkeel.core.discovery.Discovery;
 import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breaker;
 import io.evenkeel.core.health.internal.ProbeLoop;
+import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.core.upstream.internal.Reports;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +22,7 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -36,10 +42,13 @@ final class LockedPool implements UpstreamPool {
   private final Probing probing;
   private final Membership membership;
   private final WaitQueue queue;
+  private UpstreamPoolBuilder current;
+  private @Nullable Subscription subscription;
   private boolean closed;
 
   LockedPool(UpstreamPoolBuilder settings) {
     RandomGenerator random = settings.random != null ? settings.random : new SplittableRandom();
+    current = settings.snapshot();
     name = settings.name;
     alarms = new Alarms(settings.clock);
     selector = new Selector(settings, random);
@@ -111,7 +120,7 @@ private @Nullable Lease leaseNow(LeaseRequest request) { try { synchronized (loc
     change(
         () -> {
           if (!closed) {
-            membership.replace(distinct);
+            membership.replace(distinct, current.balancer);
           }
         });
   }
@@ -119,6 +128,46 @@ private @Nullable Lease leaseNow(LeaseRequest request) { try { synchronized (loc
   @Override
   public CompletionStage<Void> drain(Upstream upstream) {
     return changeAndGet(() -> membership.drain(upstream));
+  }
+
+  @Override
+  public CompletionStage<Void> drain(
+      Upstream upstream, Duration deadline, ScheduledExecutorService scheduler) {
+    long nanos = Checks.notNegative("the deadline", deadline).toNanos();
+    CompletionStage<Void> drained = drain(upstream);
+    changeAndGet(() -> Optional.ofNullable(membership.pendingDrain(upstream)))
+        .ifPresent(
+            token -> {
+              Future<?> timer =
+                  scheduler.schedule(
+                      () -> change(() -> membership.drainOverdue(upstream, token)),
+                      nanos,
+                      NANOSECONDS);
+              drained.whenComplete((done, cancelled) -> timer.cancel(false));
+            });
+    return drained;
+  }
+
+  @Override
+  public UpstreamPoolBuilder toBuilder() {
+    return changeAndGet(() -> current.snapshot());
+  }
+
+  @Override
+  public void reconfigure(UpstreamPoolBuilder settings) {
+    UpstreamPoolBuilder next = settings.snapshot();
+    List<Upstream> given = settings.upstreams;
+    change(
+        () -> {
+          if (!closed) {
+            List<Upstream> same = selector.members().stream().map(Member::upstream).toList();
+            membership.replace(requireNonNullElse(given, same), next.balancer);
+            membership.configure(next);
+            queue.configure(next);
+            current = next;
+            subscribe(next.discovery);
+          }
+        });
   }
 
   @Override
@@ -157,6 +206,7 @@ private @Nullable Lease leaseNow(LeaseRequest request) { try { synchronized (loc
     change(
         () -> {
           closed = true;
+          subscribe(null);
           queue.refuseAll(closedRefusal());
           selector.members().forEach(member -> probing.stop((PoolMember) member));
           outbox.post(() -> probing.firstRound.completeExceptionally(closedRefusal()));
@@ -166,6 +216,32 @@ private @Nullable Lease leaseNow(LeaseRequest request) { try { synchronized (loc
   @Override
   public String toString() {
     return "pool " + name;
+  }
+
+  private void subscribe(@Nullable Discovery discovery) {
+    if (subscription != null && subscription.discovery.equals(discovery)) {
+      return;
+    }
+    if (subscription != null) {
+      outbox.post(subscription::close);
+    }
+    subscription = discovery == null ? null : new Subscription(discovery, name, this::discovered);
+    probing.awaitsDiscovery = subscription != null;
+    if (subscription != null) {
+      outbox.post(subscription::start);
+    }
+  }
+
+  private void discovered(Subscription source, @Nullable List<Upstream> upstreams) {
+    change(
+        () -> {
+          if (source == subscription) {
+            probing.awaitsDiscovery = false;
+            if (upstreams != null) {
+              membership.replace(upstreams, current.balancer);
+            }
+          }
+        });
   }
 
   private void probed(PoolMember member, ProbeLoop source, boolean healthy, String reason) {
@@ -262,6 +338,8 @@ private @Nullable Lease leaseNow(LeaseRequest request) { try { synchronized (loc
         }
         breaker.completed(ticket, outcome, responded);
         member.addLoad(-1);
+        member.completed++;
+        member.faults += outcome.isFault() ? 1 : 0;
         selector.refresh(member);
         membership.leaseEnded(member);
         alarms.runDue();

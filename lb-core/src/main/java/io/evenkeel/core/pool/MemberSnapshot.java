@@ -14,6 +14,8 @@ public final class MemberSnapshot {
   private final int inFlight;
   private final double effectiveWeight;
   private final long latencyNanos;
+  private final long completed;
+  private final long faults;
   private final boolean usable;
   private final String explanation;
 
@@ -23,6 +25,8 @@ public final class MemberSnapshot {
     inFlight = member.inFlight();
     effectiveWeight = member.effectiveWeight();
     latencyNanos = member.latencyNanos();
+    completed = member.completed;
+    faults = member.faults;
     usable = member.isUsable();
     explanation = explain(member);
   }
@@ -64,6 +68,16 @@ public final class MemberSnapshot {
   /** See {@link Member#latencyNanos()}; empty before the first measurement. */
   public Optional<Duration> latency() {
     return latencyNanos == 0 ? Optional.empty() : Optional.of(Duration.ofNanos(latencyNanos));
+  }
+
+  /** How many leases on it have ended. */
+  public long completed() {
+    return completed;
+  }
+
+  /** How many of those counted against it. */
+  public long faults() {
+    return faults;
   }
 
   /** Whether the strategy may pick it. It may still prefer others, as it does to a backup. */

@@ -2,6 +2,7 @@ package io.evenkeel.core.pool;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breakers;
 import io.evenkeel.core.upstream.Member;
@@ -18,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Who is in the pool and in what state, and telling listeners so. Guarded by the pool's lock. */
 final class Membership {
@@ -62,7 +64,23 @@ final class Membership {
     return copy;
   }
 
-  void replace(List<Upstream> upstreams) {
+  /** Applies all settings but the members and the strategy. */
+  void configure(UpstreamPoolBuilder settings) {
+    List<PoolMember> members = selector.members().stream().map(PoolMember.class::cast).toList();
+    breakers.configure(settings.ejection);
+    slowStart.configure(settings.slowStart);
+    probing.configure(settings, members);
+    selector.limit(settings.maxInFlight);
+    for (PoolMember member : members) {
+      if (!settings.ejection.isEnabled()) {
+        requireNonNull(member.breaker).restore("ejection was turned off");
+      }
+      review(member, "probes were turned off");
+    }
+  }
+
+  /** If the strategy throws, nothing has changed. */
+  void replace(List<Upstream> upstreams, Balancer strategy) {
     List<PoolMember> next = new ArrayList<>(upstreams.size());
     List<Upstream> before = new ArrayList<>(upstreams.size());
     for (Upstream upstream : upstreams) {
@@ -77,7 +95,7 @@ final class Membership {
     }
     List<Member> previous = selector.members();
     try {
-      selector.replaceMembers(next);
+      selector.replaceMembers(next, strategy);
     } catch (RuntimeException | Error failure) {
       for (int index = 0; index < next.size(); index++) {
         PoolMember member = next.get(index);
@@ -133,6 +151,20 @@ final class Membership {
     CompletionStage<Void> idle = member.idle.copy();
     leaseEnded(member);
     return idle;
+  }
+
+  /** The token of the drain under way, if there is one. */
+  @Nullable Object pendingDrain(Upstream upstream) {
+    PoolMember member = known.get(upstream);
+    return member == null ? null : member.idle;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // the very drain that set the timer
+void drainOverdue(Upstream upstream, Object token) {
+    PoolMember member = known.get(upstream);
+    if (member != null && token == member.idle) {
+      tell(new PoolEvent(pool, member, member.state, "its time to drain is up", true));
+    }
   }
 
   void restore(Upstream upstream) {
@@ -201,8 +233,10 @@ final class Membership {
       slowStart.follow(member);
     }
     selector.move(member, member.dueTier(probing.failsOpen()));
-    PoolEvent event =
-        new PoolEvent(pool, member, previous, state == previous ? cause : member.reason);
+    tell(new PoolEvent(pool, member, previous, state == previous ? cause : member.reason, false));
+  }
+
+  private void tell(PoolEvent event) {
     for (PoolListener listener : listeners) {
       outbox.post(() -> listener.onChange(event));
     }

@@ -13,8 +13,11 @@ public final class PoolEvent {
   private final MemberState previousState;
   private final MemberState state;
   private final String reason;
+  private final boolean drainOverdue;
 
-  PoolEvent(String pool, Member member, MemberState previousState, String reason) {
+  PoolEvent(
+      String pool, Member member, MemberState previousState, String reason, boolean drainOverdue) {
+    this.drainOverdue = drainOverdue;
     this.pool = pool;
     this.member = member;
     this.previousState = previousState;
@@ -40,6 +43,14 @@ public final class PoolEvent {
   /** The state after the change; the same as before if only the weight or the reason changed. */
   public MemberState state() {
     return state;
+  }
+
+  /**
+   * True when the deadline of a drain has passed: whoever holds leases on the member should cut
+   * their work. The proxies do.
+   */
+  public boolean isDrainOverdue() {
+    return drainOverdue;
   }
 
   /** Why, in words for an operator. */

@@ -47,6 +47,9 @@ final class PoolMember implements Member {
   String probeReason = "";
   boolean drained;
 
+  long completed;
+  long faults;
+
   // Owned by SlowStart.
   boolean founder;
   Alarms.@Nullable Alarm rampStep;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.health.internal.ProbeLoop;
 import io.evenkeel.core.upstream.MemberState;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.random.RandomGenerator;
@@ -20,15 +21,16 @@ final class Probing {
 
   final CompletableFuture<Void> firstRound = new CompletableFuture<>();
 
-  private final @Nullable HealthCheck check;
-  private final @Nullable ScheduledExecutorService scheduler;
   private final RandomGenerator random;
   private final Outbox outbox;
   private final Verdicts verdicts;
 
   // Guarded by the pool's lock, as are all methods.
+  private @Nullable HealthCheck check;
+  private @Nullable ScheduledExecutorService scheduler;
   private int unchecked;
   private boolean firstRoundIn;
+  boolean awaitsDiscovery;
 
   Probing(UpstreamPoolBuilder settings, RandomGenerator random, Outbox outbox, Verdicts verdicts) {
     this.check = settings.healthCheck;
@@ -40,6 +42,22 @@ final class Probing {
 
   boolean failsOpen() {
     return check != null && check.failOpen();
+  }
+
+  /** Members keep their health, unless nothing probes them any more. */
+  void configure(UpstreamPoolBuilder settings, List<PoolMember> members) {
+    check = settings.healthCheck;
+    scheduler = settings.scheduler;
+    for (PoolMember member : members) {
+      if (check == null) {
+        stop(member);
+      } else if (member.probes != null) {
+        member.probes.configure(check);
+      } else {
+        start(member);
+        setProbed(member, MemberState.AVAILABLE);
+      }
+    }
   }
 
   void start(PoolMember member) {
@@ -72,7 +90,7 @@ final class Probing {
 
   /** Call at the end of a change. */
   void settle() {
-    if (unchecked == 0 && !firstRoundIn) {
+    if (unchecked == 0 && !awaitsDiscovery && !firstRoundIn) {
       firstRoundIn = true;
       outbox.post(() -> firstRound.complete(null));
     }

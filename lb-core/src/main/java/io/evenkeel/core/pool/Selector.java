@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class Selector implements Pick {
   private static final Tier[] TIERS = Tier.values();
 
-  private final Balancer balancer;
-  private final int maxInFlight;
+  private Balancer balancer;
+  private int maxInFlight;
   private final RandomGenerator random;
   private final LongSupplier clock;
   private final Map<Tier, Set<PoolMember>> tiers = new EnumMap<>(Tier.class);
@@ -47,14 +47,20 @@ final class Selector implements Pick {
   }
 
   /** Makes a picker for these members. If the strategy throws, nothing has changed. */
-  void replaceMembers(List<PoolMember> members) {
+  void replaceMembers(List<PoolMember> members, Balancer strategy) {
     PoolRoster next = new PoolRoster(members, random);
-    picker = requireNonNull(balancer.newPicker(next), "the balancer made no picker");
+    picker = requireNonNull(strategy.newPicker(next), "the balancer made no picker");
+    balancer = strategy;
     for (Member member : roster.members()) {
       ((PoolMember) member).watchers = PoolMember.UNWATCHED;
     }
     next.install();
     roster = next;
+  }
+
+  void limit(int limit) {
+    maxInFlight = limit;
+    roster.members().forEach(member -> refresh((PoolMember) member));
   }
 
   List<Member> members() {

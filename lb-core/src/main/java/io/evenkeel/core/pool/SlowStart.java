@@ -8,7 +8,7 @@ import java.time.Duration;
 final class SlowStart {
   private static final int STEPS = 20;
 
-  private final long windowNanos;
+  private long windowNanos;
   private final Alarms alarms;
   private final Selector selector;
 
@@ -18,9 +18,14 @@ final class SlowStart {
     this.selector = selector;
   }
 
+  /** Ramps under way take the new length at their next step. */
+  void configure(Duration window) {
+    windowNanos = window.toNanos();
+  }
+
   /** Call when the member's state has changed. */
   void follow(PoolMember member) {
-    if (member.state == MemberState.UNCHECKED || windowNanos == 0) {
+    if (member.state == MemberState.UNCHECKED) {
       return;
     }
     if (member.rampStep != null) {
@@ -28,7 +33,7 @@ final class SlowStart {
       member.rampStep = null;
     }
     // A pool's first members have nobody to leave the traffic to.
-    boolean ramps = member.state == MemberState.AVAILABLE && !member.founder;
+    boolean ramps = member.state == MemberState.AVAILABLE && !member.founder && windowNanos > 0;
     member.founder = false;
     if (ramps) {
       step(member, alarms.now());

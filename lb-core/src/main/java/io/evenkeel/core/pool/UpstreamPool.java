@@ -2,6 +2,7 @@ package io.evenkeel.core.pool;
 
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Upstream;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -67,6 +68,23 @@ public interface UpstreamPool extends AutoCloseable {
    */
   CompletionStage<Void> drain(Upstream upstream);
 
+  /**
+   * As {@link #drain(Upstream)}, but if leases are still open after the deadline, listeners get an
+   * event that says to {@linkplain PoolEvent#isDrainOverdue() cut their work}.
+   */
+  CompletionStage<Void> drain(
+      Upstream upstream, Duration deadline, ScheduledExecutorService scheduler);
+
+  /** A builder that holds this pool's settings as they are now, for {@link #reconfigure}. */
+  UpstreamPoolBuilder toBuilder();
+
+  /**
+   * Takes the builder's strategy, limits, health settings, slow start and discovery, and its
+   * upstreams if it has been given any, all in one step. Members that stay keep their counts and
+   * health. The name, clock, randomness and listeners stay as they are.
+   */
+  void reconfigure(UpstreamPoolBuilder settings);
+
   /** Undoes {@link #drain}. Does nothing to an upstream that is not draining. */
   void restore(Upstream upstream);
 
@@ -78,7 +96,10 @@ public interface UpstreamPool extends AutoCloseable {
    */
   List<MemberSnapshot> explain();
 
-  /** Completes when every member has had its first probe, or at once if there are no probes. */
+  /**
+   * Completes when discovery has first answered and every member has had its first probe; at once
+   * if there is neither.
+   */
   CompletionStage<Void> ready();
 
   /** Tells the listener of every change from now on. */
@@ -88,8 +109,8 @@ public interface UpstreamPool extends AutoCloseable {
   void removeListener(PoolListener listener);
 
   /**
-   * Stops probing, fails the waiters and refuses new leases. Open leases can still be completed.
-   * Nothing that the host supplied is closed.
+   * Stops probing and discovery, fails the waiters and refuses new leases. Open leases can still be
+   * completed. Nothing that the host supplied is closed.
    */
   @Override
   void close();

@@ -3,6 +3,7 @@ package io.evenkeel.core.pool;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.discovery.Discovery;
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.internal.Checks;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class UpstreamPoolBuilder {
   final String name;
   final List<PoolListener> listeners = new ArrayList<>();
-  List<Upstream> upstreams = List.of();
+  @Nullable List<Upstream> upstreams;
+  @Nullable Discovery discovery;
   Balancer balancer = Balancer.leastConnections();
   int maxInFlight = Integer.MAX_VALUE;
   int queueSize = 1000;
@@ -37,9 +39,37 @@ public final class UpstreamPoolBuilder {
     this.name = Text.printable(Checks.notBlank("a pool's name", name));
   }
 
-  /** The first members. Default: none. */
+  /** What {@link UpstreamPool#reconfigure} can change, without the upstreams. */
+  UpstreamPoolBuilder snapshot() {
+    if (healthCheck != null && scheduler == null) {
+      throw new IllegalStateException(
+          "pool " + name + " has a health check, so it needs a scheduler to run the probes on");
+    }
+    UpstreamPoolBuilder copy = new UpstreamPoolBuilder(name);
+    copy.balancer = balancer;
+    copy.discovery = discovery;
+    copy.maxInFlight = maxInFlight;
+    copy.queueSize = queueSize;
+    copy.queueTimeout = queueTimeout;
+    copy.slowStart = slowStart;
+    copy.ejection = ejection;
+    copy.healthCheck = healthCheck;
+    copy.scheduler = scheduler;
+    return copy;
+  }
+
+  /** The members. Default: none. */
   public UpstreamPoolBuilder upstreams(Collection<Upstream> upstreams) {
     this.upstreams = Membership.distinct(upstreams);
+    return this;
+  }
+
+  /**
+   * Lets a source replace the members from now on. Any {@link #upstreams} serve until it first
+   * does.
+   */
+  public UpstreamPoolBuilder discovery(Discovery discovery) {
+    this.discovery = requireNonNull(discovery);
     return this;
   }
 
@@ -118,12 +148,8 @@ public final class UpstreamPoolBuilder {
    * @throws IllegalStateException if there is a health check but no scheduler
    */
   public UpstreamPool build() {
-    if (healthCheck != null && scheduler == null) {
-      throw new IllegalStateException(
-          "pool " + name + " has a health check, so it needs a scheduler to run the probes on");
-    }
     UpstreamPool pool = new LockedPool(this);
-    pool.update(upstreams);
+    pool.reconfigure(this);
     return pool;
   }
 }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Callers that wait for a lease, first come first served. Guarded by the pool's lock. */
 final class WaitQueue {
   private final String pool;
-  private final int capacity;
-  private final Duration timeout;
+  private int capacity;
+  private volatile Duration timeout;
   private final Selector selector;
   private final Outbox outbox;
   private final Function<PoolMember, Lease> grant;
@@ -29,6 +29,12 @@ final class WaitQueue {
     this.selector = selector;
     this.outbox = outbox;
     this.grant = grant;
+  }
+
+  /** Those who wait already keep their places and their timeouts. */
+  void configure(UpstreamPoolBuilder settings) {
+    capacity = settings.queueSize;
+    timeout = settings.queueTimeout;
   }
 
   /** Queues a request that found no member, or returns why it cannot wait. */

@@ -20,6 +20,12 @@ public final class Outcome {
    */
   public static final Outcome TIMEOUT = new Outcome("timeout");
 
+  /**
+   * The upstream answered with an error of its own, as with HTTP 500. This counts only toward its
+   * failure rate, where it is compared with its peers.
+   */
+  public static final Outcome ERROR = new Outcome("error");
+
   /** The work ended for a reason that says nothing about the upstream, such as a client's abort. */
   public static final Outcome CANCELLED = new Outcome("cancelled");
 

@@ -37,6 +37,7 @@ public final class Breaker {
   private int failuresBeforeResponse;
   private int failuresAfterResponse;
 
+  private @Nullable Window window;
   private long lastEjectionNanos;
   private long restoredAt;
 
@@ -79,7 +80,19 @@ public final class Breaker {
       return;
     }
     boolean trial = ticket != era;
-    if (outcome == Outcome.SUCCESS) {
+    if (phase == Phase.SERVING && outcome != Outcome.CANCELLED && pool.settings.isEnabled()) {
+      window = window == null ? new Window() : window;
+      if (pool.isOutlierAfter(outcome.isFault(), window) && pool.mayEjectFor(Outcome.ERROR)) {
+        eject(
+            "failed "
+                + window.faults
+                + " of "
+                + window.requests
+                + " requests, far more than its peers");
+        return;
+      }
+    }
+    if (outcome == Outcome.SUCCESS || (outcome == Outcome.ERROR && phase == Phase.SERVING)) {
       failuresAfterResponse = 0;
       if (!responded) {
         responded(ticket);
@@ -141,6 +154,7 @@ public final class Breaker {
       expiry = null;
     }
     era += 2;
+    window = null;
     failuresBeforeResponse = 0;
     failuresAfterResponse = 0;
     reason = why;

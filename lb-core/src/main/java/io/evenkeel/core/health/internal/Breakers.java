@@ -5,7 +5,13 @@ import io.evenkeel.core.upstream.Outcome;
 
 /** What the breakers of one pool share. Guarded by the pool's lock. */
 public final class Breakers {
-  final Ejection settings;
+  /**
+   * Standard errors that a difference in rates must exceed, since it is tested on every failure.
+   */
+  private static final double CHANCE = 3;
+
+  Ejection settings;
+  private final Window everyone = new Window();
   final Alarms alarms;
   int members;
   int ejected;
@@ -13,6 +19,10 @@ public final class Breakers {
   public Breakers(Ejection settings, Alarms alarms) {
     this.settings = settings;
     this.alarms = alarms;
+  }
+
+  public void configure(Ejection settings) {
+    this.settings = settings;
   }
 
   /** A breaker for a member that joins. It runs {@code onChange} after each change of phase. */
@@ -25,6 +35,23 @@ public final class Breakers {
   public void remove(Breaker breaker) {
     members--;
     breaker.retire();
+  }
+
+  /** Counts a result, and says whether the member now fails far more often than its peers. */
+  boolean isOutlierAfter(boolean fault, Window own) {
+    long now = alarms.now();
+    long span = settings.window().toNanos();
+    own.add(fault, now, span);
+    everyone.add(fault, now, span);
+    int others = everyone.requests - own.requests;
+    if (!fault || own.requests < settings.minimumVolume() || others <= 0) {
+      return false;
+    }
+    double excess =
+        (double) own.faults / own.requests - (double) (everyone.faults - own.faults) / others;
+    double common = (double) everyone.faults / everyone.requests;
+    double standardError = Math.sqrt(common * (1 - common) * (1.0 / own.requests + 1.0 / others));
+    return excess > settings.excessFailureRate() + CHANCE * standardError;
   }
 
   /** A fault that a request can provoke anywhere must not empty the pool. */

@@ -35,7 +35,7 @@ public final class ProbeLoop {
     void onVerdict(ProbeLoop source, boolean healthy, String reason);
   }
 
-  private final HealthCheck settings;
+  private volatile HealthCheck settings;
   private final Supplier<Upstream> upstream;
   private final ScheduledExecutorService scheduler;
   private final SplittableRandom random;
@@ -60,6 +60,11 @@ public final class ProbeLoop {
     this.scheduler = scheduler;
     this.random = new SplittableRandom(seed);
     this.listener = listener;
+  }
+
+  /** Takes effect after the pause that is running. */
+  public void configure(HealthCheck settings) {
+    this.settings = settings;
   }
 
   public void start() {
@@ -102,6 +107,13 @@ public final class ProbeLoop {
   }
 
   private void record(ProbeResult result) {
+    if (result.isConclusive()) {
+      count(result);
+    }
+    scheduleNext();
+  }
+
+  private void count(ProbeResult result) {
     contraryResults = result.isHealthy() == healthy ? 0 : contraryResults + 1;
     if (!decided || contraryResults >= (healthy ? settings.fall() : settings.rise())) {
       String probes = contraryResults > 1 ? contraryResults + " probes in a row" : "a probe";
@@ -113,6 +125,9 @@ public final class ProbeLoop {
           healthy,
           healthy ? "passed " + probes : "failed " + probes + ": " + result.reason());
     }
+  }
+
+  private void scheduleNext() {
     double stretch = 1 + settings.jitter() * (2 * random.nextDouble() - 1);
     nextProbe = schedule(this::probe, (long) (settings.interval().toNanos() * stretch));
     if (stopped) {

@@ -1,0 +1,10 @@
+/**
+ * Where a pool's members come from, when that changes by itself.
+ *
+ * <p>A {@link io.evenkeel.core.discovery.Discovery} always gives the whole set, never a difference,
+ * so a missed update does no lasting harm.
+ */
+@NullMarked
+package io.evenkeel.core.discovery;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package io.evenkeel.core.health.internal;
+
+/** Counts results over a span of time that slides in fifths. Guarded by the pool's lock. */
+final class Window {
+  private static final int SLICES = 5;
+
+  private final int[] slices = new int[2 * SLICES];
+  private long current;
+  int requests;
+  int faults;
+
+  void add(boolean fault, long now, long spanNanos) {
+    long slice = Math.floorDiv(now, Math.max(1, spanNanos / SLICES));
+    // A slice before the current one means that the span has changed.
+    long expired = slice < current ? SLICES : Math.min(SLICES, slice - current);
+    for (long back = 0; back < expired; back++) {
+      int at = 2 * Math.floorMod(slice - back, SLICES);
+      requests -= slices[at];
+      faults -= slices[at + 1];
+      slices[at] = 0;
+      slices[at + 1] = 0;
+    }
+    current = slice;
+    int at = 2 * Math.floorMod(slice, SLICES);
+    slices[at]++;
+    requests++;
+    if (fault) {
+      slices[at + 1]++;
+      faults++;
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package io.evenkeel.core.pool;
+
+import io.evenkeel.core.discovery.Discovery;
+import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.upstream.Upstream;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One discovery feeding one pool. */
+final class Subscription implements Discovery.Feed {
+  private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
+
+  /** Takes a set into the pool, unless the subscription has been replaced. Null is no news. */
+  @FunctionalInterface
+  interface Sink {
+    void accept(Subscription source, @Nullable List<Upstream> upstreams);
+  }
+
+  final Discovery discovery;
+  private final String pool;
+  private final Sink sink;
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private volatile String lastFailure = "";
+
+  Subscription(Discovery discovery, String pool, Sink sink) {
+    this.discovery = discovery;
+    this.pool = pool;
+    this.sink = sink;
+  }
+
+  void start() {
+    try {
+      discovery.start(this);
+    } catch (RuntimeException failure) {
+      failed(Text.of(failure));
+    }
+  }
+
+  void close() {
+    closed.complete(null);
+  }
+
+  @Override
+  public void update(Collection<Upstream> upstreams) {
+    lastFailure = "";
+    sink.accept(this, List.copyOf(upstreams).stream().distinct().toList());
+  }
+
+  @Override
+  public void failed(String reason) {
+    if (!reason.equals(lastFailure) && !closed.isDone()) {
+      lastFailure = reason;
+      LOG.warn("pool {}: discovery failed, so its members stay: {}", pool, Text.printable(reason));
+    }
+    sink.accept(this, null);
+  }
+
+  @Override
+  public void onClose(Runnable stop) {
+    closed.thenRun(stop);
+  }
+}
