@@ -7,8 +7,11 @@ module io.evenkeel.netty {
   requires transitive io.netty.handler;
   requires transitive io.netty.transport;
   requires io.netty.codec;
+  requires io.netty.codec.dns;
   requires io.netty.codec.haproxy;
   requires io.netty.codec.http2;
+  requires io.netty.resolver;
+  requires io.netty.resolver.dns;
   requires io.netty.transport.classes.epoll;
   requires io.netty.transport.unix.common;
   requires org.slf4j;

@@ -40,6 +40,14 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
     return new Builder();
   }
 
+  /**
+   * Takes the builder's settings in one step. Work in flight finishes under the old ones. Unused
+   * connections are kept if the dialer is the same object, and are otherwise closed.
+   */
+  default void reconfigure(Builder settings) {
+    ((PoolBackend) this).apply(settings.settings());
+  }
+
   /** The pool that chooses the upstreams. */
   UpstreamPool pool();
 
@@ -56,11 +64,17 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
     private Dialer dialer = Dialer.builder().build();
     private Duration responseTimeout = Duration.ofMinutes(1);
     private Duration idleTimeout = Duration.ofSeconds(4);
-    private int attempts = 3;
+    private RetryPolicy retry = RetryPolicy.builder().build();
+    private double retryBudget = 0.2;
+    private boolean closeOnUnhealthy;
+    private Duration maxAge = Duration.ZERO;
     private @Nullable ToIntFunction<Upstream> warmConnections;
     private List<EventLoop> warmLoops = List.of();
     private IntFunction<Outcome> statusOutcomes =
-        status -> status >= 502 && status <= 504 ? Outcome.UNAVAILABLE : Outcome.SUCCESS;
+        status ->
+            status >= 502 && status <= 504
+                ? Outcome.UNAVAILABLE
+                : status >= 500 ? Outcome.ERROR : Outcome.SUCCESS;
 
     private Builder() {}
 
@@ -88,9 +102,35 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
       return this;
     }
 
-    /** How often one request or connection may be tried, the first time included. Default 3. */
-    public Builder attempts(int attempts) {
-      this.attempts = Checks.between("attempts", 1, 100, attempts);
+    /** When a request or connection is tried again. Default: {@link RetryPolicy}'s defaults. */
+    public Builder retry(RetryPolicy retry) {
+      this.retry = requireNonNull(retry);
+      return this;
+    }
+
+    /**
+     * How many retries after a status or a timeout each request earns. Twenty can be saved up.
+     * Default 0.2.
+     */
+    public Builder retryBudget(double perRequest) {
+      retryBudget = Checks.fraction("the retry budget", perRequest);
+      return this;
+    }
+
+    /**
+     * Whether all work on a member is cut when its probes turn it unhealthy. By default it goes on.
+     */
+    public Builder closeOnUnhealthy(boolean close) {
+      closeOnUnhealthy = close;
+      return this;
+    }
+
+    /**
+     * Resets a TCP relay or upgraded connection at a random point in the last fifth of this age, so
+     * that load spreads again after a scale-up. Default: no limit.
+     */
+    public Builder maxConnectionAge(Duration age) {
+      maxAge = Checks.positive("max-connection-age", age);
       return this;
     }
 
@@ -122,7 +162,8 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
     /**
      * What an HTTP status says of the upstream. For gRPC it is asked about 503 for UNAVAILABLE, and
      * 500 for UNKNOWN, INTERNAL and DATA_LOSS. Called on event loops. By default 502, 503 and 504
-     * are {@link Outcome#UNAVAILABLE}, and all others {@link Outcome#SUCCESS}.
+     * are {@link Outcome#UNAVAILABLE}, other 5xx {@link Outcome#ERROR}, and the rest {@link
+     * Outcome#SUCCESS}.
      */
     public Builder statusOutcomes(IntFunction<Outcome> outcomes) {
       statusOutcomes = requireNonNull(outcomes);
@@ -136,6 +177,10 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
      *     header to send
      */
     public Backend build(UpstreamPool pool) {
+      return PoolBackend.start(pool, settings());
+    }
+
+    private BackendSettings settings() {
       if (warmConnections != null && warmLoops.isEmpty()) {
         throw new IllegalStateException("warm connections need eventLoops(group) to be opened on");
       }
@@ -143,16 +188,17 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
         throw new IllegalStateException(
             "a connection that begins with a client's PROXY header cannot be warm");
       }
-      return PoolBackend.start(
-          pool,
-          new BackendSettings(
-              (SocketDialer) dialer,
-              responseTimeout.toNanos(),
-              idleTimeout.toNanos(),
-              attempts,
-              requireNonNullElse(warmConnections, upstream -> 0),
-              warmConnections == null ? List.of() : warmLoops,
-              statusOutcomes));
+      return new BackendSettings(
+          (SocketDialer) dialer,
+          responseTimeout.toNanos(),
+          idleTimeout.toNanos(),
+          retry,
+          retryBudget,
+          closeOnUnhealthy,
+          maxAge.toNanos(),
+          requireNonNullElse(warmConnections, upstream -> 0),
+          warmConnections == null ? List.of() : warmLoops,
+          statusOutcomes);
     }
   }
 }

@@ -8,6 +8,8 @@ import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.connection.internal.Connection;
+import io.evenkeel.netty.connection.internal.SocketDialer;
+import io.evenkeel.netty.internal.ProxyError;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -63,7 +65,10 @@ final class ProbeConnections {
                 if (dial.isSuccess()) {
                   conversation.accept(new Connection(target(probe), dial.getNow()), result);
                 } else {
-                  result.complete(ProbeResult.unhealthy(Text.of(dial.cause())));
+                  String cause = Text.of(dial.cause());
+                  boolean ours = SocketDialer.classify(dial.cause()) == ProxyError.OUT_OF_SOCKETS;
+                  result.complete(
+                      ours ? ProbeResult.inconclusive(cause) : ProbeResult.unhealthy(cause));
                 }
               });
         });

@@ -15,6 +15,7 @@ import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.AddressRanges;
 import io.evenkeel.netty.internal.NettyVersion;
 import io.evenkeel.netty.internal.OpenClients;
+import io.evenkeel.netty.internal.ReplaceableInitializer;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
@@ -42,16 +43,39 @@ import org.jspecify.annotations.Nullable;
  * <p>Thread-safe. It starts no thread and runs on the event loops of its clients' channels.
  */
 public final class HttpProxy implements AutoCloseable {
-  private final HttpSettings settings;
-  private final ChannelInitializer<Channel> initializer;
+  private record Generation(HttpSettings settings, Doorway doorway, ChannelHandler initializer) {}
+
+  private final DefaultBackends defaults = new DefaultBackends();
+  private final OpenClients clients = new OpenClients(defaults::close);
+  private volatile Generation current;
 
   private HttpProxy(Builder builder) {
-    DefaultBackends defaults = new DefaultBackends();
+    current = generation(builder);
+  }
+
+  /**
+   * Takes the builder's routes, filters, ingress and timeouts in one step. Exchanges in flight
+   * finish under the old ones, and open connections stay open.
+   */
+  public synchronized void reconfigure(Builder settings) {
+    Generation next = generation(settings);
+    next.doorway.succeed(current.doorway);
+    current = next;
+  }
+
+  private HttpSettings latest() {
+    return current.settings;
+  }
+
+  private Generation generation(Builder builder) {
+    if (builder.routes.isEmpty() && builder.filters.isEmpty() && builder.fallback == null) {
+      throw new IllegalStateException("an HTTP proxy needs a pool, a backend, a route or a filter");
+    }
     List<Route> routes = new ArrayList<>(builder.routes);
     if (builder.fallback != null) {
       routes.add(builder.fallback);
     }
-    settings =
+    HttpSettings settings =
         new HttpSettings(
             List.copyOf(builder.filters),
             new Router(routes, builder.hashKey, defaults),
@@ -61,12 +85,15 @@ public final class HttpProxy implements AutoCloseable {
             builder.tunnelTimeout.toNanos(),
             builder.filterTimeout.toNanos(),
             builder.answerHalfClosed,
-            new OpenClients(defaults::close));
-    initializer =
-        ((Doorway) builder.ingress)
-            .initializer(
-                List.of(ApplicationProtocolNames.HTTP_2, ApplicationProtocolNames.HTTP_1_1),
-                channel -> Http1.serve(channel.pipeline(), settings));
+            clients,
+            this::latest);
+    Doorway doorway = (Doorway) builder.ingress;
+    return new Generation(
+        settings,
+        doorway,
+        doorway.initializer(
+            List.of(ApplicationProtocolNames.HTTP_2, ApplicationProtocolNames.HTTP_1_1),
+            channel -> Http1.serve(channel.pipeline(), settings)));
   }
 
   /** Starts from the default settings. */
@@ -79,7 +106,7 @@ public final class HttpProxy implements AutoCloseable {
    * A child handler for any number of server bootstraps. It speaks HTTP/1.0, 1.1 and 2 on one port.
    */
   public ChannelInitializer<Channel> initializer() {
-    return initializer;
+    return new ReplaceableInitializer(() -> current.initializer);
   }
 
   /**
@@ -88,7 +115,7 @@ public final class HttpProxy implements AutoCloseable {
    * limits and the time that a head may take, and the ingress does not apply.
    */
   public ChannelHandler newHandler() {
-    return Http1.behindCodec(settings);
+    return Http1.behindCodec(latest());
   }
 
   /**
@@ -99,7 +126,7 @@ public final class HttpProxy implements AutoCloseable {
    * @return a stage that completes when the last connection has closed
    */
   public CompletionStage<Void> shutdown(Duration delay, Duration grace) {
-    return settings.clients().shutdown(delay, grace);
+    return clients.shutdown(delay, grace);
   }
 
   /** Shuts down with no delay and no grace. Does not wait. */
@@ -211,10 +238,6 @@ public final class HttpProxy implements AutoCloseable {
      * @throws IllegalStateException if it has no route, filter, pool or backend
      */
     public HttpProxy build() {
-      if (routes.isEmpty() && filters.isEmpty() && fallback == null) {
-        throw new IllegalStateException(
-            "an HTTP proxy needs a pool, a backend, a route or a filter");
-      }
       return new HttpProxy(this);
     }
   }

@@ -7,6 +7,7 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
@@ -41,7 +42,7 @@ public final class Route {
   private final List<Filter> filters;
   private final Duration responseTimeout;
   private final Duration idleTimeout;
-  private final int attempts;
+  private final @Nullable RetryPolicy retry;
   final @Nullable HostPattern host;
   final @Nullable List<String> pathPrefix;
   private final List<Predicate<Exchange>> conditions;
@@ -51,7 +52,7 @@ public final class Route {
     filters = List.copyOf(builder.filters);
     responseTimeout = builder.responseTimeout;
     idleTimeout = builder.idleTimeout;
-    attempts = builder.attempts;
+    retry = builder.retry;
     this.pool = pool;
     this.backend = backend;
     hashKey = builder.hashKey;
@@ -78,7 +79,7 @@ public final class Route {
         hashKey != null ? hashKey : usualKey,
         responseTimeout.toNanos(),
         idleTimeout.toNanos(),
-        attempts);
+        retry);
   }
 
   boolean meetsConditions(Exchange exchange) {
@@ -102,7 +103,7 @@ public final class Route {
     private final List<Filter> filters = new ArrayList<>();
     private Duration responseTimeout = Duration.ZERO;
     private Duration idleTimeout = Duration.ZERO;
-    private int attempts;
+    private @Nullable RetryPolicy retry;
     private @Nullable String name;
     private @Nullable RequestKey hashKey;
     private @Nullable HostPattern host;
@@ -181,9 +182,9 @@ public final class Route {
       return this;
     }
 
-    /** Overrides the backend's {@link Backend.Builder#attempts}. */
-    public Builder attempts(int attempts) {
-      this.attempts = Checks.between("attempts", 1, 100, attempts);
+    /** Overrides the backend's {@link Backend.Builder#retry}. The budget stays the backend's. */
+    public Builder retry(RetryPolicy retry) {
+      this.retry = requireNonNull(retry);
       return this;
     }
 

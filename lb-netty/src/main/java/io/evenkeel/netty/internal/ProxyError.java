@@ -40,6 +40,8 @@ public enum ProxyError {
   RESPONSE_MALFORMED(502, "http_protocol_error"),
   RESPONSE_TIMEOUT(504, "connection_read_timeout"),
 
+  /** The upstream was drained past its deadline, or turned unhealthy. */
+  EVICTED(502, "destination_unavailable"),
   FILTER_TIMEOUT(504, "proxy_internal_error"),
   /** This process ran out of descriptors or ports. */
   OUT_OF_SOCKETS(503, "proxy_internal_error"),

@@ -12,6 +12,7 @@ import io.evenkeel.netty.ingress.Ingress;
 import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.NettyVersion;
 import io.evenkeel.netty.internal.OpenClients;
+import io.evenkeel.netty.internal.ReplaceableInitializer;
 import io.evenkeel.netty.internal.http.HostPattern;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -37,20 +38,38 @@ import org.jspecify.annotations.Nullable;
  * and a failed connect moves to another upstream. Thread-safe.
  */
 public final class TcpProxy implements AutoCloseable {
-  private final TcpSettings settings;
-  private final ChannelInitializer<Channel> initializer;
+  private record Generation(TcpSettings settings, Doorway doorway, ChannelHandler initializer) {}
+
+  private final DefaultBackends defaults = new DefaultBackends();
+  private final OpenClients clients = new OpenClients(defaults::close);
+  private volatile Generation current;
 
   private TcpProxy(Builder builder) {
-    DefaultBackends defaults = new DefaultBackends();
-    settings =
+    current = generation(builder);
+  }
+
+  /** Takes the builder's settings in one step. Open connections go on under the old ones. */
+  public synchronized void reconfigure(Builder settings) {
+    Generation next = generation(settings);
+    next.doorway.succeed(current.doorway);
+    current = next;
+  }
+
+  private Generation generation(Builder builder) {
+    if (builder.pool == null && builder.backend == null && builder.byServerName.isEmpty()) {
+      throw new IllegalStateException("a TCP proxy needs a pool, a backend or a route");
+    }
+    TcpSettings settings =
         new TcpSettings(
             List.copyOf(builder.byServerName),
             defaults.resolve(builder.backend, builder.pool),
             builder.hashKey,
             builder.tunnelTimeout.toNanos(),
-            new OpenClients(defaults::close));
+            clients);
     Doorway doorway = (Doorway) builder.ingress;
-    initializer =
+    return new Generation(
+        settings,
+        doorway,
         doorway.initializer(
             List.of(),
             channel ->
@@ -60,7 +79,7 @@ public final class TcpProxy implements AutoCloseable {
                         new TcpSession(
                             settings,
                             doorway.expectsProxyHeader(channel),
-                            doorway.terminatesTls())));
+                            doorway.terminatesTls()))));
   }
 
   /** Starts from the default settings. */
@@ -71,7 +90,7 @@ public final class TcpProxy implements AutoCloseable {
 
   /** A child handler for any number of server bootstraps. */
   public ChannelInitializer<Channel> initializer() {
-    return initializer;
+    return new ReplaceableInitializer(() -> current.initializer);
   }
 
   /**
@@ -79,7 +98,7 @@ public final class TcpProxy implements AutoCloseable {
    * ingress does not apply.
    */
   public ChannelHandler newHandler() {
-    return new TcpSession(settings, false, false);
+    return new TcpSession(current.settings, false, false);
   }
 
   /**
@@ -89,7 +108,7 @@ public final class TcpProxy implements AutoCloseable {
    * @return a stage that completes when the last connection has closed
    */
   public CompletionStage<Void> shutdown(Duration delay, Duration grace) {
-    return settings.clients().shutdown(delay, grace);
+    return clients.shutdown(delay, grace);
   }
 
   /** Shuts down with no delay and no grace. Does not wait. */
@@ -174,9 +193,6 @@ public final class TcpProxy implements AutoCloseable {
      * @throws IllegalStateException if it has no pool, backend or route
      */
     public TcpProxy build() {
-      if (pool == null && backend == null && byServerName.isEmpty()) {
-        throw new IllegalStateException("a TCP proxy needs a pool, a backend or a route");
-      }
       return new TcpProxy(this);
     }
   }

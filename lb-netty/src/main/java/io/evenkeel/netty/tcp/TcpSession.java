@@ -112,14 +112,14 @@ final class TcpSession extends ChannelInboundHandlerAdapter
       return;
     }
     PoolBackend backend = settings.backendFor(serverName);
-    if (backend == null) {
+    if (backend == null || backend.settings().dialer().speaksHttp2()) {
       abort();
       return;
     }
     String key = settings.hashKey().apply(channel());
     LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withKey(key);
     placement = new Placement(backend, channel(), request, true, this);
-    placement.start(backend.settings().attempts());
+    placement.start(placement.settings().retry());
   }
 
   @Override
@@ -141,7 +141,7 @@ final class TcpSession extends ChannelInboundHandlerAdapter
       connection.close();
       return;
     }
-    requireNonNull(placement).responded();
+    requireNonNull(placement).beginRelay();
     ByteBuf greeting = connection.takeGreeting();
     relay = new Relay(channel().eventLoop(), settings.tunnelNanos(), this::ended);
     ctx.pipeline().addBefore(ctx.name(), null, relay.clientLeg());
@@ -151,6 +151,11 @@ final class TcpSession extends ChannelInboundHandlerAdapter
 
   @Override
   public void failed(ProxyError error) {
+    abort();
+  }
+
+  @Override
+  public void evicted() {
     abort();
   }
 

@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Key;
+import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestAttribute;
 import io.evenkeel.netty.http.filter.Filters;
@@ -223,7 +224,10 @@ class FilterTest extends ProxyTest {
                 .pathPrefix("/stalls")
                 .idleTimeout(ofMillis(50))
                 .to(rig.pool(origin.upstream())))
-        .route(Route.builder().attempts(1).to(rig.pool(rig.refusing(), origin.upstream())));
+        .route(
+            Route.builder()
+                .retry(RetryPolicy.builder().attempts(1).build())
+                .to(rig.pool(rig.refusing(), origin.upstream())));
     Wire client = listen();
     assertThat(client.ask("GET /once").status()).isEqualTo(502);
     assertThat(client.ask("GET /quick").status()).isEqualTo(504);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.RetryPolicy;
 import io.netty.channel.EventLoop;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -16,7 +17,10 @@ public record BackendSettings(
     SocketDialer dialer,
     long responseNanos,
     long idleNanos,
-    int attempts,
+    RetryPolicy retry,
+    double retryBudget,
+    boolean closeOnUnhealthy,
+    long maxAgeNanos,
     ToIntFunction<Upstream> warmConnections,
     List<EventLoop> warmLoops,
     IntFunction<Outcome> statusOutcomes) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class IdleConnections {
   private final EventLoop loop;
-  private final long timeoutNanos;
+  final long timeoutNanos;
   private final Deadline expiry;
   private final ArrayDeque<Connection> oldestFirst = new ArrayDeque<>();
   private boolean timing;

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.connection.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.pool.Lease;
@@ -8,11 +9,13 @@ import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.NoUpstreamException;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,9 +33,19 @@ public final class Placement {
 
     /** The placement has finished, and holds nothing. */
     void failed(ProxyError error);
+
+    /** The work must be cut now. The owner then finishes the placement, as on any ending. */
+    void evicted();
   }
 
+  // Owned by Placements.
+  @Nullable Placement previous;
+  @Nullable Placement next;
+
   private final PoolBackend backend;
+  private final BackendSettings settings;
+  private final PoolBackend.Local local;
+  private final Stock stock;
   private final Channel client;
   private final EventLoop loop;
   private final boolean forRelay;
@@ -43,6 +56,7 @@ public final class Placement {
   private @Nullable Lease lease;
   private @Nullable Future<?> pending;
   private @Nullable ProxyError lastError;
+  private @Nullable Future<?> ageLimit;
   private boolean finished;
 
   public Placement(
@@ -53,10 +67,22 @@ public final class Placement {
     this.request = request;
     this.forRelay = forRelay;
     this.owner = owner;
+    this.settings = backend.settings();
+    this.local = backend.local(loop);
+    this.stock = local.stock(settings.dialer());
   }
 
-  public void start(int attempts) {
-    attemptsLeft = attempts;
+  /** The backend's settings as they were when this began. */
+  public BackendSettings settings() {
+    return settings;
+  }
+
+  public void start(RetryPolicy retry) {
+    local.placements.add(this);
+    attemptsLeft = retry.attempts();
+    if (retry.needsBudget()) {
+      backend.budget.earn(settings.retryBudget());
+    }
     attempt(request);
   }
 
@@ -126,9 +152,59 @@ public final class Placement {
     }
   }
 
+  /**
+   * Moves on to another upstream, if one is free now and the attempts and the budget allow.
+   * Otherwise nothing changes, so that the client can still be given what this upstream said.
+   *
+   * @param leave lets go of the current upstream
+   */
+  public boolean retryOnBudget(Outcome outcome, Runnable leave) {
+    Lease current = requireNonNull(lease);
+    if (attemptsLeft == 0 || !backend.budget.spend()) {
+      return false;
+    }
+    LeaseRequest elsewhere = request.avoiding(current.upstream());
+    Lease other = null;
+    try {
+      other = backend.pool().tryAcquire(elsewhere).orElse(null);
+    } catch (RuntimeException strategyFailure) {
+      LOG.warn("Pool {} failed to choose an upstream", backend.pool().name(), strategyFailure);
+    }
+    if (other == null) {
+      backend.budget.refund();
+      return false;
+    }
+    attemptsLeft--;
+    request = elsewhere;
+    leave.run();
+    current.complete(outcome);
+    leased(other);
+    return true;
+  }
+
+  /** Starts the maximum age, if there is one, of a connection that now only relays bytes. */
+  public void beginRelay() {
+    responded();
+    if (settings.maxAgeNanos() > 0) {
+      long age = (long) (settings.maxAgeNanos() * ThreadLocalRandom.current().nextDouble(0.8, 1));
+      ageLimit = loop.schedule(this::evict, age, NANOSECONDS);
+    }
+  }
+
+  void evict() {
+    owner.evicted();
+  }
+
   /** Completes the lease, and abandons any wait. Later calls do nothing. */
   public void finish(Outcome outcome) {
+    if (finished) {
+      return;
+    }
     finished = true;
+    local.placements.remove(this);
+    if (ageLimit != null) {
+      ageLimit.cancel(false);
+    }
     if (pending != null) {
       pending.cancel(false);
     }
@@ -177,7 +253,7 @@ public final class Placement {
 
   private void leased(Lease granted) {
     lease = granted;
-    Connection kept = backend.stock(loop).take(granted.member(), forRelay);
+    Connection kept = stock.take(granted.member(), forRelay);
     if (kept != null) {
       owner.connected(kept);
     } else {
@@ -186,7 +262,7 @@ public final class Placement {
   }
 
   private void dial(Member member, boolean again) {
-    io.netty.util.concurrent.Future<Channel> dial = backend.stock(loop).open(member, client);
+    io.netty.util.concurrent.Future<Channel> dial = stock.open(member, client);
     pending = dial;
     dial.addListener(
         done -> {
@@ -194,11 +270,11 @@ public final class Placement {
           if (!dial.isSuccess()) {
             dialFailed(member, dial.cause());
           } else if (finished) {
-            backend.stock(loop).adopt(member, dial.getNow()).giveUp();
+            stock.adopt(member, dial.getNow()).giveUp();
           } else {
             // A stale socket and the refusal that explains it are one attempt, not two.
             attemptsLeft -= again ? 1 : 0;
-            owner.connected(backend.stock(loop).adopt(member, dial.getNow()));
+            owner.connected(stock.adopt(member, dial.getNow()));
           }
         });
   }

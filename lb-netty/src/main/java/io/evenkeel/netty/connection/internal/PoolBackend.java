@@ -1,8 +1,9 @@
 package io.evenkeel.netty.connection.internal;
 
+import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.PoolListener;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.netty.connection.Backend;
 import io.netty.channel.EventLoop;
 import java.util.Map;
@@ -12,10 +13,12 @@ import java.util.function.Consumer;
 
 /** The backend: follows the pool's changes, and gives each event loop a stock of connections. */
 public final class PoolBackend implements Backend {
+  final RetryBudget budget = new RetryBudget();
+
   private final UpstreamPool pool;
-  private final BackendSettings settings;
-  private final Map<EventLoop, Stock> stocks = new ConcurrentHashMap<>();
-  private final PoolListener listener = event -> follow(event.member());
+  private final Map<EventLoop, Local> locals = new ConcurrentHashMap<>();
+  private final PoolListener listener = this::onChange;
+  private volatile BackendSettings settings;
   private volatile boolean closed;
 
   private PoolBackend(UpstreamPool pool, BackendSettings settings) {
@@ -26,11 +29,14 @@ public final class PoolBackend implements Backend {
   public static PoolBackend start(UpstreamPool pool, BackendSettings settings) {
     PoolBackend backend = new PoolBackend(pool, settings);
     pool.addListener(backend.listener);
-    if (!settings.warmLoops().isEmpty()) {
-      settings.warmLoops().forEach(backend::stock);
-      pool.members().forEach(backend::follow);
-    }
+    backend.apply(settings);
     return backend;
+  }
+
+  public void apply(BackendSettings next) {
+    settings = next;
+    next.warmLoops().forEach(this::local);
+    onEachLoop(Local::refresh);
   }
 
   public BackendSettings settings() {
@@ -46,29 +52,37 @@ public final class PoolBackend implements Backend {
   public void close() {
     closed = true;
     pool.removeListener(listener);
-    onEachLoop(Stock::clear);
+    onEachLoop(local -> local.stock.close());
   }
 
   boolean isClosed() {
     return closed;
   }
 
-  Stock stock(EventLoop loop) {
-    Stock stock = stocks.get(loop);
-    return stock != null ? stock : stocks.computeIfAbsent(loop, key -> new Stock(this, key));
+  Local local(EventLoop loop) {
+    Local local = locals.get(loop);
+    return local != null ? local : locals.computeIfAbsent(loop, Local::new);
   }
 
-  private void follow(Member member) {
-    onEachLoop(stock -> stock.follow(member));
+  private void onChange(PoolEvent event) {
+    boolean fell = event.state() == MemberState.UNHEALTHY && event.previousState() != event.state();
+    boolean evict = event.isDrainOverdue() || (fell && settings.closeOnUnhealthy());
+    onEachLoop(
+        local -> {
+          local.stock.follow(event.member());
+          if (evict) {
+            local.placements.evict(event.member().upstream());
+          }
+        });
   }
 
-  private void onEachLoop(Consumer<Stock> action) {
-    stocks.forEach(
-        (loop, stock) -> {
+  private void onEachLoop(Consumer<Local> action) {
+    locals.forEach(
+        (loop, local) -> {
           try {
-            loop.execute(() -> action.accept(stock));
+            loop.execute(() -> action.accept(local));
           } catch (RejectedExecutionException loopEnded) {
-            stocks.remove(loop); // its channels were closed with it
+            locals.remove(loop); // its channels were closed with it
           }
         });
   }
@@ -76,5 +90,36 @@ public final class PoolBackend implements Backend {
   @Override
   public String toString() {
     return "backend " + pool.name();
+  }
+
+  /** What one event loop has of this backend, and alone touches. */
+  final class Local {
+    final Placements placements = new Placements();
+    private final EventLoop loop;
+    private Stock stock;
+
+    private Local(EventLoop loop) {
+      this.loop = loop;
+      this.stock = new Stock(PoolBackend.this, settings.dialer(), loop);
+    }
+
+    /** Connections made by one dialer never serve for another, whose TLS or protocol may differ. */
+    Stock stock(SocketDialer dialer) {
+      if (stock.dialer == dialer) {
+        return stock;
+      }
+      Stock other = new Stock(PoolBackend.this, dialer, loop);
+      if (dialer == settings.dialer()) {
+        stock.close();
+        stock = other;
+      } else {
+        other.close(); // for an exchange that began just before the change
+      }
+      return other;
+    }
+
+    private void refresh() {
+      pool.members().forEach(stock(settings.dialer())::follow);
+    }
   }
 }

@@ -91,7 +91,7 @@ public final class SocketDialer implements Dialer {
   }
 
   /** What a failed dial means. */
-  static ProxyError classify(Throwable failure) {
+  public static ProxyError classify(Throwable failure) {
     if (failure instanceof DecoderException && failure.getCause() != null) {
       return classify(failure.getCause());
     }

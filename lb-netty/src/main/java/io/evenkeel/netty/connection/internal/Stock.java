@@ -13,29 +13,30 @@ import org.jspecify.annotations.Nullable;
 
 /** One backend's unused connections on one event loop, to which it is confined. */
 final class Stock {
+  final SocketDialer dialer;
   private final PoolBackend backend;
-  private final BackendSettings settings;
   private final EventLoop loop;
   private final Map<Upstream, IdleConnections> idle = new HashMap<>();
   private final Map<Upstream, WarmConnections> warm = new HashMap<>();
   private final Map<Upstream, Trunks> trunks = new HashMap<>();
+  private boolean closed;
 
-  Stock(PoolBackend backend, EventLoop loop) {
+  Stock(PoolBackend backend, SocketDialer dialer, EventLoop loop) {
     this.backend = backend;
-    this.settings = backend.settings();
+    this.dialer = dialer;
     this.loop = loop;
   }
 
   /** An open connection to the member, if one is at hand. A relay gets only one never used. */
   @Nullable Connection take(Member member, boolean forRelay) {
     Upstream upstream = member.upstream();
-    if (settings.dialer().speaksHttp2()) {
+    if (dialer.speaksHttp2()) {
       Trunks shared = trunks.get(upstream);
       Channel channel = shared == null ? null : shared.withRoom();
       return channel == null ? null : new Connection(this, member, channel, true);
     }
     for (Connection next; (next = poll(member, forRelay)) != null; ) {
-      if (next.channel().isActive() && !settings.dialer().isOutdated(upstream, next.channel())) {
+      if (next.channel().isActive() && !dialer.isOutdated(upstream, next.channel())) {
         return next;
       }
       next.close();
@@ -45,26 +46,24 @@ final class Stock {
 
   /** Gets a channel where none is at hand. Pass it to {@link #adopt} as the result completes. */
   io.netty.util.concurrent.Future<Channel> open(Member member, Channel client) {
-    SocketDialer dialer = settings.dialer();
+
     return dialer.speaksHttp2() && !dialer.namesClient()
         ? trunks.computeIfAbsent(member.upstream(), this::newTrunks).awaitRoom()
         : dialer.dial(loop, member.upstream(), dialer.namesClient() ? ClientEnds.of(client) : null);
   }
 
   Connection adopt(Member member, Channel channel) {
-    if (settings.dialer().speaksHttp2() && !getsTraffic(member)) {
+    if (dialer.speaksHttp2() && !getsTraffic(member)) {
       loop.execute(() -> follow(member)); // it left before this connection could be told
     }
-    return settings.dialer().namesClient()
+    return dialer.namesClient()
         ? new Connection(member.upstream(), channel)
         : new Connection(this, member, channel, false);
   }
 
   private Trunks newTrunks(Upstream upstream) {
     return new Trunks(
-        loop,
-        () -> warmOrNew(upstream),
-        channel -> settings.dialer().isOutdated(upstream, channel));
+        loop, () -> warmOrNew(upstream), channel -> dialer.isOutdated(upstream, channel));
   }
 
   private io.netty.util.concurrent.Future<Channel> warmOrNew(Upstream upstream) {
@@ -75,7 +74,7 @@ final class Stock {
       }
       next.close();
     }
-    return settings.dialer().dial(loop, upstream);
+    return dialer.dial(loop, upstream);
   }
 
   private @Nullable Connection poll(Member member, boolean forRelay) {
@@ -90,14 +89,19 @@ final class Stock {
   }
 
   void keep(Connection connection, Member member) {
-    if (settings.idleNanos() == 0 || !getsTraffic(member)) {
+    long idleNanos = backend.settings().idleNanos();
+    if (idleNanos == 0 || !getsTraffic(member)) {
       connection.close();
       return;
     }
     IdleConnections kept = idle.get(member.upstream());
-    if (kept == null) {
-      kept = new IdleConnections(loop, settings.idleNanos());
+    if (kept == null || kept.timeoutNanos != idleNanos) {
+      IdleConnections before = kept;
+      kept = new IdleConnections(loop, idleNanos);
       idle.put(member.upstream(), kept);
+      if (before != null) {
+        before.close();
+      }
     }
     kept.add(connection);
   }
@@ -110,18 +114,18 @@ final class Stock {
       Optional.ofNullable(idle.remove(upstream)).ifPresent(IdleConnections::close);
       Optional.ofNullable(trunks.remove(upstream)).ifPresent(Trunks::close);
     }
-    int share = settings.warmShare(loop, upstream);
+    int share =
+        dialer == backend.settings().dialer() ? backend.settings().warmShare(loop, upstream) : 0;
     boolean wanted = state == MemberState.AVAILABLE || state == MemberState.UNCHECKED;
-    if (share == 0 || !wanted || backend.isClosed()) {
+    if (share == 0 || !wanted || !getsTraffic(member)) {
       Optional.ofNullable(warm.remove(upstream)).ifPresent(WarmConnections::close);
     } else {
-      warm.computeIfAbsent(
-              upstream, key -> new WarmConnections(loop, settings.dialer(), key, share))
-          .refill();
+      warm.computeIfAbsent(upstream, key -> new WarmConnections(loop, dialer, key)).fillTo(share);
     }
   }
 
-  void clear() {
+  void close() {
+    closed = true;
     idle.values().forEach(IdleConnections::close);
     idle.clear();
     trunks.values().forEach(Trunks::close);
@@ -132,7 +136,8 @@ final class Stock {
 
   private boolean getsTraffic(Member member) {
     MemberState state = member.state();
-    return !backend.isClosed()
+    return !closed
+        && !backend.isClosed()
         && state != MemberState.ABSENT
         && state != MemberState.DRAINING
         && state != MemberState.DISABLED;

@@ -30,7 +30,7 @@ final class WarmConnections {
   private final EventLoop loop;
   private final Dialer dialer;
   private final Upstream upstream;
-  private final int target;
+  private int target;
   private final Deadline pause;
   private final ArrayDeque<Channel> spare = new ArrayDeque<>();
   private final Set<Future<?>> dials = new HashSet<>();
@@ -41,11 +41,11 @@ final class WarmConnections {
   private boolean paused;
   private boolean closed;
 
-  WarmConnections(EventLoop loop, Dialer dialer, Upstream upstream, int target) {
+  WarmConnections(EventLoop loop, Dialer dialer, Upstream upstream) {
     this.loop = loop;
     this.dialer = dialer;
     this.upstream = upstream;
-    this.target = target;
+
     this.pause = new Deadline(loop, this::resume);
   }
 
@@ -65,8 +65,16 @@ final class WarmConnections {
     return channel;
   }
 
+  void fillTo(int count) {
+    target = count;
+    while (spare.size() > count) {
+      spare.removeLast().close();
+    }
+    refill();
+  }
+
   @SuppressWarnings("CollectionUndefinedEquality") // futures are compared by identity
-  void refill() {
+  private void refill() {
     while (!closed && !paused && !loop.isShuttingDown() && spare.size() + dials.size() < target) {
       io.netty.util.concurrent.Future<Channel> dial = dialer.dial(loop, upstream);
       dials.add(dial);

@@ -49,6 +49,9 @@ public interface ClientEdge {
   /** The response cannot be completed, and must not look complete. */
   void cut();
 
+  /** Resets the connection, with the tunnel that it has become. */
+  void abort();
+
   /** Sends the 101, and from then on relays bytes. {@code onEnd} runs when the tunnel closes. */
   void tunnel(HttpResponse head, UpstreamEdge upstream, Consumer<Outcome> onEnd);
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.http.internal;
 
+import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
@@ -7,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one route does with its requests. Zero for a timeout or for the attempts leaves that to the
+ * What one route does with its requests. Zero for a timeout, or no retry policy, leaves that to the
  * proxy or the backend.
  */
 public record Destination(
@@ -17,8 +18,8 @@ public record Destination(
     @Nullable RequestKey hashKey,
     long responseNanos,
     long idleNanos,
-    int attempts) {
+    @Nullable RetryPolicy retry) {
 
   /** For a request that no route matches, which a filter may yet have given a backend. */
-  public static final Destination NONE = new Destination("-", null, List.of(), null, 0, 0, 0);
+  public static final Destination NONE = new Destination("-", null, List.of(), null, 0, 0, null);
 }

@@ -4,8 +4,12 @@ import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.internal.AddressRanges;
 import io.evenkeel.netty.internal.OpenClients;
 import java.util.List;
+import java.util.function.Supplier;
 
-/** What every connection of one HTTP proxy shares. */
+/**
+ * One generation of an HTTP proxy's settings. Each exchange keeps the one that it began under;
+ * {@code latest} gives the one for the next.
+ */
 public record HttpSettings(
     List<Filter> filters,
     Routing routing,
@@ -15,4 +19,5 @@ public record HttpSettings(
     long tunnelNanos,
     long filterNanos,
     boolean answersHalfClosed,
-    OpenClients clients) {}
+    OpenClients clients,
+    Supplier<HttpSettings> latest) {}

@@ -36,6 +36,11 @@ public final class Peer {
     this.trusted = !trustedProxies.isEmpty() && trustedProxies.contains(address);
   }
 
+  /** This peer, or a new one if who is trusted has changed since. */
+  public Peer under(AddressRanges trusted, Channel channel) {
+    return trusted == trustedProxies ? this : new Peer(channel, trusted);
+  }
+
   /** Drops what an untrusted peer claims about earlier hops, and adds this hop. */
   void setForwardingFields(HttpHeaders fields) {
     if (!trusted) {

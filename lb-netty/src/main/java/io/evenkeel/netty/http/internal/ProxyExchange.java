@@ -1,14 +1,15 @@
 package io.evenkeel.netty.http.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.BackendSettings;
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Placement;
-import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.Grpc;
@@ -20,6 +21,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,9 +52,12 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
 
   private State state = State.FILTERING;
   private @Nullable Placement placement;
+  private @Nullable RetryPolicy retry;
+  private @Nullable Future<?> deadline;
   private @Nullable Pace pace;
   private @Nullable UpstreamEdge upstream;
   private boolean starting;
+  private boolean tunnelling;
   private boolean connectionMayBeStale;
   private boolean accepted;
   private boolean endsInGrpcStatus;
@@ -88,8 +93,10 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     state = State.PLACING;
     client.timer().clear();
     Destination route = request.destination;
-    PoolBackend backend = requireNonNull(request.backend);
-    BackendSettings usual = backend.settings();
+    placement =
+        new Placement(
+            requireNonNull(request.backend), client.channel(), request.wanted, false, this);
+    BackendSettings usual = placement.settings();
     pace =
         new Pace(
             client,
@@ -97,8 +104,15 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
             route.idleNanos() > 0 ? route.idleNanos() : settings.idleNanos(),
             route.responseNanos() > 0 ? route.responseNanos() : usual.responseNanos());
     upload.holdForRetry(usual.dialer().speaksHttp2());
-    placement = new Placement(backend, client.channel(), request.wanted, false, this);
-    placement.start(route.attempts() > 0 ? route.attempts() : usual.attempts());
+    retry = route.retry() != null ? route.retry() : usual.retry();
+    if (!retry.deadline().isZero()) {
+      deadline =
+          client
+              .channel()
+              .eventLoop()
+              .schedule(this::outOfTime, retry.deadline().toNanos(), NANOSECONDS);
+    }
+    placement.start(retry);
   }
 
   void answer(FullHttpResponse response) {
@@ -165,7 +179,9 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
         refuse(new Refusal(ProxyError.REQUEST_TIMEOUT, "the request stalled"));
       } else {
         edge.timedOut();
-        fail(Outcome.TIMEOUT, ProxyError.RESPONSE_TIMEOUT, "");
+        if (!(requireNonNull(retry).retriesTimeout() && retryOnBudget(Outcome.TIMEOUT))) {
+          fail(Outcome.TIMEOUT, ProxyError.RESPONSE_TIMEOUT, "");
+        }
       }
     }
   }
@@ -175,7 +191,21 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     failed(ProxyError.DEADLINE_PASSED);
   }
 
+  private void outOfTime() {
+    boolean upstreamWasSilent = state == State.AWAITING_RESPONSE && !upload.isOwed();
+    fail(upstreamWasSilent ? Outcome.TIMEOUT : Outcome.CANCELLED, ProxyError.DEADLINE_PASSED, "");
+  }
+
   // From the placement.
+
+  @Override
+  public void evicted() {
+    if (tunnelling) {
+      client.abort();
+    } else {
+      failed(ProxyError.EVICTED);
+    }
+  }
 
   @Override
   public void connected(Connection connection) {
@@ -215,6 +245,9 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     int status = head.status().code();
     boolean grpcAnswer = grpc != null && status == 200 && Grpc.isGrpc(head.headers());
     verdict = judge(grpcAnswer ? Grpc.asHttpStatus(head.headers()) : status);
+    if (requireNonNull(retry).retriesStatus(status) && retryOnBudget(verdict)) {
+      return;
+    }
     if (verdict == Outcome.SUCCESS) {
       requireNonNull(placement).responded();
     }
@@ -250,13 +283,15 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
   @Override
   public void onUpgrade(HttpResponse head) {
     Placement tunnelLease = requireNonNull(placement);
-    tunnelLease.responded();
+
     if (!request.filterResponse(head)) {
       failed(ProxyError.INTERNAL);
       return;
     }
 
     head.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE);
+    tunnelLease.beginRelay();
+    tunnelling = true;
     UpstreamEdge edge = requireNonNull(upstream);
     upstream = null;
     placement = null;
@@ -291,9 +326,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
       fail(blameless ? Outcome.CANCELLED : Outcome.FAILURE, error, "");
       return;
     }
-    dropUpstream();
-    state = State.PLACING;
-    client.timer().clear();
+    leaveUpstream();
     if (unprocessed) {
       requireNonNull(placement).retryAnywhere();
     } else if (stale) {
@@ -303,8 +336,21 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     }
   }
 
+  private boolean retryOnBudget(Outcome outcome) {
+    return upload.isHeld()
+        && upload.isIdempotent()
+        && requireNonNull(placement).retryOnBudget(outcome, this::leaveUpstream);
+  }
+
+  private void leaveUpstream() {
+    dropUpstream();
+    state = State.PLACING;
+    verdict = Outcome.CANCELLED;
+    client.timer().clear();
+  }
+
   private Outcome judge(int status) {
-    return requireNonNull(request.backend).settings().outcomeOf(status);
+    return requireNonNull(placement).settings().outcomeOf(status);
   }
 
   // Flow.
@@ -391,6 +437,9 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     }
     if (grpc != null) {
       grpc.end();
+    }
+    if (deadline != null) {
+      deadline.cancel(false);
     }
   }
 

@@ -26,7 +26,7 @@ public final class Doorway implements Ingress {
   private final @Nullable AddressRanges allowed;
   private final AddressRanges denied;
   private final int maxConnections;
-  private final AtomicInteger connections = new AtomicInteger();
+  private volatile AtomicInteger connections = new AtomicInteger();
 
   public Doorway(
       @Nullable ServerTls tls,
@@ -65,6 +65,11 @@ public final class Doorway implements Ingress {
     };
   }
 
+  /** Goes on with the count of the ingress that this one replaces. */
+  public void succeed(Doorway before) {
+    connections = before.connections;
+  }
+
   public boolean terminatesTls() {
     return tls != null;
   }
@@ -82,13 +87,11 @@ public final class Doorway implements Ingress {
   }
 
   private boolean takePlace(Channel channel) {
-    if (maxConnections == Integer.MAX_VALUE) {
-      return true;
-    }
-    if (connections.getAndUpdate(open -> Math.min(maxConnections, open + 1)) == maxConnections) {
+    AtomicInteger count = connections;
+    if (count.getAndUpdate(open -> open < maxConnections ? open + 1 : open) >= maxConnections) {
       return false;
     }
-    channel.closeFuture().addListener(closed -> connections.decrementAndGet());
+    channel.closeFuture().addListener(closed -> count.decrementAndGet());
     return true;
   }
 }

@@ -52,7 +52,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     CLOSING
   }
 
-  private final HttpSettings settings;
+  private HttpSettings settings;
   private final RequestSource source;
   private final ResponseFraming framing = new ResponseFraming();
 
@@ -109,6 +109,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
       return;
     }
     state = State.EXCHANGING;
+    settings = settings.latest().get();
     requestUnfinished = true;
     framing.begin(head);
     try {
@@ -243,9 +244,10 @@ final class Http1Client extends ChannelInboundHandlerAdapter
 
   @Override
   public Peer peer() {
-    if (peer == null) {
-      peer = new Peer(channel(), settings.trustedProxies());
-    }
+    peer =
+        peer == null
+            ? new Peer(channel(), settings.trustedProxies())
+            : peer.under(settings.trustedProxies(), channel());
     return peer;
   }
 

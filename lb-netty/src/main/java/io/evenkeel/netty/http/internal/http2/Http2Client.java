@@ -35,7 +35,7 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
     LINGERING
   }
 
-  private final HttpSettings settings;
+  private HttpSettings settings;
   private Deadline timer;
   private Peer peer;
   private State state = State.OPEN;
@@ -81,6 +81,8 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
     if (state == State.OPEN) {
       timer.clear();
     }
+    settings = settings.latest().get();
+    peer = peer.under(settings.trustedProxies(), channel());
     Http2End stream = new Http2Request(this, settings, peer);
     stream.open(streamId);
     if (settings.clients().isLeaving()) {

@@ -172,6 +172,11 @@ final class Http2Request extends Http2End implements ClientEdge {
   }
 
   @Override
+  public void abort() {
+    cut();
+  }
+
+  @Override
   public void tunnel(HttpResponse head, UpstreamEdge upstream, Consumer<Outcome> onEnd) {
     throw new IllegalStateException("HTTP/2 has no upgrade");
   }
