@@ -64,7 +64,7 @@ final class DemoCommand implements Callable<Integer> {
               .map(origin -> "\"127.0.0.1:" + origin.getAddress().getPort() + "\"")
               .collect(joining(", "));
       main.process.serve(
-          ConfigFile.parseYaml("demo", CONFIGURATION.formatted(port, upstreams)),
+          () -> ConfigFile.parseYaml("demo", CONFIGURATION.formatted(port, upstreams)),
           gateway ->
               System.out.printf(INVITATION, gateway.addresses().get(0), gateway.adminAddress()));
       return 0;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
-import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.gateway.simulate.SimulateCommand;
 import java.nio.file.Path;
@@ -80,11 +79,11 @@ public final class Main implements Callable<Integer> {
     if (file == null) {
       throw new ParameterException(spec.commandLine(), "Name a file with -f, or try 'demo'.");
     }
-    GatewayPlan plan = ConfigFile.read(file);
+    Path named = file;
     if (check) {
-      plan.describe().forEach(spec.commandLine().getOut()::println);
+      ConfigFile.read(named).describe().forEach(spec.commandLine().getOut()::println);
     } else {
-      process.serve(plan, gateway -> {});
+      process.serve(() -> ConfigFile.read(named), gateway -> {});
     }
     return 0;
   }

@@ -9,6 +9,7 @@ import io.netty.util.ResourceLeakDetector;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Option;
@@ -39,8 +40,11 @@ final class ProcessOptions {
       description = "Log the cause of each failed request too.")
   private boolean debug;
 
-  /** Serves until SIGTERM or SIGINT, and drains. A second signal cuts the drain short. */
-  void serve(GatewayPlan plan, Consumer<Gateway> onStarted) {
+  /**
+   * Serves until SIGTERM or SIGINT, and drains; a second signal cuts the drain short. SIGHUP
+   * reloads.
+   */
+  void serve(Supplier<GatewayPlan> plan, Consumer<Gateway> onStarted) {
     if (threads < 1 || threads > MOST_THREADS) {
       throw new ConfigException("--threads must be from 1 to " + MOST_THREADS + ", not " + threads);
     }
@@ -55,7 +59,10 @@ final class ProcessOptions {
     for (String signal : List.of("TERM", "INT")) {
       Signals.on(signal, () -> (stop.isDone() ? stopNow : stop).complete(null));
     }
+    CompletableFuture<Gateway> started = new CompletableFuture<>();
+    Signals.on("HUP", () -> started.thenAccept(Gateway::reload));
     try (Gateway gateway = Gateway.start(plan, chooseTransport(), threads)) {
+      started.complete(gateway);
       onStarted.accept(gateway);
       stop.join();
       CompletableFuture.anyOf(gateway.drain(), stopNow).join();

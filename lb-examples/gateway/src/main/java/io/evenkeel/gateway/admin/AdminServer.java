@@ -1,41 +1,29 @@
 package io.evenkeel.gateway.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.evenkeel.core.pool.UpstreamPool;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
-import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.timeout.ReadTimeoutHandler;
-import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
-/** Answers {@code /ready} and {@code /status}. */
+/** Sets up each connection to the admin listener. */
 public final class AdminServer extends ChannelInitializer<Channel> {
   private static final int LARGEST_REQUEST_BODY = 4096;
   private static final int IDLE_SECONDS = 60;
 
-  private final List<UpstreamPool> pools;
-  private final BooleanSupplier ready;
+  private final AdminRoutes routes;
 
-  public AdminServer(List<UpstreamPool> pools, BooleanSupplier ready) {
-    this.pools = pools;
-    this.ready = ready;
+  /** Without a token, only requests addressed to this machine's loopback are served. */
+  public AdminServer(Control control, @Nullable String token) {
+    this.routes = new AdminRoutes(control, new AdminGuard(token));
   }
 
   @Override
@@ -50,50 +38,21 @@ public final class AdminServer extends ChannelInitializer<Channel> {
             new Requests());
   }
 
-  private FullHttpResponse answer(FullHttpRequest request) {
-    if (request.decoderResult().isFailure()) {
-      FullHttpResponse refusal = text(HttpResponseStatus.BAD_REQUEST, "malformed request");
-      HttpUtil.setKeepAlive(refusal, false);
-      return refusal;
-    }
-    if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
-      FullHttpResponse refusal = text(HttpResponseStatus.METHOD_NOT_ALLOWED, "use GET");
-      refusal.headers().set(HttpHeaderNames.ALLOW, "GET, HEAD");
-      return refusal;
-    }
-    return switch (new QueryStringDecoder(request.uri()).rawPath()) {
-      case "/ready" ->
-          ready.getAsBoolean()
-              ? text(HttpResponseStatus.OK, "ready")
-              : text(HttpResponseStatus.SERVICE_UNAVAILABLE, "not ready");
-      case "/status" -> response(HttpResponseStatus.OK, "application/json", StatusJson.of(pools));
-      default -> text(HttpResponseStatus.NOT_FOUND, "try /ready or /status");
-    };
-  }
-
-  private static FullHttpResponse text(HttpResponseStatus status, String line) {
-    return response(status, "text/plain; charset=utf-8", (line + "\n").getBytes(UTF_8));
-  }
-
-  private static FullHttpResponse response(HttpResponseStatus status, String type, byte[] body) {
-    FullHttpResponse response =
-        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.wrappedBuffer(body));
-    response
-        .headers()
-        .set(HttpHeaderNames.CONTENT_TYPE, type)
-        .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
-        .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
-    return response;
-  }
-
   private final class Requests extends SimpleChannelInboundHandler<FullHttpRequest> {
+    /** Each request waits for the answer before it, which keeps a pipeline in order. */
+    private CompletionStage<?> previous = completedFuture(null);
+
     @Override
     protected void channelRead0(ChannelHandlerContext ctx, FullHttpRequest request) {
-      if (ctx.channel().isWritable()) {
-        ctx.writeAndFlush(answer(request));
-      } else {
+      if (!ctx.channel().isWritable()) {
         ctx.close(); // it asks faster than it reads
+        return;
       }
+      previous =
+          previous
+              .thenCompose(
+                  sent -> routes.answer(request)) // reads only the head, which is not pooled
+              .thenAcceptAsync(ctx::writeAndFlush, ctx.executor());
     }
 
     @Override

@@ -10,12 +10,12 @@ import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
 
 /** The body of {@code /status}. */
-final class StatusJson {
+public final class StatusJson {
   private static final JsonFactory JSON = new JsonFactory();
 
   private StatusJson() {}
 
-  static byte[] of(List<UpstreamPool> pools) {
+  public static byte[] of(List<UpstreamPool> pools) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), bytes)) {
       json.writeStartObject().writeObjectPropertyStart("pools");
@@ -37,6 +37,8 @@ final class StatusJson {
         .writeNumberProperty("inFlight", member.inFlight())
         .writeNumberProperty("weight", member.upstream().weight())
         .writeNumberProperty("effectiveWeight", member.effectiveWeight())
+        .writeNumberProperty("requests", member.completed())
+        .writeNumberProperty("errors", member.faults())
         .writeBooleanProperty("usable", member.isUsable())
         .writeStringProperty("state", state.toString())
         .writeStringProperty("reason", member.explanation());

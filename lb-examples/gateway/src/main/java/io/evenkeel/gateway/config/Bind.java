@@ -1,6 +1,8 @@
 package io.evenkeel.gateway.config;
 
 import io.evenkeel.core.upstream.Upstream;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 
@@ -28,5 +30,14 @@ public record Bind(SocketAddress address, String text, Place place) {
   @Override
   public String toString() {
     return text;
+  }
+
+  /** Whether only this machine can reach it. A name other than localhost might lead anywhere. */
+  boolean isLocal() {
+    if (!(address instanceof InetSocketAddress inet)) {
+      return true;
+    }
+    InetAddress ip = NetUtil.createInetAddressFromIpAddressString(inet.getHostString());
+    return ip == null ? inet.getHostString().equals("localhost") : ip.isLoopbackAddress();
   }
 }

@@ -1,13 +1,22 @@
 package io.evenkeel.gateway.config;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.tls.ClientTls;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The keys of a pool that say how its upstreams are reached. */
 final class DialerPlan {
   final Dialer dialer;
   final boolean http2;
+
+  /** The settings, and the text of the files that they name, which may have been renewed. */
+  private final List<String> identity = new ArrayList<>();
 
   DialerPlan(Section pool, Section timeouts, boolean warm) {
     Dialer.Builder builder = Dialer.builder();
@@ -26,6 +35,29 @@ final class DialerPlan {
             builder::proxyProtocol);
     builder.http2(http2);
     dialer = pool.optional("tls").map(tls -> tls.blame(builder::build)).orElseGet(builder::build);
+    Stream.of(
+            pool.optional("protocol"),
+            pool.optional("tls"),
+            pool.optional("proxy-protocol"),
+            timeouts.optional("connect"))
+        .forEach(value -> identity.add(value.toString()));
+    for (Value.Field field : pool.optional("tls").map(Value::entries).orElse(List.of())) {
+      if (List.of("ca", "certificate", "key").contains(field.key())) {
+        identity.add(read(field.value()));
+      }
+    }
+  }
+
+  boolean isSameAs(DialerPlan other) {
+    return identity.equals(other.identity);
+  }
+
+  private static String read(Value file) {
+    try {
+      return Files.readString(file.path(), ISO_8859_1);
+    } catch (IOException failure) {
+      throw file.error("cannot read it: " + failure);
+    }
   }
 
   private static ClientTls tls(Value value) {

@@ -1,8 +1,5 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.Objects.requireNonNull;
-
-import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.http.filter.Filters;
@@ -17,12 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One entry of {@code filters}. It becomes filters once the backends exist. */
-record FilterPlan(String name, Function<Map<String, Backend>, List<Filter>> maker) {
+record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
   private static final Set<String> FINAL = Set.of("redirect", "respond", "split");
   private static final Map<String, Function<Value, List<Filter>>> SIMPLE =
       Map.ofEntries(
@@ -35,9 +33,8 @@ record FilterPlan(String name, Function<Map<String, Backend>, List<Filter>> make
           one("respond", FilterPlan::respond),
           one("request-id", it -> Filters.requestId(it.isBlank() ? "x-request-id" : it.text())),
           one("max-body-size", value -> Filters.maxBodySize(value.size())),
-          one("sticky", FilterPlan::sticky),
-          one("rate-limit", FilterPlan::rateLimit),
-          one("concurrency-limit", FilterPlan::concurrencyLimit));
+          one("sticky", FilterPlan::sticky));
+  private static final List<String> STATEFUL = List.of("split", "rate-limit", "concurrency-limit");
 
   private static Map.Entry<String, Function<Value, List<Filter>>> one(
       String name, Function<Value, Filter> reader) {
@@ -50,16 +47,23 @@ record FilterPlan(String name, Function<Map<String, Backend>, List<Filter>> make
 
   private static FilterPlan of(Value item, Map<String, PoolPlan> pools) {
     Value.Field field = item.choice("filter");
-    if (field.key().equals("split")) {
-      return split(field.value(), pools);
+    if (STATEFUL.contains(field.key())) {
+      Value value = field.value();
+      return value.blame(
+          () ->
+              switch (field.key()) {
+                case "split" -> split(value, pools);
+                case "rate-limit" -> rateLimit(value);
+                default -> concurrencyLimit(value);
+              });
     }
     Function<Value, List<Filter>> reader = SIMPLE.get(field.key());
     if (reader == null) {
-      List<String> known = Stream.concat(SIMPLE.keySet().stream(), Stream.of("split")).toList();
+      List<String> known = Stream.concat(SIMPLE.keySet().stream(), STATEFUL.stream()).toList();
       throw field.place().error(Suggestions.unknown("filter", field.key(), known));
     }
     List<Filter> filters = field.value().blame(() -> reader.apply(field.value()));
-    return new FilterPlan(field.key(), backends -> filters);
+    return new FilterPlan(field.key(), (parts, owner) -> filters);
   }
 
   /** Whether one of these answers every request, or gives it a pool. */
@@ -67,8 +71,9 @@ record FilterPlan(String name, Function<Map<String, Backend>, List<Filter>> make
     return plans.stream().anyMatch(plan -> FINAL.contains(plan.name));
   }
 
-  static List<Filter> build(List<FilterPlan> plans, Map<String, Backend> backends) {
-    return plans.stream().flatMap(plan -> plan.maker.apply(backends).stream()).toList();
+  /** The owner names the listener or route, so that a limit there is found again after a reload. */
+  static List<Filter> build(List<FilterPlan> plans, Parts parts, String owner) {
+    return plans.stream().flatMap(plan -> plan.maker.apply(parts, owner).stream()).toList();
   }
 
   /** Only the name, since the settings may hold a secret. */
@@ -144,10 +149,11 @@ record FilterPlan(String name, Function<Map<String, Backend>, List<Filter>> make
     return sticky.build();
   }
 
-  private static Filter rateLimit(Value value) {
+  private static FilterPlan rateLimit(Value value) {
     Section section = value.section("requests", "per", "burst", "key");
     int requests = section.required("requests").integer();
     return limit(
+        "rate-limit",
         section,
         Limiter.rate(
             requests,
@@ -155,16 +161,18 @@ record FilterPlan(String name, Function<Map<String, Backend>, List<Filter>> make
             section.optional("burst").map(Value::integer).orElse(requests)));
   }
 
-  private static Filter concurrencyLimit(Value value) {
+  private static FilterPlan concurrencyLimit(Value value) {
     Section section = value.section("requests", "key");
-    return limit(section, Limiter.concurrent(section.required("requests").integer()));
+    return limit(
+        "concurrency-limit", section, Limiter.concurrent(section.required("requests").integer()));
   }
 
-  private static Filter limit(Section section, Limiter limiter) {
-    return section
-        .optional("key")
-        .map(key -> Filters.limit(limiter, RequestKeys.of(key)))
-        .orElseGet(() -> Filters.limit(limiter));
+  private static FilterPlan limit(String name, Section section, Limiter fresh) {
+    RequestKey key = section.optional("key").map(RequestKeys::of).orElse(exchange -> null);
+    String settings = name + new TreeSet<>(section.describeExcept());
+    return new FilterPlan(
+        name,
+        (parts, owner) -> List.of(Filters.limit(parts.limiter(owner + settings, fresh), key)));
   }
 
   private static FilterPlan split(Value value, Map<String, PoolPlan> pools) {
@@ -184,12 +192,11 @@ record FilterPlan(String name, Function<Map<String, Backend>, List<Filter>> make
     }
     return new FilterPlan(
         "split",
-        backends -> {
+        (parts, owner) -> {
           Split.Builder split = Split.builder();
           key.ifPresent(split::by);
           weights.forEach(
-              (pool, weight) ->
-                  split.add(requireNonNull(backends.get(pool.name())), weight, hashing(pool)));
+              (pool, weight) -> split.add(parts.backend(pool.name()), weight, hashing(pool)));
           return List.of(split.build());
         });
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record GatewayPlan(
     List<ListenerPlan> listeners,
     List<PoolPlan> pools,
-    @Nullable Bind admin,
+    @Nullable AdminPlan admin,
     Duration shutdownDelay,
     Duration shutdownGrace,
     boolean usesTls) {
@@ -30,22 +30,21 @@ public record GatewayPlan(
     if (listeners.isEmpty()) {
       throw top.required("listeners").error("there is no listener");
     }
-    Bind admin =
-        top.optional("admin").map(it -> Bind.of(it.section("bind").required("bind"))).orElse(null);
-    requireDistinct(
-        Stream.concat(listeners.stream().map(ListenerPlan::bind), Stream.ofNullable(admin))
-            .toList());
-    return new GatewayPlan(
-        listeners,
-        pools,
-        admin,
-        top.optional("shutdown-delay").map(Value::duration).orElse(Duration.ZERO),
-        top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)),
-        Stream.concat(
-                top.list("listeners").stream(),
-                top.required("pools").entries().stream().map(Value.Field::value))
-            .flatMap(each -> each.entries().stream())
-            .anyMatch(field -> field.key().equals("tls")));
+    AdminPlan admin = top.optional("admin").map(AdminPlan::of).orElse(null);
+    GatewayPlan plan =
+        new GatewayPlan(
+            listeners,
+            pools,
+            admin,
+            top.optional("shutdown-delay").map(Value::duration).orElse(Duration.ZERO),
+            top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)),
+            Stream.concat(
+                    top.list("listeners").stream(),
+                    top.required("pools").entries().stream().map(Value.Field::value))
+                .flatMap(each -> each.entries().stream())
+                .anyMatch(field -> field.key().equals("tls")));
+    requireDistinct(plan.binds());
+    return plan;
   }
 
   private static void requireDistinct(List<Bind> binds) {
@@ -56,6 +55,14 @@ public record GatewayPlan(
         throw bind.place().error(bind + " is already bound on line " + earlier.place().line());
       }
     }
+  }
+
+  /** The listeners' addresses in order, and then the admin listener's. */
+  public List<Bind> binds() {
+    return Stream.concat(
+            listeners.stream().map(ListenerPlan::bind),
+            Stream.ofNullable(admin).map(AdminPlan::bind))
+        .toList();
   }
 
   /** What {@code --check} prints. */

@@ -1,8 +1,5 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.Objects.requireNonNull;
-
-import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.HttpProxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,13 +64,17 @@ final class HttpListenerPlan implements ListenerPlan {
   }
 
   @Override
-  public Running start(Map<String, Backend> backends) {
-    FilterPlan.build(filters, backends).forEach(proxy::filter);
-    routes.forEach(route -> proxy.route(route.build(backends)));
+  public Running start(Parts parts, @Nullable Running before) {
+    FilterPlan.build(filters, parts, bind.text()).forEach(proxy::filter);
+    routes.forEach(route -> proxy.route(route.build(parts, bind.text())));
     if (pool != null) {
-      proxy.backend(requireNonNull(backends.get(pool)));
+      proxy.backend(parts.backend(pool));
+    }
+    if (before != null && before.proxy() instanceof HttpProxy running) {
+      running.reconfigure(proxy);
+      return before;
     }
     HttpProxy built = proxy.build();
-    return new Running(built.initializer(), built::shutdown);
+    return new Running(built, built.initializer(), built::shutdown);
   }
 }

@@ -50,7 +50,9 @@ final class IngressPlan {
         "client-ca",
         Value::path,
         optional ? tls::requestClientCertificate : tls::requireClientCertificate);
-    return tls.build();
+    ServerTls built = tls.build();
+    built.handlers(List.of()); // the TLS library may still refuse a key, and must do so now
+    return built;
   }
 
   /** Without a 'key', the certificate's file must hold it. */

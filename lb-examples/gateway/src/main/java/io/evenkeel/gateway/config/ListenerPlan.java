@@ -1,18 +1,20 @@
 package io.evenkeel.gateway.config;
 
-import io.evenkeel.netty.connection.Backend;
 import io.netty.channel.ChannelHandler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code listeners}. */
 public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
   /** A proxy of either kind, with its graceful shutdown, which takes the delay and the grace. */
   record Running(
-      ChannelHandler initializer, BiFunction<Duration, Duration, CompletionStage<Void>> shutdown) {}
+      AutoCloseable proxy,
+      ChannelHandler initializer,
+      BiFunction<Duration, Duration, CompletionStage<Void>> shutdown) {}
 
   Bind bind();
 
@@ -22,7 +24,11 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
   /** Its other settings, a line each. */
   List<String> details();
 
-  Running start(Map<String, Backend> backends);
+  /**
+   * Reconfigures and returns the proxy that runs on this address if it is of this kind; else a new
+   * one.
+   */
+  Running start(Parts parts, @Nullable Running before);
 
   static ListenerPlan of(Value value, Map<String, PoolPlan> pools) {
     Section listener =

@@ -1,12 +1,12 @@
 package io.evenkeel.gateway.config;
 
 import io.evenkeel.core.health.Ejection;
-import io.evenkeel.core.pool.PoolListener;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.pool.UpstreamPoolBuilder;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.Backend;
 import io.netty.channel.EventLoopGroup;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +21,7 @@ public final class PoolPlan {
   private final @Nullable HealthCheckPlan healthCheck;
   final StrategyPlan strategy;
   final DialerPlan dialing;
+  final @Nullable Duration drainTimeout;
   private final List<String> details;
 
   PoolPlan(Value.Field entry) {
@@ -43,6 +44,9 @@ public final class PoolPlan {
                 "queue",
                 "retry",
                 "timeouts",
+                "drain-timeout",
+                "close-on-unhealthy",
+                "max-connection-age",
                 "protocol",
                 "tls",
                 "proxy-protocol",
@@ -52,6 +56,7 @@ public final class PoolPlan {
     strategy = new StrategyPlan(section, upstreams.all());
     pool = UpstreamPool.builder(name).upstreams(upstreams.all()).balancer(strategy.balancer);
     readLimits(section);
+    drainTimeout = section.optional("drain-timeout").map(Value::duration).orElse(null);
     section.optional("ejection").ifPresent(this::readEjection);
     dialing = readConnections(section);
     healthCheck =
@@ -87,7 +92,17 @@ public final class PoolPlan {
     }
     Ejection.Builder ejection = Ejection.builder();
     value
-        .section("consecutive-failures", "duration", "max-duration", "statuses")
+        .section(
+            "consecutive-failures",
+            "duration",
+            "max-duration",
+            "statuses",
+            "window",
+            "minimum-volume",
+            "excess-failure-rate")
+        .set("window", Value::duration, ejection::window)
+        .set("minimum-volume", Value::integer, ejection::minimumVolume)
+        .set("excess-failure-rate", Value::number, ejection::excessFailureRate)
         .set("consecutive-failures", Value::integer, ejection::consecutiveFailures)
         .set("duration", Value::duration, ejection::duration)
         .set("max-duration", Value::duration, ejection::maxDuration)
@@ -96,12 +111,23 @@ public final class PoolPlan {
             Statuses::of,
             failing ->
                 backend.statusOutcomes(
-                    status -> failing.test(status) ? Outcome.UNAVAILABLE : Outcome.SUCCESS));
+                    status ->
+                        failing.test(status)
+                            ? Outcome.UNAVAILABLE
+                            : status >= 500 ? Outcome.ERROR : Outcome.SUCCESS));
     pool.ejection(value.blame(ejection::build));
   }
 
   private DialerPlan readConnections(Section section) {
-    section.section("retry", "attempts").set("attempts", Value::integer, backend::attempts);
+    Section retry =
+        section.section("retry", "attempts", "statuses", "on-timeout", "deadline", "budget");
+    backend.retry(Retries.of(retry.set("budget", Value::number, backend::retryBudget)));
+    section
+        .set("close-on-unhealthy", Value::flag, backend::closeOnUnhealthy)
+        .set("max-connection-age", Value::duration, backend::maxConnectionAge);
+    if (!section.has("health-check")) {
+      section.forbid("needs a 'health-check'", "close-on-unhealthy");
+    }
     Section timeouts =
         section
             .section("timeouts", "connect", "response", "idle")
@@ -129,11 +155,14 @@ public final class PoolPlan {
     return details;
   }
 
-  /** Starts the probes and the warm connections. The caller closes the backend and its pool. */
-  public Backend start(EventLoopGroup group, PoolListener listener) {
+  UpstreamPoolBuilder pool(EventLoopGroup group) {
     if (healthCheck != null) {
       pool.healthCheck(healthCheck.build(group));
     }
-    return backend.eventLoops(group).build(pool.scheduler(group).listener(listener).build());
+    return pool.scheduler(group);
+  }
+
+  Backend.Builder backend(EventLoopGroup group) {
+    return backend.eventLoops(group);
   }
 }

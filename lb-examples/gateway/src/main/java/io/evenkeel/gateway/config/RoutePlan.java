@@ -1,9 +1,7 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.Route;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +13,7 @@ final class RoutePlan {
   private final Route.Builder route = Route.builder();
   private final @Nullable String pool;
   private final List<FilterPlan> filters;
+  private final String match;
   private final String description;
 
   RoutePlan(Value value, Map<String, PoolPlan> pools, boolean settled) {
@@ -31,7 +30,11 @@ final class RoutePlan {
     pool = target.map(PoolPlan::name).orElse(null);
     target.map(it -> it.strategy.hashKey).ifPresent(route::hashKey);
     readMatch(section.section("match", "host", "path-prefix", "method", "headers"));
-    section.section("retry", "attempts").set("attempts", Value::integer, route::attempts);
+    section.set(
+        "retry",
+        it -> Retries.of(it.section("attempts", "statuses", "on-timeout", "deadline")),
+        route::retry);
+    match = section.optional("match").map(Value::toString).orElse("everything");
     section
         .section("timeouts", "response", "idle")
         .set("response", Value::duration, route::responseTimeout)
@@ -40,7 +43,7 @@ final class RoutePlan {
         "route %s: %s%s%s%s"
             .formatted(
                 section.optional("name").map(Value::text).orElse(requireNonNullElse(pool, "-")),
-                section.optional("match").map(Value::toString).orElse("everything"),
+                match,
                 filters.isEmpty() ? "" : " through " + filters,
                 pool == null ? "" : " to pool " + pool,
                 String.join("", section.describeExcept("match", "pool", "name", "filters")));
@@ -56,9 +59,9 @@ final class RoutePlan {
     }
   }
 
-  Route build(Map<String, Backend> backends) {
-    FilterPlan.build(filters, backends).forEach(route::filter);
-    return pool == null ? route.build() : route.to(requireNonNull(backends.get(pool)));
+  Route build(Parts parts, String listener) {
+    FilterPlan.build(filters, parts, listener + " " + match).forEach(route::filter);
+    return pool == null ? route.build() : route.to(parts.backend(pool));
   }
 
   @Override

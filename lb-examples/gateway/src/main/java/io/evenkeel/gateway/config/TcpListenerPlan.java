@@ -1,8 +1,5 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.Objects.requireNonNull;
-
-import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.Route;
 import io.evenkeel.netty.tcp.TcpProxy;
 import java.util.ArrayList;
@@ -72,13 +69,16 @@ final class TcpListenerPlan implements ListenerPlan {
   }
 
   @Override
-  public Running start(Map<String, Backend> backends) {
-    routes.forEach(
-        route -> proxy.route(route.serverName, requireNonNull(backends.get(route.pool))));
+  public Running start(Parts parts, @Nullable Running before) {
+    routes.forEach(route -> proxy.route(route.serverName, parts.backend(route.pool)));
     if (pool != null) {
-      proxy.backend(requireNonNull(backends.get(pool)));
+      proxy.backend(parts.backend(pool));
+    }
+    if (before != null && before.proxy() instanceof TcpProxy running) {
+      running.reconfigure(proxy);
+      return before;
     }
     TcpProxy built = proxy.build();
-    return new Running(built.initializer(), built::shutdown);
+    return new Running(built, built.initializer(), built::shutdown);
   }
 }

@@ -1,94 +1,180 @@
 package io.evenkeel.gateway.server;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.toMap;
 
 import io.evenkeel.core.pool.PoolEvent;
-import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.gateway.admin.AdminServer;
+import io.evenkeel.gateway.admin.Control;
+import io.evenkeel.gateway.admin.StatusJson;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.config.ListenerPlan;
+import io.evenkeel.gateway.config.Parts;
 import io.evenkeel.gateway.config.PoolPlan;
+import io.evenkeel.gateway.config.RunningPool;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.EventLoopGroup;
 import io.netty.handler.ssl.OpenSsl;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a plan. Its methods block, so they are for the main thread, never for an event loop. */
-public final class Gateway implements AutoCloseable {
+/** Runs one plan after another. Its public methods block, apart from those of {@link Control}. */
+public final class Gateway implements Control, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
-  private final GatewayPlan plan;
+  private final Supplier<GatewayPlan> source;
   private final EventLoopGroup group;
-  private final List<Port> ports = new ArrayList<>();
-  private final Map<String, Backend> backends = new LinkedHashMap<>();
-  private final List<ListenerPlan.Running> proxies = new ArrayList<>();
+  private final Ports ports;
+
+  /**
+   * Reloads read files and bind ports, and pages can be large, so both are made here, off the event
+   * loops.
+   */
+  private final ExecutorService reloader =
+      Executors.newSingleThreadExecutor(new DefaultThreadFactory("evenkeel-reload", true));
+
+  /** Those of listeners that a reload removed, until they have drained. */
+  private final Set<ListenerPlan.Running> leaving = ConcurrentHashMap.newKeySet();
+
+  // Guarded by this.
+  private GatewayPlan plan;
+  private Map<Port, ListenerPlan.Running> proxies = Map.of();
+  private @Nullable Parts parts;
   private @Nullable Port adminPort;
+
+  private volatile Map<String, RunningPool> pools = Map.of();
   private volatile boolean probed;
   private volatile boolean draining;
 
-  private Gateway(GatewayPlan plan, EventLoopGroup group) {
-    this.plan = plan;
-    this.group = group;
+  private Gateway(Supplier<GatewayPlan> source, Transport transport, int threads) {
+    this.source = source;
+    this.plan = source.get();
+    this.group = transport.newEventLoopGroup(threads);
+    this.ports = new Ports(transport, group);
   }
 
   /** Starts serving, or throws and leaves no port or thread behind. */
-  public static Gateway start(GatewayPlan plan, Transport transport, int threads) {
-    Gateway gateway = new Gateway(plan, transport.newEventLoopGroup(threads));
+  public static Gateway start(Supplier<GatewayPlan> source, Transport transport, int threads) {
+    Gateway gateway = new Gateway(source, transport, threads);
     try {
-      gateway.bind(transport);
-      LOG.info("Transport {}, {} event loop{}", transport, threads, threads == 1 ? "" : "s");
-      if (plan.usesTls()) {
-        LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
-      }
-      gateway.serve();
-      return gateway;
+      gateway.apply(gateway.plan);
     } catch (RuntimeException failure) {
       gateway.close();
       throw failure;
     }
+    LOG.info("Transport {}, {} event loop{}", transport, threads, threads == 1 ? "" : "s");
+    all(gateway.pools.values().stream().map(pool -> pool.backend().pool().ready()))
+        .whenComplete((first, removedByAReload) -> gateway.probed = true);
+    return gateway;
   }
 
-  private void bind(Transport transport) {
-    for (ListenerPlan listener : plan.listeners()) {
-      ports.add(new Port(listener.bind(), transport, group));
-    }
-    if (plan.admin() != null) {
-      adminPort = new Port(plan.admin(), transport, group);
-    }
+  @Override
+  public CompletionStage<Void> reload() {
+    return CompletableFuture.runAsync(() -> apply(source.get()), reloader)
+        .whenComplete(
+            (done, failure) -> {
+              if (failure == null) {
+                LOG.info("Reloaded");
+              } else {
+                LOG.error(
+                    "Not reloaded: {}",
+                    requireNonNullElse(failure.getCause(), failure).getMessage());
+              }
+            });
   }
 
-  private void serve() {
-    for (PoolPlan pool : plan.pools()) {
-      LOG.info("Pool {}", pool.summary());
-      backends.put(pool.name(), pool.start(group, Gateway::logChange));
+  /** The plan is valid, so once its ports are bound nothing can fail. */
+  private synchronized void apply(GatewayPlan next) {
+    if (draining) {
+      throw new StartException("the gateway is shutting down");
     }
-    for (int index = 0; index < ports.size(); index++) {
-      ListenerPlan listener = plan.listeners().get(index);
-      ListenerPlan.Running proxy = listener.start(backends);
-      proxies.add(proxy);
-      ports.get(index).serve(proxy.initializer());
-      LOG.info("Listening on {} ({})", ports.get(index).address(), listener.summary());
+    List<Port> bound = ports.replace(next.binds());
+    plan = next;
+    if (next.usesTls()) {
+      LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
     }
-    List<UpstreamPool> pools = backends.values().stream().map(Backend::pool).toList();
-    all(pools.stream().map(UpstreamPool::ready)).thenRun(() -> probed = true);
+    Map<String, RunningPool> before = pools;
+    applyPools();
+    applyListeners(bound);
+    before.forEach(
+        (name, pool) -> {
+          if (!pools.containsKey(name)) { // exchanges in flight may yet queue and retry on it
+            group.schedule(pool::close, next.shutdownGrace().toNanos(), NANOSECONDS);
+          }
+        });
+    adminPort = next.admin() == null ? null : bound.get(bound.size() - 1);
     if (adminPort != null) {
-      adminPort.serve(new AdminServer(pools, () -> probed && !draining));
+      adminPort.serve(new AdminServer(this, requireNonNull(next.admin()).token()));
       LOG.info("Admin on {}", adminPort.address());
     }
+  }
+
+  private void applyPools() {
+    Map<String, RunningPool> next = new LinkedHashMap<>();
+    for (PoolPlan pool : plan.pools()) {
+      LOG.info("Pool {}", pool.summary());
+      RunningPool running = pools.get(pool.name());
+      if (running != null) {
+        running.follow(pool);
+      }
+      next.put(
+          pool.name(),
+          running != null ? running : new RunningPool(pool, group, Gateway::logChange));
+    }
+    pools = Collections.unmodifiableMap(next);
+  }
+
+  private void applyListeners(List<Port> bound) {
+    Parts fresh =
+        new Parts(pools.keySet().stream().collect(toMap(name -> name, this::backend)), parts);
+    Map<Port, ListenerPlan.Running> next = new LinkedHashMap<>();
+    for (int index = 0; index < plan.listeners().size(); index++) {
+      ListenerPlan listener = plan.listeners().get(index);
+      Port port = bound.get(index);
+      ListenerPlan.Running proxy = listener.start(fresh, proxies.get(port));
+      next.put(port, proxy);
+      port.serve(proxy.initializer());
+      LOG.info("Listening on {} ({})", port.address(), listener.summary());
+    }
+    proxies.values().stream().filter(proxy -> !next.containsValue(proxy)).forEach(this::retire);
+    proxies = next;
+    parts = fresh;
+  }
+
+  private Backend backend(String pool) {
+    return requireNonNull(pools.get(pool)).backend();
+  }
+
+  private void retire(ListenerPlan.Running proxy) {
+    leaving.add(proxy);
+    proxy
+        .shutdown()
+        .apply(Duration.ZERO, plan.shutdownGrace())
+        .thenRun(() -> leaving.remove(proxy));
   }
 
   private static void logChange(PoolEvent event) {
@@ -100,34 +186,72 @@ public final class Gateway implements AutoCloseable {
     }
   }
 
-  /** Where the listeners are bound, in the order of the file. */
-  public List<String> addresses() {
-    return ports.stream().map(Port::address).toList();
+  @Override
+  public CompletionStage<Boolean> isReady() {
+    return completedFuture(probed && !draining);
   }
 
-  public String adminAddress() {
+  @Override
+  public CompletionStage<byte[]> status() {
+    return CompletableFuture.supplyAsync(
+        () -> StatusJson.of(pools.values().stream().map(pool -> pool.backend().pool()).toList()),
+        reloader);
+  }
+
+  @Override
+  public CompletionStage<byte[]> metrics() {
+    return CompletableFuture.failedFuture(new UnsupportedOperationException("there are no meters"));
+  }
+
+  @Override
+  public CompletionStage<Boolean> setDrained(String name, String address, boolean drained) {
+    RunningPool pool = pools.get(name);
+    Optional<Upstream> found =
+        Stream.ofNullable(pool)
+            .flatMap(it -> it.backend().pool().members().stream())
+            .map(Member::upstream)
+            .filter(upstream -> upstream.authority().equals(address))
+            .findAny();
+    if (pool != null) {
+      found.ifPresent(drained ? pool::drain : pool.backend().pool()::restore);
+    }
+    return completedFuture(found.isPresent());
+  }
+
+  /** Where the listeners are bound, in the order of the file. */
+  public synchronized List<String> addresses() {
+    return proxies.keySet().stream().map(Port::address).toList();
+  }
+
+  public synchronized String adminAddress() {
     return requireNonNull(adminPort, "there is no admin listener").address();
   }
 
   /** Begins the shutdown. The result completes when the last client has gone. */
-  public CompletableFuture<Void> drain() {
+  public synchronized CompletableFuture<Void> drain() {
     draining = true;
     Duration delay = plan.shutdownDelay();
     Duration grace = plan.shutdownGrace();
     LOG.info("Draining in {} ms, for at most {} ms", delay.toMillis(), grace.toMillis());
-    group.schedule(() -> ports.forEach(Port::close), delay.toNanos(), NANOSECONDS);
-    return all(proxies.stream().map(proxy -> proxy.shutdown().apply(delay, grace)));
+    Set<Port> listening = proxies.keySet();
+    group.schedule(() -> listening.forEach(Port::close), delay.toNanos(), NANOSECONDS);
+    return shutDownProxies(delay, grace);
   }
 
   /** Cuts whatever is still open, and waits until the ports and threads are gone. */
   @Override
-  public void close() {
-    all(proxies.stream().map(proxy -> proxy.shutdown().apply(Duration.ZERO, Duration.ZERO))).join();
-    for (Backend backend : backends.values()) {
-      backend.close();
-      backend.pool().close();
-    }
+  public synchronized void close() {
+    draining = true;
+    reloader.shutdown();
+    shutDownProxies(Duration.ZERO, Duration.ZERO).join();
+    pools.values().forEach(RunningPool::close);
     group.shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
+  }
+
+  private CompletableFuture<Void> shutDownProxies(Duration delay, Duration grace) {
+    return all(
+        Stream.concat(proxies.values().stream(), leaving.stream())
+            .map(proxy -> proxy.shutdown().apply(delay, grace)));
   }
 
   private static CompletableFuture<Void> all(Stream<CompletionStage<Void>> stages) {
