@@ -65,11 +65,20 @@ final class LockedPool implements UpstreamPool {
 
   @Override
   public Optional<Lease> tryAcquire(LeaseRequest request) {
-// Small, and with a branch of its own, so that the JIT can do without the Optional.
-Lease lease = leaseNow(request);
-return lease == null ? Optional.empty() : Optional.of(lease); }
+    // Small, and with a branch of its own, so that the JIT can do without the Optional.
+    Lease lease = leaseNow(request);
+    return lease == null ? Optional.empty() : Optional.of(lease);
+  }
 
-private @Nullable Lease leaseNow(LeaseRequest request) { try { synchronized (lock) { return lease(request); } } finally { outbox.deliver(); } }
+  private @Nullable Lease leaseNow(LeaseRequest request) {
+    try {
+      synchronized (lock) {
+        return lease(request);
+      }
+    } finally {
+      outbox.deliver();
+    }
+  }
 
   @Override
   public CompletableFuture<Lease> acquire(

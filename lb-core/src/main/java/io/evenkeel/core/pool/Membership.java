@@ -108,7 +108,7 @@ final class Membership {
     for (int index = 0; index < next.size(); index++) {
       admit(next.get(index), before.get(index).weight(), previous.isEmpty());
     }
-    
+
     for (Member member : previous) {
       if (!selector.has((PoolMember) member)) {
         remove((PoolMember) member);
@@ -160,7 +160,7 @@ final class Membership {
   }
 
   @SuppressWarnings("ReferenceEquality") // the very drain that set the timer
-void drainOverdue(Upstream upstream, Object token) {
+  void drainOverdue(Upstream upstream, Object token) {
     PoolMember member = known.get(upstream);
     if (member != null && token == member.idle) {
       tell(new PoolEvent(pool, member, member.state, "its time to drain is up", true));

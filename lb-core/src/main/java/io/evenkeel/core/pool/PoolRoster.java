@@ -25,7 +25,8 @@ final class PoolRoster implements Roster {
   PoolRoster(List<PoolMember> members, RandomGenerator random) {
     this.members = members;
     this.view = List.copyOf(members);
-    this.random = random; this.watchers = new IdentityHashMap<>(members.size());
+    this.random = random;
+    this.watchers = new IdentityHashMap<>(members.size());
   }
 
   /** Makes this the roster that the members report to. Until then the old picker is unharmed. */

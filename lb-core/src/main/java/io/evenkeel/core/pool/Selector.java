@@ -67,9 +67,11 @@ final class Selector implements Pick {
     return roster.members();
   }
 
-  boolean has(PoolMember member) { return member.roster == roster; }
+  boolean has(PoolMember member) {
+    return member.roster == roster;
+  }
 
-/** Files a member under a tier. The change takes effect for others at {@link #settle()}. */
+  /** Files a member under a tier. The change takes effect for others at {@link #settle()}. */
   void move(PoolMember member, Tier tier) {
     if (tier != member.tier) {
       inTier(member.tier).remove(member);

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.internal.Deadline;
+import io.evenkeel.netty.internal.GatheredFlush;
 import io.evenkeel.netty.internal.Sockets;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -116,6 +117,7 @@ public final class Relay {
   @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
   private final class Leg extends ChannelInboundHandlerAdapter {
     ChannelHandlerContext ctx;
+    GatheredFlush flush;
     boolean spoke;
     boolean broken;
     boolean inputEnded;
@@ -139,6 +141,7 @@ public final class Relay {
     @Override
     public void handlerAdded(ChannelHandlerContext ctx) {
       this.ctx = ctx;
+      flush = new GatheredFlush(ctx);
       Sockets.allowHalfClosure(channel());
       // A failed write must not discard what can still be read.
       channel().config().setAutoClose(false);
@@ -167,7 +170,7 @@ public final class Relay {
     public void channelReadComplete(ChannelHandlerContext ctx) {
       if (!ended && !other().isLost()) {
         silence.expireIn(idleNanos);
-        other().ctx.flush();
+        other().flush.request();
         followWritability();
       }
     }

@@ -3,6 +3,7 @@ package io.evenkeel.netty.connection.internal.http;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.netty.connection.internal.Connection;
+import io.evenkeel.netty.internal.GatheredFlush;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
 import io.evenkeel.netty.internal.http.HopByHop;
@@ -37,6 +38,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
   private final ResponseDecoder decoder;
 
   private ChannelHandlerContext ctx;
+  private GatheredFlush flush;
   private @Nullable Listener listener;
   private @Nullable HttpResponse interim;
   private boolean offeredUpgrade;
@@ -61,6 +63,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) {
     this.ctx = ctx;
+    flush = new GatheredFlush(ctx);
   }
 
   @Override
@@ -115,7 +118,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
 
   @Override
   public void flush() {
-    ctx.flush();
+    flush.request();
   }
 
   @Override
@@ -132,7 +135,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
 
   @Override
   public void release() {
-    if (!broken && channel().isActive() && Sockets.hasUnsent(channel())) {
+    if (!broken && channel().isActive() && !isFlushed()) {
       listener = null;
       Future<?> limit =
           ctx.executor().schedule(() -> Sockets.reset(channel()), LAST_FLUSH_SECONDS, SECONDS);
@@ -145,6 +148,13 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
     } else {
       abort();
     }
+  }
+
+  private boolean isFlushed() {
+    if (Sockets.hasUnsent(channel())) {
+      ctx.flush();
+    }
+    return !Sockets.hasUnsent(channel());
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.evenkeel.netty.http.internal.Peer;
 import io.evenkeel.netty.http.internal.ProxyExchange;
 import io.evenkeel.netty.http.internal.Refusal;
 import io.evenkeel.netty.internal.Deadline;
+import io.evenkeel.netty.internal.GatheredFlush;
 import io.evenkeel.netty.internal.OpenClients;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
@@ -57,6 +58,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   private final ResponseFraming framing = new ResponseFraming();
 
   private ChannelHandlerContext ctx;
+  private GatheredFlush flush;
   private Deadline timer;
   private State state = State.IDLE;
   private @Nullable Peer peer;
@@ -74,6 +76,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) {
     this.ctx = ctx;
+    flush = new GatheredFlush(ctx);
     timer = new Deadline(channel().eventLoop(), this::timedOut);
     if (!settings.clients().add(this)) {
       state = State.CLOSING;
@@ -287,7 +290,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
 
   @Override
   public void flush() {
-    ctx.flush();
+    flush.request();
   }
 
   @Override
@@ -337,7 +340,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     exchange = null;
     timer.cancel();
     sendInterim(head);
-    flush();
+    ctx.flush();
     Relay tunnel =
         new Relay(
             channel().eventLoop(),
