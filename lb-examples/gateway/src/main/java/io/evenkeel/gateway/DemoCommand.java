@@ -1,34 +1,37 @@
 package io.evenkeel.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
-import static java.util.stream.Collectors.joining;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import io.evenkeel.gateway.config.ConfigFile;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.ArrayList;
-import java.util.List;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
-/** Three origins and a gateway before them, with nothing to set up. */
+/** Three origins, a gateway before them and a little traffic, with nothing to set up. */
 @Command(name = "demo", description = "Start three origins and a gateway before them, on loopback.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class DemoCommand implements Callable<Integer> {
+  private static final int TRAFFIC_MINUTES = 30;
   private static final String CONFIGURATION =
       """
       listeners:
         - {bind: "127.0.0.1:%d", pool: demo}
       pools:
         demo:
-          upstreams: [%s]
+          upstreams: ["%s", "%s", "%s"]
           health-check: {path: /, interval: 1s}
       admin: {bind: "127.0.0.1:0"}
       """;
@@ -36,11 +39,11 @@ final class DemoCommand implements Callable<Integer> {
   private static final String INVITATION =
       """
 
-      Three origins stand behind http://%1$s. Try:
+      Three origins stand behind the gateway: one quick, one slow, and one that comes and goes.
+      For %d minutes they get 20 requests a second.
 
-        curl http://%1$s/        each origin answers in turn
-        curl http://%1$s/slow &  holds one for 10 s; the others take the rest
-        curl http://%2$s/status  shows each origin's state and load
+        Watch the balancing at http://%s/
+        Ask for yourself with  curl http://%s/
 
       Ctrl-C drains and stops.
 
@@ -53,44 +56,33 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    ScheduledExecutorService later = Executors.newSingleThreadScheduledExecutor();
-    List<HttpServer> origins = new ArrayList<>();
-    try {
-      for (String name : List.of("a", "b", "c")) {
-        origins.add(startOrigin(name, later));
-      }
-      String upstreams =
-          origins.stream()
-              .map(origin -> "\"127.0.0.1:" + origin.getAddress().getPort() + "\"")
-              .collect(joining(", "));
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    try (DemoOrigin quick = new DemoOrigin("quick", ofMillis(20), timer);
+        DemoOrigin slow = new DemoOrigin("slow", ofMillis(400), timer);
+        DemoOrigin fickle = new DemoOrigin("fickle", ofMillis(20), timer)) {
+      timer.scheduleAtFixedRate(fickle::comeOrGo, 15, 15, SECONDS);
+      String text =
+          CONFIGURATION.formatted(port, quick.address(), slow.address(), fickle.address());
       main.process.serve(
-          () -> ConfigFile.parseYaml("demo", CONFIGURATION.formatted(port, upstreams)),
-          gateway ->
-              System.out.printf(INVITATION, gateway.addresses().get(0), gateway.adminAddress()));
+          () -> ConfigFile.parseYaml("demo", text),
+          gateway -> {
+            String address = gateway.addresses().get(0);
+            System.out.printf(INVITATION, TRAFFIC_MINUTES, gateway.adminAddress(), address);
+            sendTraffic(address, timer);
+          });
       return 0;
     } finally {
-      origins.forEach(origin -> origin.stop(0));
-      later.shutdownNow();
+      timer.shutdownNow();
     }
   }
 
-  private static HttpServer startOrigin(String name, ScheduledExecutorService later)
-      throws IOException {
-    HttpServer origin = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    origin.createContext("/", exchange -> answer(exchange, name));
-    origin.createContext(
-        "/slow", exchange -> later.schedule(() -> answer(exchange, name), 10, SECONDS));
-    origin.start();
-    return origin;
-  }
-
-  private static boolean answer(HttpExchange exchange, String name) throws IOException {
-    try (exchange) {
-      byte[] body = ("Hello from origin " + name + "\n").getBytes(UTF_8);
-      boolean head = exchange.getRequestMethod().equals("HEAD");
-      exchange.sendResponseHeaders(200, head ? -1 : body.length);
-      exchange.getResponseBody().write(body, 0, head ? 0 : body.length);
-      return true;
-    }
+  private static void sendTraffic(String address, ScheduledExecutorService timer) {
+    HttpClient client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://" + address)).timeout(ofSeconds(5)).build();
+    Future<?> traffic =
+        timer.scheduleWithFixedDelay(
+            () -> client.sendAsync(request, BodyHandlers.discarding()), 0, 50, MILLISECONDS);
+    timer.schedule(() -> traffic.cancel(false), TRAFFIC_MINUTES, TimeUnit.MINUTES);
   }
 }

@@ -94,7 +94,9 @@ class GatewayIT {
     Child demo = rig.own(Child.gateway(folder, "demo", "--port", "0", "--transport", "nio"));
     Wire client = rig.connect(demo.listenerPort());
     eventually(() -> assertThat(admin(demo, "/ready").status()).isEqualTo(200));
-    assertThat(Stream.generate(() -> client.ask("GET /").body).limit(6).distinct()).hasSize(3);
+    assertThat(Stream.generate(() -> client.ask("GET /").body).limit(60).distinct().limit(3))
+        .hasSize(3)
+        .allMatch(body -> body.startsWith("Hello from"));
     eventually(() -> assertThat(demo.output()).contains("Transport nio", "curl http://127.0.0.1:"));
   }
 

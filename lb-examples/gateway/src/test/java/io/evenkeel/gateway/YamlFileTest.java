@@ -152,6 +152,7 @@ class YamlFileTest {
           1.5s                | 0s                              | 8 | must be longer than zero
           1.5s                | 999999999h                      | 8 | longer than ten years
           1.5s}               | 1s}\\nadmin: {bind: "127.0.0.1:8080"} | 9 | already bound on line 2
+          1.5s} | 1s}\\nadmin: {bind: "0.0.0.0:9901"} | 9 | needs a 'token'
           1.5s}               | 1s}\\n\\tadmin: x               | 9 | TAB
           1.5s}               | 1s}\\n---\\npools: {}           | 10 | a second YAML document
           """)
