@@ -42,8 +42,12 @@ public final class Deadline implements Runnable {
    * this restarts the timeout from then and returns true.
    */
   public boolean extendIfSending(Channel channel) {
+    return extendIfMoved(Sockets.nanosSinceLastSend(channel));
+  }
+
+  /** Call on expiry, with how long ago there was last any progress. */
+  public boolean extendIfMoved(long silence) {
     long timeout = length;
-    long silence = Sockets.nanosSinceLastSend(channel);
     if (silence >= timeout) {
       return false;
     }

@@ -23,6 +23,7 @@ import static java.time.Duration.ofMillis;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
@@ -274,5 +275,28 @@ class Http2ClientTest {
   void anIdleConnectionGetsGoAway() {
     settings.idleTimeout(ofMillis(300));
     assertThat(start().next(GOAWAY).number(1)).isZero();
+  }
+
+  @Test
+  void aDownloadThatKeepsMovingOutlastsTheTimeout() {
+    settings.idleTimeout(ofMillis(700));
+    origin.answering(noise(200_000));
+    H2Wire client = start(INITIAL_WINDOW, 1).request(1, true, "GET /");
+    client.next(HEADERS);
+    // One byte per poll, for twice the timeout.
+    await()
+        .during(ofMillis(1400))
+        .pollInterval(ofMillis(30))
+        .until(() -> client.grant(1, 1).next().type() == DATA);
+  }
+
+  @Test
+  void aGrpcCallWithAWrongHeadGetsAGrpcStatus() {
+    assertThat(
+            start()
+                .request(1, true, "POST no-slash", "content-type: application/grpc")
+                .next(HEADERS)
+                .fields())
+        .contains(":status: 200", "grpc-status: 13");
   }
 }

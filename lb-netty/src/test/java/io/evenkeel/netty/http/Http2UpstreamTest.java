@@ -19,10 +19,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.H2Wire;
 import io.evenkeel.netty.testing.H2Wire.Frame;
 import io.evenkeel.netty.testing.Message;
+import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.netty.handler.codec.http2.Http2Error;
 import java.util.List;
@@ -212,5 +214,56 @@ class Http2UpstreamTest extends ProxyTest {
     assertThat(client.message().body).isEqualTo("warm");
     pool.update(List.of());
     warm.next(GOAWAY);
+  }
+
+  @Test
+  void aLostConnectionIsOneFailureHoweverManyStreamsItHad() {
+    List<Wire> clients = List.of(start(), rig.connect(port), rig.connect(port));
+    clients.forEach(client -> client.send(request("GET /")));
+    H2Wire far = trunk();
+    clients.forEach(client -> far.headers(far.next(HEADERS).stream(), false, ":status: 200"));
+    clients.forEach(Wire::readHead);
+    far.wire.close();
+    Waits.eventually(
+        () ->
+            assertThat(rig.outcomes())
+                .containsExactlyInAnyOrder(Outcome.FAILURE, Outcome.CANCELLED, Outcome.CANCELLED));
+  }
+
+  @Test
+  void aHeadThatMightEndAConnectionGetsOneOfItsOwnAndBlamesNobody() {
+    Wire innocent = start().send(request("GET /"));
+    H2Wire shared = trunk();
+    shared.next(HEADERS);
+    Wire large =
+        rig.connect(port)
+            .send(request("POST /", "A: " + "a".repeat(4000), "B: " + "b".repeat(4000)));
+    H2Wire own = trunk();
+    own.next(HEADERS);
+    own.wire.close();
+    assertThat(large.message().status()).isEqualTo(502);
+    answer(shared, 3, "unharmed");
+    assertThat(innocent.message().body).isEqualTo("unharmed");
+    rig.expectOutcomes(Outcome.CANCELLED, Outcome.SUCCESS);
+  }
+
+  @Test
+  void theUnsentRestOfARefusedUploadDoesNotKeepItsStreamOpen() {
+    start().send(request("POST /", "Content-Length: 5000") + noise(5000));
+    H2Wire far = trunk(H2Wire.INITIAL_WINDOW, 1000);
+    far.next(HEADERS);
+    far.next(DATA);
+    assertThat(far.headers(3, true, ":status: 403").skipTo(RESET).stream()).isEqualTo(3);
+  }
+
+  @Test
+  void aDeadlineAlsoReplacesASilentConnection() {
+    backend.retry(RetryPolicy.builder().deadline(ofMillis(600)).build());
+    Wire client = start().send(request("GET /"));
+    H2Wire far = trunk();
+    answer(far, far.next(HEADERS).stream(), "a");
+    client.message();
+    assertThat(client.ask("GET /").status()).isEqualTo(504);
+    assertThat(far.skipTo(GOAWAY).number(1)).isZero();
   }
 }

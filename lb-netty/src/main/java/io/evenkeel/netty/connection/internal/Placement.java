@@ -52,6 +52,8 @@ public final class Placement {
   private final Owner owner;
 
   private LeaseRequest request;
+  private long headSize;
+  private boolean alone;
   private int attemptsLeft;
   private @Nullable Lease lease;
   private @Nullable Future<?> pending;
@@ -75,6 +77,16 @@ public final class Placement {
   /** The backend's settings as they were when this began. */
   public BackendSettings settings() {
     return settings;
+  }
+
+  /** An HTTP/2 head that an upstream might choke on gets a connection of its own. */
+  public void setHeadSize(long bytes) {
+    headSize = bytes;
+  }
+
+  /** Whether the current connection is such a one, so that its loss may be the request's doing. */
+  public boolean isAlone() {
+    return alone;
   }
 
   public void start(RetryPolicy retry) {
@@ -254,7 +266,10 @@ public final class Placement {
   private void leased(Lease granted) {
     lease = granted;
     Connection kept = stock.take(granted.member(), forRelay);
-    if (kept != null) {
+    boolean fits =
+        kept != null && (headSize == 0 || Trunk.of(kept.channel()).takesHeadOf(headSize));
+    alone = !fits && (kept != null || headSize > Trunk.USUAL_HEAD_LIMIT);
+    if (kept != null && fits) {
       owner.connected(kept);
     } else {
       dial(granted.member(), false);
@@ -262,7 +277,7 @@ public final class Placement {
   }
 
   private void dial(Member member, boolean again) {
-    io.netty.util.concurrent.Future<Channel> dial = stock.open(member, client);
+    io.netty.util.concurrent.Future<Channel> dial = stock.open(member, client, alone);
     pending = dial;
     dial.addListener(
         done -> {
@@ -270,11 +285,11 @@ public final class Placement {
           if (!dial.isSuccess()) {
             dialFailed(member, dial.cause());
           } else if (finished) {
-            stock.adopt(member, dial.getNow()).giveUp();
+            stock.adopt(member, dial.getNow(), alone).giveUp();
           } else {
             // A stale socket and the refusal that explains it are one attempt, not two.
             attemptsLeft -= again ? 1 : 0;
-            owner.connected(stock.adopt(member, dial.getNow()));
+            owner.connected(stock.adopt(member, dial.getNow(), alone));
           }
         });
   }

@@ -45,18 +45,18 @@ final class Stock {
   }
 
   /** Gets a channel where none is at hand. Pass it to {@link #adopt} as the result completes. */
-  io.netty.util.concurrent.Future<Channel> open(Member member, Channel client) {
+  io.netty.util.concurrent.Future<Channel> open(Member member, Channel client, boolean alone) {
 
-    return dialer.speaksHttp2() && !dialer.namesClient()
+    return dialer.speaksHttp2() && !dialer.namesClient() && !alone
         ? trunks.computeIfAbsent(member.upstream(), this::newTrunks).awaitRoom()
         : dialer.dial(loop, member.upstream(), dialer.namesClient() ? ClientEnds.of(client) : null);
   }
 
-  Connection adopt(Member member, Channel channel) {
+  Connection adopt(Member member, Channel channel, boolean alone) {
     if (dialer.speaksHttp2() && !getsTraffic(member)) {
       loop.execute(() -> follow(member)); // it left before this connection could be told
     }
-    return dialer.namesClient()
+    return dialer.namesClient() || alone
         ? new Connection(member.upstream(), channel)
         : new Connection(this, member, channel, false);
   }

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.connection.internal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.netty.internal.http.Http2End;
 import io.evenkeel.netty.internal.http.Http2Link;
@@ -10,6 +11,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.concurrent.Promise;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Trunk extends Http2Link {
   private static final int LAST_USABLE_STREAM = Integer.MAX_VALUE - 4;
 
+  /** What a peer that names no limit can be trusted to take. Some end the connection over more. */
+  static final long USUAL_HEAD_LIMIT = 8000;
+
   private final Promise<Channel> ready;
+  private long headLimit = USUAL_HEAD_LIMIT;
+  private boolean lossReported;
   private boolean retired;
 
   /** The promise completes with the upstream's first settings, which tell its stream limit. */
@@ -33,6 +40,19 @@ public final class Trunk extends Http2Link {
 
   boolean hasRoom() {
     return !retired && context().channel().isActive() && connection().local().canOpenStream();
+  }
+
+  boolean takesHeadOf(long bytes) {
+    return bytes <= headLimit;
+  }
+
+  /**
+   * Whether the connection is lost, and that has been asked before. It is one failure, not many.
+   */
+  public boolean isLossKnown() {
+    boolean known = lossReported;
+    lossReported = !context().channel().isActive();
+    return known;
   }
 
   boolean isSpent() {
@@ -79,7 +99,8 @@ public final class Trunk extends Http2Link {
   }
 
   @Override
-  protected void onSettings() {
+  protected void onSettings(Http2Settings settings) {
+    headLimit = requireNonNullElse(settings.maxHeaderListSize(), headLimit);
     if (ready.isDone()) {
       return;
     }

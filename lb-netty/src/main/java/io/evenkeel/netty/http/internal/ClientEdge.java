@@ -7,7 +7,6 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The client's side of one exchange. The exchange ends with exactly one of {@link #finished},
@@ -17,8 +16,8 @@ public interface ClientEdge {
   /** The client's connection. */
   Channel channel();
 
-  /** The same, unless other exchanges share it. */
-  @Nullable Channel ownSocket();
+  /** On the timer's expiry: restarts it, and returns true, if the client is still taking bytes. */
+  boolean extendIfMoving(Deadline timer);
 
   /** Whether the client keeps up with the response. */
   boolean isWritable();

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.http.internal;
 
+import io.evenkeel.netty.internal.http.Grpc;
 import io.evenkeel.netty.internal.http.HopByHop;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -22,6 +23,14 @@ public final class OwnAnswers {
   public static void refuse(ClientEdge client, HttpMethod method, Refusal refusal) {
     client.distrust();
     send(client, method, refusal.error().response(refusal.detail()));
+    client.finished();
+  }
+
+  /** The same, for a gRPC call over HTTP/2. */
+  public static void refuseCall(ClientEdge client, Refusal refusal) {
+    FullHttpResponse response = refusal.error().response(refusal.detail());
+    GrpcCall.translate(response, Grpc.statusFor(refusal.error()));
+    send(client, HttpMethod.POST, response);
     client.finished();
   }
 

@@ -1,7 +1,7 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
-import io.netty.channel.Channel;
+import io.evenkeel.netty.internal.Deadline;
 
 /**
  * Keeps each side of an exchange to the speed of the other, and runs the timeout of whichever is
@@ -38,8 +38,10 @@ final class Pace {
 
   /** On expiry: whether the slow side turns out to be moving after all. */
   boolean extendIfMoving(UpstreamEdge upstream) {
-    Channel socket = isClientTheSlowSide(upstream) ? client.ownSocket() : upstream.ownSocket();
-    return socket != null && client.timer().extendIfSending(socket);
+    Deadline timer = client.timer();
+    return isClientTheSlowSide(upstream)
+        ? client.extendIfMoving(timer)
+        : upstream.extendIfMoving(timer);
   }
 
   private void restartTimer(UpstreamEdge upstream) {

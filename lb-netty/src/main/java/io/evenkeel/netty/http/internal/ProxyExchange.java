@@ -13,6 +13,7 @@ import io.evenkeel.netty.connection.internal.Placement;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.Grpc;
+import io.evenkeel.netty.internal.http.Http2Fields;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -104,13 +105,12 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
             route.idleNanos() > 0 ? route.idleNanos() : settings.idleNanos(),
             route.responseNanos() > 0 ? route.responseNanos() : usual.responseNanos());
     upload.holdForRetry(usual.dialer().speaksHttp2());
+    if (usual.dialer().speaksHttp2()) {
+      placement.setHeadSize(Http2Fields.sizeOf(request.head));
+    }
     retry = route.retry() != null ? route.retry() : usual.retry();
     if (!retry.deadline().isZero()) {
-      deadline =
-          client
-              .channel()
-              .eventLoop()
-              .schedule(this::outOfTime, retry.deadline().toNanos(), NANOSECONDS);
+      afterHalfTheDeadline(this::atHalfTime);
     }
     placement.start(retry);
   }
@@ -178,7 +178,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
       if (pace.isClientTheSlowSide(edge)) {
         refuse(new Refusal(ProxyError.REQUEST_TIMEOUT, "the request stalled"));
       } else {
-        edge.timedOut();
+
         if (!(requireNonNull(retry).retriesTimeout() && retryOnBudget(Outcome.TIMEOUT))) {
           fail(Outcome.TIMEOUT, ProxyError.RESPONSE_TIMEOUT, "");
         }
@@ -191,9 +191,28 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     failed(ProxyError.DEADLINE_PASSED);
   }
 
-  private void outOfTime() {
-    boolean upstreamWasSilent = state == State.AWAITING_RESPONSE && !upload.isOwed();
-    fail(upstreamWasSilent ? Outcome.TIMEOUT : Outcome.CANCELLED, ProxyError.DEADLINE_PASSED, "");
+  private void afterHalfTheDeadline(Runnable step) {
+    deadline =
+        client
+            .channel()
+            .eventLoop()
+            .schedule(step, requireNonNull(retry).deadline().toNanos() / 2, NANOSECONDS);
+  }
+
+  /**
+   * A request that left the queue any later would only waste an upstream's time, and get it blamed.
+   */
+  private void atHalfTime() {
+    if (lease() == null && state == State.PLACING) {
+      failed(ProxyError.OVERLOAD);
+      return;
+    }
+    UpstreamEdge asked = upload.isOwed() ? null : upstream;
+    afterHalfTheDeadline(
+        () -> {
+          boolean silent = asked != null && asked == upstream && state == State.AWAITING_RESPONSE;
+          fail(silent ? Outcome.TIMEOUT : Outcome.CANCELLED, ProxyError.DEADLINE_PASSED, "");
+        });
   }
 
   // From the placement.
@@ -321,9 +340,15 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     boolean unprocessed = error == ProxyError.NOT_PROCESSED;
     boolean lost = error == ProxyError.CONNECTION_LOST;
     boolean stale = lost && connectionMayBeStale;
+    boolean blameless =
+        stale
+            || unprocessed
+            || error == ProxyError.STREAM_CANCELLED
+            || requireNonNull(placement).isAlone()
+            || requireNonNull(upstream).isFailureKnown();
+    Outcome outcome = blameless ? Outcome.CANCELLED : Outcome.FAILURE;
     if (!(unprocessed ? upload.isHeld() : lost && upload.isHeld() && upload.isIdempotent())) {
-      boolean blameless = stale || unprocessed || error == ProxyError.STREAM_CANCELLED;
-      fail(blameless ? Outcome.CANCELLED : Outcome.FAILURE, error, "");
+      fail(outcome, error, "");
       return;
     }
     leaveUpstream();
@@ -332,7 +357,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     } else if (stale) {
       requireNonNull(placement).retryStale();
     } else {
-      requireNonNull(placement).retryElsewhere(Outcome.FAILURE, error);
+      requireNonNull(placement).retryElsewhere(outcome, error);
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What the proxy needs to know of gRPC's mapping onto HTTP/2. */
 public final class Grpc {
@@ -37,7 +38,10 @@ public final class Grpc {
 
   /** Not gRPC-Web, which carries its status in the body. */
   public static boolean isGrpc(HttpHeaders fields) {
-    String type = fields.get(HttpHeaderNames.CONTENT_TYPE);
+    return isGrpc(fields.get(HttpHeaderNames.CONTENT_TYPE));
+  }
+
+  public static boolean isGrpc(@Nullable CharSequence type) {
     int length = CONTENT_TYPE.length();
     return type != null
         && CONTENT_TYPE.regionMatches(true, 0, type, 0, length)

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.http;
 
+import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.HeldBytes;
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.buffer.ByteBuf;
@@ -13,6 +14,7 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2Stream;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,8 @@ public abstract class Http2End {
   private boolean queuedForDispatch;
 
   private long unsent;
+  private boolean wasGranted;
+  private long grantedAt;
   private boolean sentEnd;
   private boolean closed;
   private boolean detached;
@@ -98,6 +102,11 @@ public abstract class Http2End {
       peerEnded = last;
       dispatchSoon();
     }
+  }
+
+  final void noteGrant() {
+    wasGranted = true;
+    grantedAt = link.context().executor().ticker().nanoTime();
   }
 
   final void broke(ProxyError error) {
@@ -185,6 +194,22 @@ public abstract class Http2End {
 
   public final boolean isWritable() {
     return unsent < HeldBytes.LIMIT;
+  }
+
+  /**
+   * The peer shows progress by granting window or, if it has granted plenty, by emptying the
+   * socket.
+   */
+  public final boolean extendIfMoving(Deadline timer) {
+    if (wasGranted
+        && timer.extendIfMoved(link.context().executor().ticker().nanoTime() - grantedAt)) {
+      return true;
+    }
+    Http2Stream stream = link.connection().stream(id);
+    return stream != null
+        && unsent > 0
+        && link.encoder().flowController().windowSize(stream) > 0
+        && timer.extendIfSending(link.context().channel());
   }
 
   public final void flush() {

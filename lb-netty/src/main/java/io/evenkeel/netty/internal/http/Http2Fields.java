@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.Http2Headers;
@@ -59,6 +60,16 @@ public final class Http2Fields {
     from.remove(HttpHeaderNames.TRAILER);
     read(from, trailers);
     return trailers;
+  }
+
+  /** The size of the head as HTTP/2 counts it (RFC 9113 6.5.2), or a little more. */
+  public static long sizeOf(HttpRequest head) {
+    long size = 200L + head.uri().length();
+    for (var each = head.headers().iteratorCharSequence(); each.hasNext(); ) {
+      Map.Entry<CharSequence, CharSequence> field = each.next();
+      size += 32L + field.getKey().length() + field.getValue().length();
+    }
+    return size;
   }
 
   public static Http2Headers write(HttpHeaders from) {

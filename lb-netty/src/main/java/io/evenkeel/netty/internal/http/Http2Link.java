@@ -55,7 +55,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
   /** The last open stream has closed. */
   protected abstract void onIdle();
 
-  protected void onSettings() {}
+  protected void onSettings(Http2Settings settings) {}
 
   protected void onGoAway() {}
 
@@ -226,7 +226,15 @@ public abstract class Http2Link extends Http2ConnectionHandler {
       if (++recentSettings > MOST_SETTINGS) {
         throw Http2Exception.connectionError(Http2Error.ENHANCE_YOUR_CALM, "too many SETTINGS");
       }
-      onSettings();
+      onSettings(settings);
+    }
+
+    @Override
+    public void onWindowUpdateRead(ChannelHandlerContext ctx, int id, int increment) {
+      Http2End end = ends.get(id);
+      if (end != null) {
+        end.noteGrant();
+      }
     }
 
     @Override

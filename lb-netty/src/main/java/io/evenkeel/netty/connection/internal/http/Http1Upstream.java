@@ -3,6 +3,7 @@ package io.evenkeel.netty.connection.internal.http;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.netty.connection.internal.Connection;
+import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.GatheredFlush;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
@@ -72,8 +73,8 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
   }
 
   @Override
-  public Channel ownSocket() {
-    return channel();
+  public boolean extendIfMoving(Deadline timer) {
+    return timer.extendIfSending(channel());
   }
 
   private Channel channel() {

@@ -2,6 +2,8 @@ package io.evenkeel.netty.connection.internal.http;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Trunk;
@@ -10,7 +12,6 @@ import io.evenkeel.netty.internal.http.Http2End;
 import io.evenkeel.netty.internal.http.Http2Fields;
 import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
@@ -26,16 +27,23 @@ import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.AsciiString;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** One stream to an upstream. */
 final class Http2Upstream extends Http2End implements UpstreamEdge {
+  private static final long SUSPICIOUS_SILENCE = MILLISECONDS.toNanos(250);
+  private static final int LAST_FLUSH_SECONDS = 30;
+
   private final Connection connection;
   private final Trunk trunk;
 
   private @Nullable Listener listener;
   private boolean toHead;
   private long readsAtStart;
+  private long startedAt;
+  private boolean refused;
+  private @Nullable Future<?> lastFlush;
 
   /**
    * What Content-Length still promises, or -1. Netty does not check a body that is wholly missing.
@@ -53,6 +61,7 @@ final class Http2Upstream extends Http2End implements UpstreamEdge {
     this.listener = listener;
     toHead = head.method().equals(HttpMethod.HEAD);
     readsAtStart = trunk.reads();
+    startedAt = now();
     String host = head.headers().get(HttpHeaderNames.HOST, "");
     boolean secure = connection.channel().pipeline().get(SslHandler.class) != null;
     Http2Headers headers =
@@ -87,6 +96,7 @@ final class Http2Upstream extends Http2End implements UpstreamEdge {
       requireNonNull(listener).onInterim(head);
       return;
     }
+    refused = status >= 300;
     boolean mayHaveBody = !toHead && status != 204 && status != 304;
     owed = mayHaveBody ? HttpUtil.getContentLength(head, -1L) : 0;
     if (last && owed > 0) {
@@ -131,8 +141,8 @@ final class Http2Upstream extends Http2End implements UpstreamEdge {
   }
 
   @Override
-  public @Nullable Channel ownSocket() {
-    return null;
+  public boolean isFailureKnown() {
+    return trunk.isLossKnown();
   }
 
   @Override
@@ -141,22 +151,36 @@ final class Http2Upstream extends Http2End implements UpstreamEdge {
   }
 
   @Override
-  public void timedOut() {
-    if (trunk.reads() == readsAtStart) {
-      trunk.retire(); // the whole connection is silent, and may be dead
+  public void release() {
+    listener = null;
+    detach();
+    if (isOpen() && !hasSentAll()) {
+      lastFlush =
+          trunk
+              .context()
+              .executor()
+              .schedule(() -> reset(Http2Error.CANCEL), refused ? 0 : LAST_FLUSH_SECONDS, SECONDS);
     }
   }
 
   @Override
-  public void release() {
-    listener = null;
-    detach();
+  protected void onClosed() {
+    if (lastFlush != null) {
+      lastFlush.cancel(false);
+    }
   }
 
   @Override
   public void abort() {
     listener = null;
+    if (trunk.reads() == readsAtStart && now() - startedAt > SUSPICIOUS_SILENCE) {
+      trunk.retire(); // the whole connection has been silent, and may be dead
+    }
     reset(Http2Error.CANCEL);
+  }
+
+  private long now() {
+    return trunk.context().executor().ticker().nanoTime();
   }
 
   @Override

@@ -2,14 +2,13 @@ package io.evenkeel.netty.connection.internal.http;
 
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Trunk;
+import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The upstream's side of one attempt. It ends with exactly one of {@link #release}, {@link #abort}
@@ -48,11 +47,15 @@ public interface UpstreamEdge {
   /** Whether the upstream keeps up with the request. */
   boolean isWritable();
 
-  /** The channel, unless other exchanges share it. */
-  @Nullable Channel ownSocket();
+  /**
+   * On the timer's expiry: restarts it, and returns true, if the upstream is still taking bytes.
+   */
+  boolean extendIfMoving(Deadline timer);
 
-  /** The upstream has stayed silent for too long. {@link #abort} follows. */
-  default void timedOut() {}
+  /** Asked once after a failure: whether another exchange has already reported the same one. */
+  default boolean isFailureKnown() {
+    return false;
+  }
 
   /** Writes the head, and leaves it unchanged for another attempt. */
   void sendHead(HttpRequest head, Listener listener);

@@ -241,8 +241,8 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   }
 
   @Override
-  public Channel ownSocket() {
-    return channel();
+  public boolean extendIfMoving(Deadline timer) {
+    return timer.extendIfSending(channel());
   }
 
   @Override

@@ -12,11 +12,13 @@ import io.evenkeel.netty.http.internal.Refusal;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.HeldBytes;
 import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.Grpc;
 import io.evenkeel.netty.internal.http.Http2End;
 import io.evenkeel.netty.internal.http.Http2Fields;
 import io.evenkeel.netty.internal.http.Http2Link;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
@@ -53,7 +55,11 @@ final class Http2Request extends Http2End implements ClientEdge {
       exchange.start();
     } catch (Refusal refusal) {
       boolean toHead = AsciiString.contentEquals("HEAD", headers.method());
-      OwnAnswers.refuse(this, toHead ? HttpMethod.HEAD : HttpMethod.GET, refusal);
+      if (Grpc.isGrpc(headers.get(HttpHeaderNames.CONTENT_TYPE))) {
+        OwnAnswers.refuseCall(this, refusal);
+      } else {
+        OwnAnswers.refuse(this, toHead ? HttpMethod.HEAD : HttpMethod.GET, refusal);
+      }
     }
   }
 
@@ -104,7 +110,7 @@ final class Http2Request extends Http2End implements ClientEdge {
   private void timedOut() {
     if (exchange != null) {
       exchange.timedOut();
-    } else {
+    } else if (!extendIfMoving(timer)) {
       reset(hasSentAll() ? Http2Error.NO_ERROR : Http2Error.CANCEL);
     }
   }
@@ -119,11 +125,6 @@ final class Http2Request extends Http2End implements ClientEdge {
   @Override
   public Channel channel() {
     return link.context().channel();
-  }
-
-  @Override
-  public @Nullable Channel ownSocket() {
-    return null;
   }
 
   @Override
