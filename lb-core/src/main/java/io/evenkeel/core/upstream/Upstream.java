@@ -29,6 +29,9 @@ public final class Upstream {
   /** The label that {@code Balancer.priorityTiers} reads; see {@link #withPriority}. */
   public static final String PRIORITY = "priority";
 
+  /** The label that holds the name under which an address was discovered. TLS verifies it. */
+  public static final String HOST_NAME = "host-name";
+
   private static final int HEAVIEST = 1_000_000;
 
   private final SocketAddress address;
@@ -64,6 +67,15 @@ public final class Upstream {
 
   private static Upstream at(InetSocketAddress address) {
     return new Upstream(address, Addresses.authority(address), 1, Map.of());
+  }
+
+  /** A copy on another port of the same host. A Unix socket has no port, and stays as it is. */
+  public Upstream withPort(int port) {
+    if (!(address instanceof InetSocketAddress inet)) {
+      return this;
+    }
+    Upstream moved = of(inet.getHostString(), port);
+    return new Upstream(moved.address, moved.authority, weight, labels);
   }
 
   /** A copy with another weight, from 0 (no traffic) to 1,000,000. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How to speak TLS to upstreams. By default their chain is verified against the JDK's authorities,
- * and their name against the upstream's host.
+ * and their name against the upstream's {@link Upstream#HOST_NAME} label, or else its host.
  *
  * <pre>{@code
  * ClientTls tls = ClientTls.builder().ca(Path.of("ca.pem")).serverName("orders.internal").build();
@@ -67,7 +67,8 @@ public final class ClientTls {
           upstream.address() instanceof InetSocketAddress address
               ? address
               : InetSocketAddress.createUnresolved("localhost", 0);
-      String name = requireNonNullElse(serverName, peer.getHostString());
+      String host = upstream.labels().getOrDefault(Upstream.HOST_NAME, peer.getHostString());
+      String name = requireNonNullElse(serverName, host);
       String undotted = name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
       return context.newHandler(channel.alloc(), undotted, peer.getPort());
     };
@@ -91,7 +92,7 @@ public final class ClientTls {
       return this;
     }
 
-    /** The name to ask for and to verify. Default: the upstream's host. */
+    /** The name to ask for and to verify. Default: the upstream's own. */
     public Builder serverName(String name) {
       Upstream.of(name, 443);
       serverName = name;
