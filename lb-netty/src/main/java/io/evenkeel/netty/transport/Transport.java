@@ -12,6 +12,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
+import io.netty.channel.socket.DatagramChannel;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioChannelOption;
@@ -125,6 +126,11 @@ public final class Transport {
   /** The class for {@link Bootstrap#channel}. */
   public Class<? extends SocketChannel> socketChannelType() {
     return classes.socketChannel();
+  }
+
+  /** The class for {@link Bootstrap#channel} on a UDP socket. */
+  public Class<? extends DatagramChannel> datagramChannelType() {
+    return classes.datagramChannel();
   }
 
   /** The class for {@link ServerBootstrap#channel} on a Unix socket. */

@@ -6,8 +6,10 @@ import io.netty.channel.IoHandler;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.DatagramChannel;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
@@ -60,6 +62,10 @@ final class TransportClasses {
 
   Class<? extends SocketChannel> socketChannel() {
     return isNio() ? NioSocketChannel.class : load("SocketChannel", SocketChannel.class);
+  }
+
+  Class<? extends DatagramChannel> datagramChannel() {
+    return isNio() ? NioDatagramChannel.class : load("DatagramChannel", DatagramChannel.class);
   }
 
   Class<? extends ServerChannel> unixServerChannel() {

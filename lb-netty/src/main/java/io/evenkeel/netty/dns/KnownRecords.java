@@ -1,0 +1,88 @@
+package io.evenkeel.netty.dns;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.stream.Collectors.joining;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.dns.DnsRecordType;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** The last good records of one name, for each type apart, found through the search domains. */
+final class KnownRecords<T> {
+  private final String name;
+  private final Function<ByteBuf, T> decoder;
+  private final Map<DnsRecordType, List<T>> known = new HashMap<>();
+
+  /** The full name that the records belong to. */
+  private String owner = "";
+
+  KnownRecords(String name, Function<ByteBuf, T> decoder) {
+    this.name = name;
+    this.decoder = decoder;
+  }
+
+  CompletableFuture<List<T>> refresh(Round round, List<DnsRecordType> types) {
+    return search(round, types, round.environment.conf().candidates(name).iterator())
+        .thenApply(done -> known.values().stream().flatMap(List::stream).toList());
+  }
+
+  /** Takes records that do not come from DNS. They stay until DNS has some. */
+  void override(DnsRecordType type, List<T> records) {
+    owner = "";
+    known.put(type, records);
+  }
+
+  private CompletableFuture<Void> search(
+      Round round, List<DnsRecordType> types, Iterator<String> candidates) {
+    String candidate = candidates.next();
+    List<CompletableFuture<Answer<T>>> asked =
+        types.stream().map(type -> round.servers.ask(candidate, type, decoder)).toList();
+    return CompletableFuture.allOf(asked.toArray(CompletableFuture<?>[]::new))
+        .thenCompose(
+            done -> {
+              List<Answer<T>> answers = asked.stream().map(CompletableFuture::join).toList();
+              boolean absent = answers.stream().allMatch(it -> !it.found() && it.failure() == null);
+              // A later domain may hold another service of the same name. So neither a failure
+              // nor the absence of what was once found leads on to it.
+              if (absent && !candidate.equals(owner) && candidates.hasNext()) {
+                return search(round, types, candidates);
+              }
+              if (absent) {
+                round.report(
+                    Names.plain(name)
+                        + " has no "
+                        + types.stream().map(DnsRecordType::name).collect(joining(" or "))
+                        + " record");
+              } else {
+                learn(round, candidate, types, answers);
+              }
+              return completedFuture(null);
+            });
+  }
+
+  private void learn(
+      Round round, String candidate, List<DnsRecordType> types, List<Answer<T>> answers) {
+    if (!candidate.equals(owner) && answers.stream().anyMatch(Answer::found)) {
+      owner = candidate;
+      known.clear();
+    }
+    for (int index = 0; index < types.size(); index++) {
+      DnsRecordType type = types.get(index);
+      Answer<T> answer = answers.get(index);
+      String failure = answer.failure();
+      if (answer.found()) {
+        known.put(type, answer.records());
+        round.expiresWithin(answer.ttl());
+      } else if (failure != null) {
+        round.report(failure);
+      } else if (!known.getOrDefault(type, List.of()).isEmpty()) {
+        round.report(candidate + " has no " + type.name() + " record any more");
+      }
+    }
+  }
+}

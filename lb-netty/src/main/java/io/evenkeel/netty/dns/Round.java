@@ -1,0 +1,45 @@
+package io.evenkeel.netty.dns;
+
+import io.netty.handler.codec.dns.DnsRecordType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** One pass over all that a pool's members depend on: its means, and what it has met so far. */
+final class Round {
+  final Environment environment;
+  final NameServers servers;
+  final List<DnsRecordType> families;
+
+  /** Sorted, so that the same trouble reads the same each time and is logged once. */
+  private final TreeSet<String> problems = new TreeSet<>();
+
+  private long ttl = Integer.MAX_VALUE;
+
+  Round(Environment environment, DnsClient client, List<DnsRecordType> families) {
+    this.environment = environment;
+    this.servers = new NameServers(client, environment.conf().servers());
+    this.families = families;
+  }
+
+  void expiresWithin(long seconds) {
+    ttl = Math.min(ttl, seconds);
+  }
+
+  void report(String problem) {
+    problems.add(problem);
+  }
+
+  Duration ttl() {
+    return Duration.ofSeconds(ttl);
+  }
+
+  Optional<String> problem() {
+    return problems.stream()
+        .findFirst()
+        .map(
+            first ->
+                problems.size() == 1 ? first : first + " (and " + (problems.size() - 1) + " more)");
+  }
+}

@@ -1,0 +1,167 @@
+package io.evenkeel.netty.dns;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.evenkeel.core.discovery.Discovery;
+import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.upstream.Upstream;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds one pool: a round of lookups, a pause, and again. Confined to one event loop. */
+final class Watch {
+  /** Times the wait between rounds. */
+  @FunctionalInterface
+  interface Pause {
+    Future<?> start(EventLoop loop, Duration length, Runnable then);
+  }
+
+  private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
+
+  private final EventLoop loop;
+  private final DnsSettings settings;
+  private final Source source;
+  private final Discovery.Feed feed;
+
+  /** Its one thread exists only while there are files to read. */
+  private final ExecutorService fileReader =
+      new ThreadPoolExecutor(
+          0,
+          1,
+          100,
+          MILLISECONDS,
+          new LinkedBlockingQueue<>(),
+          new DefaultThreadFactory("evenkeel-dns-files", true));
+
+  private List<Upstream> published = List.of();
+  private @Nullable DnsClient client;
+  private @Nullable Future<?> timer;
+
+  /** Zero unless the last round had a problem. */
+  private Duration retry = Duration.ZERO;
+
+  private boolean closed;
+
+  Watch(EventLoop loop, DnsSettings settings, Source source, Discovery.Feed feed) {
+    this.loop = loop;
+    this.settings = settings;
+    this.source = source;
+    this.feed = feed;
+  }
+
+  /** May be called on any thread. */
+  void start() {
+    feed.onClose(() -> onLoop(this::close));
+    loop.execute(this::beginRound);
+  }
+
+  private void beginRound() {
+    if (!closed) {
+      CompletableFuture.supplyAsync(() -> Environment.read(settings), fileReader)
+          .whenComplete((environment, failure) -> onLoop(() -> lookUp(environment, failure)));
+    }
+  }
+
+  private void lookUp(@Nullable Environment environment, @Nullable Throwable unreadable) {
+    if (closed) {
+      return;
+    }
+    if (environment == null) {
+      endRound(List.of(), Text.of(requireNonNull(unreadable)), settings.maxTtl());
+      return;
+    }
+    client = new DnsClient(loop, settings, environment.resolver());
+    Round round = new Round(environment, client, settings.families());
+    completedFuture(round)
+        .thenCompose(source::refresh)
+        .whenComplete(
+            (members, failure) ->
+                endRound(
+                    failure == null ? members : List.of(),
+                    failure == null ? round.problem().orElse(null) : Text.of(failure),
+                    round.ttl()));
+  }
+
+  private void endRound(List<Upstream> members, @Nullable String problem, Duration ttl) {
+    closeClient();
+    if (closed) {
+      return;
+    }
+    boolean recovered = problem == null && !retry.isZero();
+    retry =
+        problem == null ? Duration.ZERO : bounded(shorter(retry.multipliedBy(2), LONGEST_RETRY));
+    try {
+      // An update rebuilds the strategy's picker, so only news is passed on.
+      if (!members.isEmpty() && (recovered || !isPublished(members))) {
+        feed.update(members);
+        published = members;
+      }
+      if (problem != null) {
+        feed.failed(problem);
+      }
+    } catch (RuntimeException refused) { // by the pool's strategy
+      feed.failed(Text.of(refused));
+    } finally {
+      timer =
+          settings
+              .pause()
+              .start(loop, bounded(problem == null ? ttl : shorter(ttl, retry)), this::beginRound);
+    }
+  }
+
+  private boolean isPublished(List<Upstream> members) {
+    // Upstreams are equal whatever their weights and labels.
+    return members.equals(published)
+        && IntStream.range(0, members.size())
+            .allMatch(
+                at ->
+                    members.get(at).weight() == published.get(at).weight()
+                        && members.get(at).labels().equals(published.get(at).labels()));
+  }
+
+  private Duration bounded(Duration wait) {
+    return wait.compareTo(settings.minTtl()) < 0
+        ? settings.minTtl()
+        : shorter(wait, settings.maxTtl());
+  }
+
+  private static Duration shorter(Duration one, Duration other) {
+    return one.compareTo(other) < 0 ? one : other;
+  }
+
+  private void close() {
+    closed = true;
+    fileReader.shutdown();
+    closeClient();
+    if (timer != null) {
+      timer.cancel(false);
+    }
+  }
+
+  private void closeClient() {
+    if (client != null) {
+      client.close();
+      client = null;
+    }
+  }
+
+  private void onLoop(Runnable task) {
+    try {
+      loop.execute(task);
+    } catch (RejectedExecutionException loopEnded) {
+      // Its sockets and timers ended with it.
+    }
+  }
+}
