@@ -4,6 +4,7 @@ import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.pool.UpstreamPoolBuilder;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
@@ -21,6 +22,7 @@ public final class PoolPlan {
   private final @Nullable HealthCheckPlan healthCheck;
   final StrategyPlan strategy;
   final DialerPlan dialing;
+  final @Nullable DiscoveryPlan discovery;
   final @Nullable Duration drainTimeout;
   private final List<String> details;
 
@@ -34,6 +36,7 @@ public final class PoolPlan {
             .value()
             .section(
                 "upstreams",
+                "discovery",
                 "balancer",
                 "hash",
                 "prefer-zone",
@@ -53,8 +56,10 @@ public final class PoolPlan {
                 "health-check",
                 "ejection");
     upstreams = new UpstreamList(section);
-    strategy = new StrategyPlan(section, upstreams.all());
-    pool = UpstreamPool.builder(name).upstreams(upstreams.all()).balancer(strategy.balancer);
+    discovery = section.optional("discovery").map(DiscoveryPlan::new).orElse(null);
+    strategy =
+        new StrategyPlan(section, upstreams.all(), discovery != null && discovery.hasPriorities);
+    pool = UpstreamPool.builder(name).balancer(strategy.balancer);
     readLimits(section);
     drainTimeout = section.optional("drain-timeout").map(Value::duration).orElse(null);
     section.optional("ejection").ifPresent(this::readEjection);
@@ -133,7 +138,7 @@ public final class PoolPlan {
             .section("timeouts", "connect", "response", "idle")
             .set("response", Value::duration, backend::responseTimeout)
             .set("idle", Value::duration, backend::idleTimeout);
-    boolean warm = upstreams.all().stream().anyMatch(it -> upstreams.warmConnections(it) > 0);
+    boolean warm = upstreams.hasWarmConnections();
     if (warm) {
       backend.warmConnections(upstreams::warmConnections);
     }
@@ -148,13 +153,28 @@ public final class PoolPlan {
 
   /** Its name, strategy, upstreams and warm connections, on one line. */
   public String summary() {
-    return name + " (" + Place.printable(strategy.balancer.toString()) + "): " + upstreams;
+    return name + " (" + Place.printable(strategy.balancer.toString()) + "): " + members();
+  }
+
+  private String members() {
+    if (discovery == null) {
+      return upstreams.toString();
+    }
+    int warm = upstreams.warmIfDiscovered();
+    return discovery
+        + (warm == 0 ? "" : " with " + warm + " warm connections each")
+        + (listed().isEmpty() ? "" : "; until then " + upstreams);
+  }
+
+  List<Upstream> listed() {
+    return upstreams.all();
   }
 
   List<String> details() {
     return details;
   }
 
+  /** All settings but the members, which depend on what the pool has found out so far. */
   UpstreamPoolBuilder pool(EventLoopGroup group) {
     if (healthCheck != null) {
       pool.healthCheck(healthCheck.build(group));

@@ -1,13 +1,16 @@
 package io.evenkeel.gateway.config;
 
+import io.evenkeel.core.discovery.Discovery;
 import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.PoolListener;
+import io.evenkeel.core.pool.UpstreamPoolBuilder;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** A pool and its backend, which follow one plan after another. */
 public final class RunningPool implements AutoCloseable {
@@ -15,13 +18,14 @@ public final class RunningPool implements AutoCloseable {
   private final Backend backend;
   private volatile PoolPlan plan;
   private DialerPlan dialing;
+  private @Nullable Discovery discovery;
 
-  /** Starts the probes and the warm connections. */
+  /** Starts the discovery, the probes and the warm connections. */
   public RunningPool(PoolPlan plan, EventLoopGroup group, PoolListener listener) {
     this.group = group;
     this.plan = plan;
     this.dialing = plan.dialing;
-    this.backend = plan.backend(group).build(plan.pool(group).listener(listener).build());
+    this.backend = plan.backend(group).build(settings(plan, false).listener(listener).build());
     backend.pool().addListener(this::limitRemoval);
   }
 
@@ -30,11 +34,37 @@ public final class RunningPool implements AutoCloseable {
   }
 
   public void follow(PoolPlan next) {
+    boolean sameDiscovery = next.discovery != null && next.discovery.isSameAs(plan.discovery);
+    boolean discovered = hasDiscoveredMembers();
+    if (!sameDiscovery || !discovered) {
+      discovery = null;
+    }
     plan = next;
     // The same dialer keeps the connections that it made.
     dialing = dialing.isSameAs(next.dialing) ? dialing : next.dialing;
     backend.reconfigure(next.backend(group).dialer(dialing.dialer));
-    backend.pool().reconfigure(next.pool(group));
+    backend.pool().reconfigure(settings(next, discovered));
+  }
+
+  private UpstreamPoolBuilder settings(PoolPlan next, boolean discovered) {
+    UpstreamPoolBuilder settings = next.pool(group);
+    if (next.discovery == null) {
+      return settings.upstreams(next.listed());
+    }
+    // A builder that is given no upstreams leaves the pool those that it has.
+    if (!discovered && !next.listed().isEmpty()) {
+      settings.upstreams(next.listed());
+    }
+    // The same discovery keeps its timer and its last good answers.
+    if (discovery == null) {
+      discovery = next.discovery.build(group);
+    }
+    return settings.discovery(discovery);
+  }
+
+  private boolean hasDiscoveredMembers() {
+    return backend.pool().members().stream()
+        .anyMatch(member -> member.upstream().labels().containsKey(Upstream.HOST_NAME));
   }
 
   /** Stops new work on an upstream, and cuts what outlasts the pool's {@code drain-timeout}. */

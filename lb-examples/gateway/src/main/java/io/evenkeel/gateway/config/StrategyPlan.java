@@ -33,7 +33,7 @@ final class StrategyPlan {
   /** False if the key is one that only HTTP has. */
   final boolean suitsTcp;
 
-  StrategyPlan(Section pool, List<Upstream> upstreams) {
+  StrategyPlan(Section pool, List<Upstream> upstreams, boolean discoversPriorities) {
     String name =
         pool.optional("balancer")
             .map(word -> word.oneOf("balancer", BY_NAME.keySet()))
@@ -58,7 +58,8 @@ final class StrategyPlan {
     for (Value zone : pool.optional("prefer-zone").stream().toList()) {
       chosen = preferZone(zone, chosen, upstreams);
     }
-    boolean tiered = upstreams.stream().anyMatch(upstream -> upstream.priority() > 0);
+    boolean tiered =
+        discoversPriorities || upstreams.stream().anyMatch(upstream -> upstream.priority() > 0);
     balancer = tiered ? Balancer.priorityTiers(chosen) : chosen;
   }
 

@@ -22,9 +22,15 @@ final class UpstreamList {
   }
 
   private final Map<Upstream, Entry> entries = new LinkedHashMap<>();
+  private final int warm;
+  private final boolean discovers;
 
   UpstreamList(Section pool) {
-    int warm = pool.optional("warm-connections").map(UpstreamList::warmCount).orElse(0);
+    warm = pool.optional("warm-connections").map(UpstreamList::warmCount).orElse(0);
+    discovers = pool.has("discovery");
+    if (discovers && !pool.has("upstreams")) {
+      return;
+    }
     Value list = pool.required("upstreams");
     for (Value item : list.list()) {
       Entry entry = item instanceof Value.Mapping ? read(item, warm) : plain(item, warm);
@@ -35,7 +41,7 @@ final class UpstreamList {
                 .formatted(entry.upstream, earlier.place.line()));
       }
     }
-    if (entries.isEmpty()) {
+    if (entries.isEmpty() && !discovers) {
       throw list.error("this pool has no upstream");
     }
   }
@@ -79,7 +85,16 @@ final class UpstreamList {
 
   int warmConnections(Upstream upstream) {
     Entry entry = entries.get(upstream);
-    return entry == null ? 0 : entry.warmConnections;
+    return entry == null ? warmIfDiscovered() : entry.warmConnections;
+  }
+
+  int warmIfDiscovered() {
+    return discovers ? warm : 0;
+  }
+
+  boolean hasWarmConnections() {
+    return warmIfDiscovered() > 0
+        || entries.values().stream().anyMatch(it -> it.warmConnections > 0);
   }
 
   @Override
