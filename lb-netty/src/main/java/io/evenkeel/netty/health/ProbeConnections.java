@@ -33,9 +33,9 @@ final class ProbeConnections {
   }
 
   private Upstream target(Probe probe) {
-    return port != SAME_PORT && probe.upstream().address() instanceof InetSocketAddress address
-        ? Upstream.of(address.getHostString(), port)
-        : probe.upstream();
+    return port == SAME_PORT || !(probe.upstream().address() instanceof InetSocketAddress)
+        ? probe.upstream()
+        : probe.upstream().withPort(port);
   }
 
   /** Connects, and lets the conversation complete the result. It runs on the channel's loop. */

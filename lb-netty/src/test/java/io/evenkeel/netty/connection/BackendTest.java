@@ -168,4 +168,16 @@ class BackendTest {
     assertThat(client.send(head("GET / HTTP/1.0")).message().body).isEqualTo("six");
     assertThat(six.requests.get(0).get("host")).isEqualTo("[::1]:" + six.port());
   }
+
+  @Test
+  void aConnectionMadeForOneNameServesNoOther() {
+    origin.answering(request -> ok(request.get("host")));
+    UpstreamPool pool = rig.pool(origin.upstream().withLabel(Upstream.HOST_NAME, "old.test"));
+    Wire client = http(Backend.builder().idleTimeout(ofHours(1)).build(pool));
+    String hostless = head("GET / HTTP/1.0", "Connection: keep-alive");
+    assertThat(client.send(hostless).message().body).startsWith("old.test:");
+    pool.update(List.of(origin.upstream().withLabel(Upstream.HOST_NAME, "new.test")));
+    assertThat(client.send(hostless).message().body).startsWith("new.test:");
+    assertThat(origin.connections).hasSize(2);
+  }
 }

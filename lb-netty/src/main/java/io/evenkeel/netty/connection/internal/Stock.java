@@ -19,6 +19,10 @@ final class Stock {
   private final Map<Upstream, IdleConnections> idle = new HashMap<>();
   private final Map<Upstream, WarmConnections> warm = new HashMap<>();
   private final Map<Upstream, Trunks> trunks = new HashMap<>();
+
+  /** The name under which each discovered upstream's connections were verified. */
+  private final Map<Upstream, String> names = new HashMap<>();
+
   private boolean closed;
 
   Stock(PoolBackend backend, SocketDialer dialer, EventLoop loop) {
@@ -30,6 +34,7 @@ final class Stock {
   /** An open connection to the member, if one is at hand. A relay gets only one never used. */
   @Nullable Connection take(Member member, boolean forRelay) {
     Upstream upstream = member.upstream();
+    followName(member);
     if (dialer.speaksHttp2()) {
       Trunks shared = trunks.get(upstream);
       Channel channel = shared == null ? null : shared.withRoom();
@@ -61,6 +66,27 @@ final class Stock {
         : new Connection(this, member, channel, false);
   }
 
+  /** A connection made for one name never serves another, though the address be the same. */
+  private void followName(Member member) {
+    Upstream upstream = member.upstream();
+    String name = nameOf(upstream);
+    if (!name.isEmpty() && !name.equals(names.getOrDefault(upstream, name))) {
+      Optional.ofNullable(idle.remove(upstream)).ifPresent(IdleConnections::close);
+      Optional.ofNullable(trunks.remove(upstream)).ifPresent(Trunks::close);
+      Optional.ofNullable(warm.remove(upstream)).ifPresent(WarmConnections::close);
+      loop.execute(() -> follow(member));
+    }
+    if (!name.isEmpty() && getsTraffic(member)) {
+      names.put(upstream, name);
+    } else if (!names.isEmpty()) {
+      names.remove(upstream);
+    }
+  }
+
+  private static String nameOf(Upstream upstream) {
+    return upstream.labels().getOrDefault(Upstream.HOST_NAME, "");
+  }
+
   private Trunks newTrunks(Upstream upstream) {
     return new Trunks(
         loop, () -> warmOrNew(upstream), channel -> dialer.isOutdated(upstream, channel));
@@ -90,7 +116,9 @@ final class Stock {
 
   void keep(Connection connection, Member member) {
     long idleNanos = backend.settings().idleNanos();
-    if (idleNanos == 0 || !getsTraffic(member)) {
+    if (idleNanos == 0
+        || !getsTraffic(member)
+        || !nameOf(connection.upstream()).equals(nameOf(member.upstream()))) {
       connection.close();
       return;
     }
@@ -108,6 +136,7 @@ final class Stock {
 
   /** Brings the connections in line with the member's state as it is now. */
   void follow(Member member) {
+    followName(member);
     Upstream upstream = member.upstream();
     MemberState state = member.state();
     if (!getsTraffic(member) || state == MemberState.UNHEALTHY) {

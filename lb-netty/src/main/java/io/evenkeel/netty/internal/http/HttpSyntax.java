@@ -90,7 +90,11 @@ public final class HttpSyntax {
 
   /** The Host for a request that came without one. */
   public static String hostOf(Upstream upstream) {
-    return upstream.address() instanceof InetSocketAddress ? upstream.authority() : "localhost";
+    if (!(upstream.address() instanceof InetSocketAddress address)) {
+      return "localhost";
+    }
+    String name = upstream.labels().get(Upstream.HOST_NAME);
+    return name == null ? upstream.authority() : name + ":" + address.getPort();
   }
 
   /** The value of a Content-Length field, or -1 if it is not a plain number. */
