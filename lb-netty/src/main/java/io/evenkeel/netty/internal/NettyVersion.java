@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal;
 
+import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.util.Version;
 import io.netty.util.concurrent.EventExecutor;
 
@@ -10,12 +11,13 @@ public final class NettyVersion {
   public static void requireSupported() {
     try {
       EventExecutor.class.getMethod("ticker");
-    } catch (NoSuchMethodException tooOld) {
+HttpDecoderConfig.class.getMethod("setUseRfc9112TransferEncoding", boolean.class);
+    } catch (NoSuchMethodException | NoClassDefFoundError tooOld) {
       Version found = Version.identify(EventExecutor.class.getClassLoader()).get("netty-common");
       throw new IllegalStateException(
-          "Evenkeel needs Netty 4.2, but found "
+          "Evenkeel needs Netty 4.2.21 or later, but found "
               + (found == null ? "an older one" : found.artifactVersion())
-              + ". Import io.netty:netty-bom 4.2, or under Spring Boot set netty.version.",
+              + ". Import a newer io.netty:netty-bom, or under Spring Boot set netty.version.",
           tooOld);
     }
   }
