@@ -66,6 +66,24 @@ public final class Child implements AutoCloseable {
     return snapshot;
   }
 
+  public long pid() {
+    return process.pid();
+  }
+
+  /** Ends the process with SIGKILL, as a crash would. */
+  public void kill() {
+    process.destroyForcibly();
+    awaitExit();
+  }
+
+  /** Sends the signal with this name, such as HUP. */
+  public void signal(String signal) throws IOException, InterruptedException {
+    requireAlive();
+    if (new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid()).start().waitFor() != 0) {
+      throw failure("could not be sent SIG" + signal);
+    }
+  }
+
   public void requireAlive() throws IOException {
     if (!process.isAlive()) {
       throw failure("exited with status " + process.exitValue());
@@ -98,7 +116,8 @@ public final class Child implements AutoCloseable {
     return Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
   }
 
-  private String output() throws IOException {
+  /** All that the process has printed so far. */
+  public String output() throws IOException {
     return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
   }
 

@@ -1,43 +1,22 @@
 package io.evenkeel.benchmarks.proxies;
 
-import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.gateway.GatewayJar;
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.tls.Certificate;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Evenkeel's gateway with its default settings, and the options that say how to run it. */
 final class Gateway implements Contender {
   static final String NAME = "gateway";
 
-  private static final String JAVA =
-      Path.of(System.getProperty("java.home"), "bin", "java").toString();
-
-  @Option(
-      names = "--jar",
-      paramLabel = "FILE",
-      description = "The gateway (default: ${DEFAULT-VALUE}).")
-  Path jar = Path.of("lb-examples/gateway/target/lb-gateway.jar");
-
-  @Option(
-      names = "--jvm-flag",
-      paramLabel = "FLAG",
-      description =
-          "A flag for the gateway's JVM, as in --jvm-flag=-Xmx64m. May be repeated; paths in it must be absolute.")
-  List<String> jvmFlags = new ArrayList<>();
-
-  @Option(
-      names = "--transport",
-      paramLabel = "NAME",
-      description = "The gateway's transport: auto (default), epoll, io_uring or nio.")
-  String transport = "auto";
+  @Mixin GatewayJar jar = new GatewayJar();
 
   @Option(
       names = "--warm-up",
@@ -62,13 +41,7 @@ final class Gateway implements Contender {
 
   @Override
   public String version(Sandbox sandbox) throws IOException, InterruptedException {
-    String flags = jvmFlags.isEmpty() ? "" : ", `" + String.join(" ", jvmFlags) + "`";
-    return "%s (Java %s, transport %s%s)"
-        .formatted(
-            sandbox.versionFrom(JAVA, "-jar", existingJar(), "-v"),
-            System.getProperty("java.version"),
-            transport,
-            flags);
+    return jar.describe(sandbox);
   }
 
   @Override
@@ -95,11 +68,7 @@ final class Gateway implements Contender {
                 String.join("\", \"", origins),
                 admin);
     Path file = rig.sandbox().write("gateway.yaml", configuration);
-    List<String> command = new ArrayList<>(List.of(JAVA));
-    command.addAll(jvmFlags);
-    command.addAll(List.of("-jar", existingJar(), "-f", file.toString()));
-    command.addAll(List.of("--threads", "1", "--transport", transport));
-    Child process = rig.startMeasured(NAME, command);
+    Child process = rig.startMeasured(NAME, jar.command(List.of(), file, 1));
     process.awaitAnswer(URI.create("http://" + admin + "/ready"));
     return process;
   }
@@ -107,13 +76,5 @@ final class Gateway implements Contender {
   private static String tls(Certificate certificate) {
     return "tls: {certificate: %s, key: %s}"
         .formatted(certificate.file().getFileName(), certificate.key().getFileName());
-  }
-
-  private String existingJar() {
-    if (!Files.isRegularFile(jar)) {
-      throw new BenchmarkException(
-          "No gateway at " + jar + ". Build it with `mvn package`, or name it with --jar.");
-    }
-    return jar.toAbsolutePath().toString();
   }
 }

@@ -55,6 +55,11 @@ public record Certificate(Path file, Path key) {
 
   /** Sockets that trust this certificate alone. */
   public SSLSocketFactory trustingSockets() throws IOException {
+    return trustingContext().getSocketFactory();
+  }
+
+  /** A context that trusts this certificate alone. */
+  public SSLContext trustingContext() throws IOException {
     try (InputStream pem = Files.newInputStream(file)) {
       KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
       anchors.load(null, null);
@@ -64,7 +69,7 @@ public record Certificate(Path file, Path key) {
       trust.init(anchors);
       SSLContext context = SSLContext.getInstance(Tls.VERSION);
       context.init(null, trust.getTrustManagers(), null);
-      return context.getSocketFactory();
+      return context;
     } catch (GeneralSecurityException e) {
       throw new BenchmarkException("Cannot trust " + file + ": " + e, e);
     }

@@ -1,0 +1,61 @@
+package io.evenkeel.benchmarks.gateway;
+
+import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.machine.Jdk;
+import io.evenkeel.benchmarks.machine.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The options that say which gateway to run, and how. */
+public final class GatewayJar {
+  @Option(
+      names = "--jar",
+      paramLabel = "FILE",
+      description = "The gateway (default: ${DEFAULT-VALUE}).")
+  Path jar = Path.of("lb-examples/gateway/target/lb-gateway.jar");
+
+  @Option(
+      names = "--jvm-flag",
+      paramLabel = "FLAG",
+      description =
+          "A flag for the gateway's JVM, as in --jvm-flag=-Xmx64m. May be repeated; paths in it must be absolute.")
+  List<String> jvmFlags = new ArrayList<>();
+
+  @Option(
+      names = "--transport",
+      paramLabel = "NAME",
+      description = "The gateway's transport: auto (default), epoll, io_uring or nio.")
+  String transport = "auto";
+
+  /** The user's JVM flags come after the benchmark's own, and so win. */
+  public List<String> command(List<String> ownFlags, Path configuration, int threads) {
+    List<String> command = new ArrayList<>(List.of(Jdk.tool("java")));
+    command.addAll(ownFlags);
+    command.addAll(jvmFlags);
+    command.addAll(List.of("-jar", existingJar(), "-f", configuration.toString()));
+    command.addAll(List.of("--threads", Integer.toString(threads), "--transport", transport));
+    return command;
+  }
+
+  public String describe(Sandbox sandbox) throws IOException, InterruptedException {
+    String flags = jvmFlags.isEmpty() ? "" : ", `" + String.join(" ", jvmFlags) + "`";
+    return "%s (Java %s, transport %s%s)"
+        .formatted(
+            sandbox.versionFrom(Jdk.tool("java"), "-jar", existingJar(), "-v"),
+            System.getProperty("java.version"),
+            transport,
+            flags);
+  }
+
+  private String existingJar() {
+    if (!Files.isRegularFile(jar)) {
+      throw new BenchmarkException(
+          "No gateway at " + jar + ". Build it with `mvn package`, or name it with --jar.");
+    }
+    return jar.toAbsolutePath().toString();
+  }
+}
