@@ -1,8 +1,10 @@
 package io.evenkeel.benchmarks;
 
 import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.overload.OverloadCommand;
 import io.evenkeel.benchmarks.pool.PoolCommand;
 import io.evenkeel.benchmarks.proxies.ProxiesCommand;
+import io.evenkeel.benchmarks.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -12,7 +14,12 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "lb-benchmarks",
     description = "Measures Evenkeel.",
-    subcommands = {ProxiesCommand.class, PoolCommand.class})
+    subcommands = {
+      ProxiesCommand.class,
+      PoolCommand.class,
+      SoakCommand.class,
+      OverloadCommand.class
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},
