@@ -3,14 +3,18 @@
 module io.evenkeel.core {
   requires transitive org.jspecify;
   requires org.slf4j;
+  requires static transitive micrometer.core;
 
   exports io.evenkeel.core.balancer;
   exports io.evenkeel.core.discovery;
   exports io.evenkeel.core.health;
+  exports io.evenkeel.core.metrics;
   exports io.evenkeel.core.pool;
   exports io.evenkeel.core.testing;
   exports io.evenkeel.core.testing.simulation;
   exports io.evenkeel.core.upstream;
   exports io.evenkeel.core.internal to
+      io.evenkeel.netty;
+  exports io.evenkeel.core.metrics.internal to
       io.evenkeel.netty;
 }

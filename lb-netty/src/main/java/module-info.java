@@ -6,6 +6,8 @@ module io.evenkeel.netty {
   requires transitive io.netty.common;
   requires transitive io.netty.handler;
   requires transitive io.netty.transport;
+  requires transitive micrometer.core;
+  requires transitive micrometer.observation;
   requires io.netty.codec;
   requires io.netty.codec.dns;
   requires io.netty.codec.haproxy;
@@ -14,8 +16,10 @@ module io.evenkeel.netty {
   requires io.netty.resolver.dns;
   requires io.netty.transport.classes.epoll;
   requires io.netty.transport.unix.common;
+  requires micrometer.commons;
   requires org.slf4j;
 
+  exports io.evenkeel.netty.access;
   exports io.evenkeel.netty.connection;
   exports io.evenkeel.netty.dns;
   exports io.evenkeel.netty.health;
@@ -23,6 +27,7 @@ module io.evenkeel.netty {
   exports io.evenkeel.netty.http.exchange;
   exports io.evenkeel.netty.http.filter;
   exports io.evenkeel.netty.ingress;
+  exports io.evenkeel.netty.metrics;
   exports io.evenkeel.netty.tcp;
   exports io.evenkeel.netty.tls;
   exports io.evenkeel.netty.transport;

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> ORDER =
-      List.of("internal", "upstream", "balancer", "health", "discovery", "pool", "testing");
+      List.of(
+          "internal", "upstream", "balancer", "health", "discovery", "pool", "metrics", "testing");
   private static final JavaClasses SOURCE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -34,6 +35,17 @@ class ArchitectureTest {
           .resideInAnyPackage(packages(ORDER.subList(index + 1, ORDER.size())))
           .check(SOURCE);
     }
+  }
+
+  @Test
+  void onlyTheBinderNeedsMicrometer() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(packages(List.of("metrics")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.micrometer..")
+        .check(SOURCE);
   }
 
   @Test

@@ -16,6 +16,7 @@ class ArchitectureTest {
           "dns..",
           "tls",
           "ingress..",
+          "access..",
           "connection..",
           "health",
           "tcp..",
@@ -24,7 +25,8 @@ class ArchitectureTest {
           "http.internal",
           "http.internal.http2",
           "http.internal.http1",
-          "http");
+          "http",
+          "metrics");
   private static final JavaClasses SOURCE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -9,6 +9,7 @@ import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breaker;
 import io.evenkeel.core.health.internal.ProbeLoop;
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.pool.internal.PoolTally;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
@@ -42,6 +43,7 @@ final class LockedPool implements UpstreamPool {
   private final Probing probing;
   private final Membership membership;
   private final WaitQueue queue;
+  private final Tallies tallies;
   private UpstreamPoolBuilder current;
   private @Nullable Subscription subscription;
   private boolean closed;
@@ -55,7 +57,8 @@ final class LockedPool implements UpstreamPool {
     probing = new Probing(settings, random, outbox, this::probed);
 
     membership = new Membership(settings, selector, alarms, probing, outbox);
-    queue = new WaitQueue(settings, selector, outbox, this::grant);
+    tallies = new Tallies(settings.clock);
+    queue = new WaitQueue(settings, selector, outbox, tallies, this::grant);
   }
 
   @Override
@@ -92,6 +95,7 @@ final class LockedPool implements UpstreamPool {
         }
         NoUpstreamException refusal = closed ? closedRefusal() : queue.offer(waiter);
         if (refusal != null) {
+          tallies.refused(refusal);
           return CompletableFuture.failedFuture(refusal);
         }
       }
@@ -202,12 +206,18 @@ final class LockedPool implements UpstreamPool {
 
   @Override
   public void addListener(PoolListener listener) {
+    if (listener instanceof PoolTally.Reader reader) {
+      reader.read(changeAndGet(() -> tallies.add(reader)), () -> changeAndGet(queue::depth));
+    }
     membership.listeners.add(requireNonNull(listener));
   }
 
   @Override
   public void removeListener(PoolListener listener) {
     membership.listeners.remove(listener);
+    if (listener instanceof PoolTally.Reader reader) {
+      change(() -> tallies.remove(reader));
+    }
   }
 
   @Override
@@ -347,6 +357,7 @@ final class LockedPool implements UpstreamPool {
         }
         breaker.completed(ticket, outcome, responded);
         member.addLoad(-1);
+        tallies.ended(member, outcome, grantedAt);
         member.completed++;
         member.faults += outcome.isFault() ? 1 : 0;
         selector.refresh(member);
@@ -370,6 +381,7 @@ final class LockedPool implements UpstreamPool {
       long now = alarms.now();
       if (outcome == Outcome.SUCCESS) {
         latencies.answered(member, now - grantedAt, now);
+        tallies.answered(member, now - grantedAt);
       } else if (outcome == Outcome.CANCELLED) {
         latencies.abandoned(member, now - grantedAt, now);
       } else {

@@ -6,12 +6,14 @@ import io.evenkeel.core.balancer.Roster;
 import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breaker;
 import io.evenkeel.core.health.internal.ProbeLoop;
+import io.evenkeel.core.pool.internal.LeaseTally;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Report;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.core.upstream.internal.Reports;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
@@ -20,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Everything that a pool knows about one upstream. Written only under the pool's lock. */
-final class PoolMember implements Member {
+final class PoolMember implements Member, LeaseTally.Source {
   private static final Logger LOG = LoggerFactory.getLogger(PoolMember.class);
   static final Runnable[] UNWATCHED = {};
 
@@ -36,6 +38,9 @@ final class PoolMember implements Member {
   volatile double latency;
   volatile long measuredAt;
   volatile @Nullable Reports reports;
+
+  /** Null until a meter asks for it. */
+  volatile @Nullable LeaseTally tally;
 
   // The facts from which its state follows.
   /** Null while it is not in the pool. */
@@ -109,6 +114,13 @@ final class PoolMember implements Member {
         LOG.warn("A strategy failed while watching {}", upstream, failure);
       }
     }
+  }
+
+  @Override
+  public synchronized LeaseTally tally() {
+    LeaseTally known = Objects.requireNonNullElseGet(tally, LeaseTally::new);
+    tally = known;
+    return known;
   }
 
   @Override

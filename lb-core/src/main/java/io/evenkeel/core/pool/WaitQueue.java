@@ -15,6 +15,7 @@ final class WaitQueue {
   private volatile Duration timeout;
   private final Selector selector;
   private final Outbox outbox;
+  private final Tallies tallies;
   private final Function<PoolMember, Lease> grant;
   private final Set<Waiter> waiters = new LinkedHashSet<>();
 
@@ -22,12 +23,14 @@ final class WaitQueue {
       UpstreamPoolBuilder settings,
       Selector selector,
       Outbox outbox,
+      Tallies tallies,
       Function<PoolMember, Lease> grant) {
     this.pool = settings.name;
     this.capacity = settings.queueSize;
     this.timeout = settings.queueTimeout;
     this.selector = selector;
     this.outbox = outbox;
+    this.tallies = tallies;
     this.grant = grant;
   }
 
@@ -46,15 +49,24 @@ final class WaitQueue {
       return new NoUpstreamException(pool, "all upstreams are busy and the queue is full", true);
     }
     waiters.add(waiter);
+    tallies.queued(waiter);
     return null;
   }
 
-  void remove(Waiter waiter) {
-    waiters.remove(waiter);
+  int depth() {
+    return waiters.size();
+  }
+
+  boolean remove(Waiter waiter) {
+    boolean waited = waiters.remove(waiter);
+    if (waited) {
+      tallies.leftQueue(waiter);
+    }
+    return waited;
   }
 
   void expire(Waiter waiter) {
-    if (waiters.remove(waiter)) {
+    if (remove(waiter)) {
       String cause = "all upstreams stayed busy for " + Text.of(timeout);
       refuse(waiter, new NoUpstreamException(pool, cause, true));
     }
@@ -73,6 +85,7 @@ final class WaitQueue {
       Waiter waiter = line.next();
       if (settle(waiter)) {
         line.remove();
+        tallies.leftQueue(waiter);
       } else if (selector.isSaturated() && waiter.request.avoided.isEmpty()) {
         return;
       }
@@ -101,10 +114,14 @@ final class WaitQueue {
 
   void refuseAll(NoUpstreamException cause) {
     waiters.forEach(waiter -> refuse(waiter, cause));
+    waiters.forEach(tallies::leftQueue);
     waiters.clear();
   }
 
   private void refuse(Waiter waiter, RuntimeException cause) {
+    if (cause instanceof NoUpstreamException refusal) {
+      tallies.refused(refusal);
+    }
     outbox.post(() -> waiter.refuse(cause));
   }
 

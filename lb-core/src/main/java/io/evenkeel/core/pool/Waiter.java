@@ -17,6 +17,9 @@ final class Waiter {
   final CompletableFuture<Lease> result = new CompletableFuture<>();
   private final ScheduledExecutorService scheduler;
 
+  // Owned by Tallies.
+  long queuedAt;
+
   Waiter(LeaseRequest request, ScheduledExecutorService scheduler) {
     this.request = request;
     this.scheduler = scheduler;

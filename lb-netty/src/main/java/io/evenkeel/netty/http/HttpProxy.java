@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.access.internal.AccessListeners;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.http.exchange.Filter;
@@ -24,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -75,16 +78,20 @@ public final class HttpProxy implements AutoCloseable {
     if (builder.fallback != null) {
       routes.add(builder.fallback);
     }
+    Map<String, AccessListener> listeners =
+        AccessListeners.byRoute(
+            builder.listeners, AccessListeners.HTTP, routes.stream().map(Route::name));
     HttpSettings settings =
         new HttpSettings(
             List.copyOf(builder.filters),
-            new Router(routes, builder.hashKey, defaults),
+            new Router(routes, builder.hashKey, defaults, listeners),
             builder.trustedProxies,
             builder.requestHeadTimeout.toNanos(),
             builder.idleTimeout.toNanos(),
             builder.tunnelTimeout.toNanos(),
             builder.filterTimeout.toNanos(),
             builder.answerHalfClosed,
+            listeners.get(AccessListeners.NO_ROUTE),
             clients,
             this::latest);
     Doorway doorway = (Doorway) builder.ingress;
@@ -139,6 +146,7 @@ public final class HttpProxy implements AutoCloseable {
   public static final class Builder {
     private final List<Route> routes = new ArrayList<>();
     private final List<Filter> filters = new ArrayList<>();
+    private final List<AccessListener> listeners = new ArrayList<>();
     private Ingress ingress = Ingress.builder().build();
     private Duration filterTimeout = Duration.ofSeconds(10);
     private @Nullable Route fallback;
@@ -160,6 +168,12 @@ public final class HttpProxy implements AutoCloseable {
     /** Adds a filter for every request. These run in order, before routing. */
     public Builder filter(Filter filter) {
       filters.add(requireNonNull(filter));
+      return this;
+    }
+
+    /** Adds a listener that hears of each exchange as it ends. Without any, nothing is recorded. */
+    public Builder accessListener(AccessListener listener) {
+      listeners.add(requireNonNull(listener));
       return this;
     }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
@@ -66,12 +67,13 @@ public final class Route {
     return new Builder();
   }
 
-  /** The route's name in logs. */
+  /** The route's name in logs and meters. */
   public String name() {
     return name;
   }
 
-  Destination destination(DefaultBackends defaults, @Nullable RequestKey usualKey) {
+  Destination destination(
+      DefaultBackends defaults, @Nullable RequestKey usualKey, @Nullable AccessListener listener) {
     return new Destination(
         name,
         defaults.resolve(backend, pool),
@@ -79,7 +81,8 @@ public final class Route {
         hashKey != null ? hashKey : usualKey,
         responseTimeout.toNanos(),
         idleTimeout.toNanos(),
-        retry);
+        retry,
+        listener);
   }
 
   boolean meetsConditions(Exchange exchange) {
@@ -111,7 +114,7 @@ public final class Route {
 
     private Builder() {}
 
-    /** The route's name in logs. Default: the pool's name. */
+    /** The route's name in logs and meters. Default: the pool's name. */
     public Builder name(String name) {
       this.name = Text.printable(Checks.notBlank("a route's name", name));
       return this;

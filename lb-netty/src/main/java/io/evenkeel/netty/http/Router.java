@@ -1,5 +1,6 @@
 package io.evenkeel.netty.http;
 
+import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.RequestKey;
@@ -10,6 +11,7 @@ import io.evenkeel.netty.internal.http.HostPattern;
 import io.evenkeel.netty.internal.http.PathSegments;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the first route that matches a request. Immutable. */
@@ -20,10 +22,17 @@ final class Router implements Routing {
   private final boolean readsHost;
   private final boolean readsPath;
 
-  Router(List<Route> routes, @Nullable RequestKey hashKey, DefaultBackends defaults) {
+  Router(
+      List<Route> routes,
+      @Nullable RequestKey hashKey,
+      DefaultBackends defaults,
+      Map<String, AccessListener> listeners) {
     entries =
         routes.stream()
-            .map(route -> new Entry(route, route.destination(defaults, hashKey)))
+            .map(
+                route ->
+                    new Entry(
+                        route, route.destination(defaults, hashKey, listeners.get(route.name()))))
             .toArray(Entry[]::new);
     readsHost = routes.stream().anyMatch(route -> route.host != null);
     readsPath = routes.stream().anyMatch(route -> route.pathPrefix != null);

@@ -11,7 +11,7 @@ public final class NettyVersion {
   public static void requireSupported() {
     try {
       EventExecutor.class.getMethod("ticker");
-HttpDecoderConfig.class.getMethod("setUseRfc9112TransferEncoding", boolean.class);
+      HttpDecoderConfig.class.getMethod("setUseRfc9112TransferEncoding", boolean.class);
     } catch (NoSuchMethodException | NoClassDefFoundError tooOld) {
       Version found = Version.identify(EventExecutor.class.getClassLoader()).get("netty-common");
       throw new IllegalStateException(

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.access.internal.AccessListeners;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.connection.internal.PoolBackend;
@@ -23,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,12 +62,19 @@ public final class TcpProxy implements AutoCloseable {
     if (builder.pool == null && builder.backend == null && builder.byServerName.isEmpty()) {
       throw new IllegalStateException("a TCP proxy needs a pool, a backend or a route");
     }
+    PoolBackend fallback = defaults.resolve(builder.backend, builder.pool);
+    Stream<String> routes =
+        Stream.concat(
+                builder.byServerName.stream().map(TcpSettings.NamedBackend::backend),
+                Stream.ofNullable(fallback))
+            .map(backend -> backend.pool().name());
     TcpSettings settings =
         new TcpSettings(
             List.copyOf(builder.byServerName),
-            defaults.resolve(builder.backend, builder.pool),
+            fallback,
             builder.hashKey,
             builder.tunnelTimeout.toNanos(),
+            AccessListeners.byRoute(builder.listeners, AccessListeners.TCP, routes),
             clients);
     Doorway doorway = (Doorway) builder.ingress;
     return new Generation(
@@ -120,6 +130,7 @@ public final class TcpProxy implements AutoCloseable {
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
     private final List<TcpSettings.NamedBackend> byServerName = new ArrayList<>();
+    private final List<AccessListener> listeners = new ArrayList<>();
     private Ingress ingress = Ingress.builder().build();
     private @Nullable UpstreamPool pool;
     private @Nullable Backend backend;
@@ -166,6 +177,14 @@ public final class TcpProxy implements AutoCloseable {
     /** TLS, the PROXY protocol and who may connect. Default: cleartext, for everybody. */
     public Builder ingress(Ingress ingress) {
       this.ingress = requireNonNull(ingress);
+      return this;
+    }
+
+    /**
+     * Adds a listener that hears of each connection as it ends. Without any, nothing is recorded.
+     */
+    public Builder accessListener(AccessListener listener) {
+      listeners.add(requireNonNull(listener));
       return this;
     }
 

@@ -4,10 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.access.internal.AccessListeners;
+import io.evenkeel.netty.access.internal.AccessRecord;
+import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Placement;
 import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.ingress.internal.Doorway;
+import io.evenkeel.netty.internal.ClientEnds;
 import io.evenkeel.netty.internal.HeldBytes;
 import io.evenkeel.netty.internal.OpenClients;
 import io.evenkeel.netty.internal.ProxyError;
@@ -39,6 +44,7 @@ final class TcpSession extends ChannelInboundHandlerAdapter
   private boolean awaitsServerName;
   private @Nullable String serverName;
   private boolean begun;
+  private Recorder recorder = Recorder.OFF;
   private @Nullable Placement placement;
   private @Nullable Relay relay;
 
@@ -68,6 +74,10 @@ final class TcpSession extends ChannelInboundHandlerAdapter
       return;
     }
     begun = true;
+    AccessListener unrouted = settings.listeners().get(AccessListeners.NO_ROUTE);
+    if (unrouted != null) {
+      recorder = new AccessRecord(AccessListeners.TCP, unrouted);
+    }
     if (!clients.add(this)) {
       abort();
       return;
@@ -113,12 +123,14 @@ final class TcpSession extends ChannelInboundHandlerAdapter
     }
     PoolBackend backend = settings.backendFor(serverName);
     if (backend == null || backend.settings().dialer().speaksHttp2()) {
-      abort();
+      failed(ProxyError.NO_ROUTE);
       return;
     }
+    String route = backend.pool().name();
+    recorder.routed(route, settings.listeners().get(route));
     String key = settings.hashKey().apply(channel());
     LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withKey(key);
-    placement = new Placement(backend, channel(), request, true, this);
+    placement = new Placement(backend, channel(), request, true, recorder, this);
     placement.start(placement.settings().retry());
   }
 
@@ -142,8 +154,9 @@ final class TcpSession extends ChannelInboundHandlerAdapter
       return;
     }
     requireNonNull(placement).beginRelay();
+    recorder.connected();
     ByteBuf greeting = connection.takeGreeting();
-    relay = new Relay(channel().eventLoop(), settings.tunnelNanos(), this::ended);
+    relay = new Relay(channel().eventLoop(), settings.tunnelNanos(), recorder, this::ended);
     ctx.pipeline().addBefore(ctx.name(), null, relay.clientLeg());
     connection.channel().pipeline().addLast(relay.upstreamLeg());
     relay.start(early.take(), greeting);
@@ -151,12 +164,13 @@ final class TcpSession extends ChannelInboundHandlerAdapter
 
   @Override
   public void failed(ProxyError error) {
+    recorder.failed(error);
     abort();
   }
 
   @Override
   public void evicted() {
-    abort();
+    failed(ProxyError.EVICTED);
   }
 
   @Override
@@ -169,6 +183,7 @@ final class TcpSession extends ChannelInboundHandlerAdapter
   public void handlerRemoved(ChannelHandlerContext ctx) {
     early.release();
     if (relay == null) {
+      recorder.failed(Recorder.CANCELLED);
       ended(Outcome.CANCELLED);
     }
   }
@@ -176,6 +191,9 @@ final class TcpSession extends ChannelInboundHandlerAdapter
   private void ended(Outcome outcome) {
     if (placement != null) {
       placement.finish(outcome);
+    }
+    if (recorder instanceof AccessRecord record) {
+      record.from(ClientEnds.address(channel()), serverName).end(); // a PROXY header is in by now
     }
     clients.remove(this);
   }

@@ -1,10 +1,12 @@
 package io.evenkeel.netty.tcp;
 
+import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.internal.OpenClients;
 import io.evenkeel.netty.internal.http.HostPattern;
 import io.netty.channel.Channel;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ record TcpSettings(
     @Nullable PoolBackend fallback,
     Function<Channel, @Nullable String> hashKey,
     long tunnelNanos,
+    Map<String, AccessListener> listeners,
     OpenClients clients) {
 
   record NamedBackend(HostPattern pattern, PoolBackend backend) {}

@@ -15,12 +15,22 @@ public record GatewayPlan(
     List<ListenerPlan> listeners,
     List<PoolPlan> pools,
     @Nullable AdminPlan admin,
+    ReportingPlan reporting,
     Duration shutdownDelay,
     Duration shutdownGrace,
     boolean usesTls) {
 
   static GatewayPlan of(Value file) {
-    Section top = file.section("listeners", "pools", "admin", "shutdown-delay", "shutdown-grace");
+    Section top =
+        file.section(
+            "listeners",
+            "pools",
+            "admin",
+            "metrics",
+            "access-log",
+            "log-format",
+            "shutdown-delay",
+            "shutdown-grace");
     List<PoolPlan> pools = top.required("pools").entries().stream().map(PoolPlan::new).toList();
     Map<String, PoolPlan> byName = pools.stream().collect(toMap(PoolPlan::name, pool -> pool));
     List<ListenerPlan> listeners =
@@ -36,6 +46,7 @@ public record GatewayPlan(
             listeners,
             pools,
             admin,
+            ReportingPlan.of(top),
             top.optional("shutdown-delay").map(Value::duration).orElse(Duration.ZERO),
             top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)),
             Stream.concat(
@@ -79,6 +90,7 @@ public record GatewayPlan(
     if (admin != null) {
       lines.add("admin " + admin);
     }
+    lines.addAll(reporting.describe());
     lines.add(
         "shutdown: serve on for %d ms, then drain for at most %d ms"
             .formatted(shutdownDelay.toMillis(), shutdownGrace.toMillis()));

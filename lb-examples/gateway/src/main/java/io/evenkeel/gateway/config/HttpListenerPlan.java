@@ -1,5 +1,6 @@
 package io.evenkeel.gateway.config;
 
+import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.http.HttpProxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,12 +65,13 @@ final class HttpListenerPlan implements ListenerPlan {
   }
 
   @Override
-  public Running start(Parts parts, @Nullable Running before) {
+  public Running start(Parts parts, List<AccessListener> listeners, @Nullable Running before) {
     FilterPlan.build(filters, parts, bind.text()).forEach(proxy::filter);
     routes.forEach(route -> proxy.route(route.build(parts, bind.text())));
     if (pool != null) {
       proxy.backend(parts.backend(pool));
     }
+    listeners.forEach(proxy::accessListener);
     if (before != null && before.proxy() instanceof HttpProxy running) {
       running.reconfigure(proxy);
       return before;

@@ -1,5 +1,6 @@
 package io.evenkeel.gateway.config;
 
+import io.evenkeel.netty.access.AccessListener;
 import io.netty.channel.ChannelHandler;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +29,7 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
    * Reconfigures and returns the proxy that runs on this address if it is of this kind; else a new
    * one.
    */
-  Running start(Parts parts, @Nullable Running before);
+  Running start(Parts parts, List<AccessListener> listeners, @Nullable Running before);
 
   static ListenerPlan of(Value value, Map<String, PoolPlan> pools) {
     Section listener =

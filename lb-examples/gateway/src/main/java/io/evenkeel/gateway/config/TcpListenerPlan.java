@@ -1,5 +1,6 @@
 package io.evenkeel.gateway.config;
 
+import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.http.Route;
 import io.evenkeel.netty.tcp.TcpProxy;
 import java.util.ArrayList;
@@ -69,11 +70,12 @@ final class TcpListenerPlan implements ListenerPlan {
   }
 
   @Override
-  public Running start(Parts parts, @Nullable Running before) {
+  public Running start(Parts parts, List<AccessListener> listeners, @Nullable Running before) {
     routes.forEach(route -> proxy.route(route.serverName, parts.backend(route.pool)));
     if (pool != null) {
       proxy.backend(parts.backend(pool));
     }
+    listeners.forEach(proxy::accessListener);
     if (before != null && before.proxy() instanceof TcpProxy running) {
       running.reconfigure(proxy);
       return before;

@@ -49,6 +49,7 @@ public final class Gateway implements Control, AutoCloseable {
   private final Supplier<GatewayPlan> source;
   private final EventLoopGroup group;
   private final Ports ports;
+  private final Reporting reporting = new Reporting();
 
   /**
    * Reloads read files and bind ports, and pages can be large, so both are made here, off the event
@@ -94,7 +95,7 @@ public final class Gateway implements Control, AutoCloseable {
 
   @Override
   public CompletionStage<Void> reload() {
-    return CompletableFuture.runAsync(() -> apply(source.get()), reloader)
+    return CompletableFuture.runAsync(this::reloadNow, reloader)
         .whenComplete(
             (done, failure) -> {
               if (failure == null) {
@@ -107,18 +108,34 @@ public final class Gateway implements Control, AutoCloseable {
             });
   }
 
-  /** The plan is valid, so once its ports are bound nothing can fail. */
+  private void reloadNow() {
+    try {
+      apply(source.get());
+    } catch (RuntimeException failure) {
+      reopenAccessLog();
+      throw failure;
+    }
+  }
+
+  private synchronized void reopenAccessLog() {
+    if (!reloader.isShutdown()) {
+      reporting.reopenAccessLog();
+    }
+  }
+
+  /** The plan is valid, so once its access log is open and its ports are bound nothing can fail. */
   private synchronized void apply(GatewayPlan next) {
     if (draining) {
       throw new StartException("the gateway is shutting down");
     }
-    List<Port> bound = ports.replace(next.binds());
+    List<Port> bound = reporting.applyWith(next.reporting(), () -> ports.replace(next.binds()));
     plan = next;
     if (next.usesTls()) {
       LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
     }
     Map<String, RunningPool> before = pools;
     applyPools();
+    reporting.follow(next.reporting(), pools.values(), bound.subList(0, next.listeners().size()));
     applyListeners(bound);
     before.forEach(
         (name, pool) -> {
@@ -155,7 +172,8 @@ public final class Gateway implements Control, AutoCloseable {
     for (int index = 0; index < plan.listeners().size(); index++) {
       ListenerPlan listener = plan.listeners().get(index);
       Port port = bound.get(index);
-      ListenerPlan.Running proxy = listener.start(fresh, proxies.get(port));
+      ListenerPlan.Running proxy =
+          listener.start(fresh, reporting.listenersFor(port), proxies.get(port));
       next.put(port, proxy);
       port.serve(proxy.initializer());
       LOG.info("Listening on {} ({})", port.address(), listener.summary());
@@ -200,7 +218,7 @@ public final class Gateway implements Control, AutoCloseable {
 
   @Override
   public CompletionStage<byte[]> metrics() {
-    return CompletableFuture.failedFuture(new UnsupportedOperationException("there are no meters"));
+    return CompletableFuture.supplyAsync(reporting::scrape, reloader);
   }
 
   @Override
@@ -246,6 +264,7 @@ public final class Gateway implements Control, AutoCloseable {
     shutDownProxies(Duration.ZERO, Duration.ZERO).join();
     pools.values().forEach(RunningPool::close);
     group.shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
+    reporting.close();
   }
 
   private CompletableFuture<Void> shutDownProxies(Duration delay, Duration grace) {

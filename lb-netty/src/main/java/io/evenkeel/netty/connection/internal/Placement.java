@@ -9,6 +9,7 @@ import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.NoUpstreamException;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.channel.Channel;
@@ -50,11 +51,14 @@ public final class Placement {
   private final EventLoop loop;
   private final boolean forRelay;
   private final Owner owner;
+  private final Recorder recorder;
 
   private LeaseRequest request;
   private long headSize;
   private boolean alone;
   private int attemptsLeft;
+  private int tries;
+  private @Nullable Member lastTried;
   private @Nullable Lease lease;
   private @Nullable Future<?> pending;
   private @Nullable ProxyError lastError;
@@ -62,13 +66,19 @@ public final class Placement {
   private boolean finished;
 
   public Placement(
-      PoolBackend backend, Channel client, LeaseRequest request, boolean forRelay, Owner owner) {
+      PoolBackend backend,
+      Channel client,
+      LeaseRequest request,
+      boolean forRelay,
+      Recorder recorder,
+      Owner owner) {
     this.backend = backend;
     this.client = client;
     this.loop = client.eventLoop();
     this.request = request;
     this.forRelay = forRelay;
     this.owner = owner;
+    this.recorder = recorder;
     this.settings = backend.settings();
     this.local = backend.local(loop);
     this.stock = local.stock(settings.dialer());
@@ -91,6 +101,7 @@ public final class Placement {
 
   public void start(RetryPolicy retry) {
     local.placements.add(this);
+    recorder.tried(backend.pool().name(), null, 0);
     attemptsLeft = retry.attempts();
     if (retry.needsBudget()) {
       backend.budget.earn(settings.retryBudget());
@@ -142,7 +153,9 @@ public final class Placement {
   /** Tries the same upstream on a new connection, after a kept one turned out to be closed. */
   public void retryStale() {
     if (attemptsLeft > 0) {
-      dial(requireNonNull(lease).member(), true);
+      Member same = requireNonNull(lease).member();
+      countTry(same);
+      dial(same, true);
     } else {
       fail(ProxyError.CONNECTION_LOST);
     }
@@ -265,6 +278,7 @@ public final class Placement {
 
   private void leased(Lease granted) {
     lease = granted;
+    countTry(granted.member());
     Connection kept = stock.take(granted.member(), forRelay);
     boolean fits =
         kept != null && (headSize == 0 || Trunk.of(kept.channel()).takesHeadOf(headSize));
@@ -274,6 +288,14 @@ public final class Placement {
     } else {
       dial(granted.member(), false);
     }
+  }
+
+  private void countTry(Member member) {
+    if (lastTried != null) {
+      backend.traffic.retriedAfter(lastTried);
+    }
+    lastTried = member;
+    recorder.tried(backend.pool().name(), member.upstream(), ++tries);
   }
 
   private void dial(Member member, boolean again) {

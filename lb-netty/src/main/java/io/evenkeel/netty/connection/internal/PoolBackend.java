@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 
 /** The backend: follows the pool's changes, and gives each event loop a stock of connections. */
 public final class PoolBackend implements Backend {
+  public final BackendTraffic traffic = new BackendTraffic();
   final RetryBudget budget = new RetryBudget();
 
   private final UpstreamPool pool;

@@ -53,8 +53,13 @@ final class Stock {
   io.netty.util.concurrent.Future<Channel> open(Member member, Channel client, boolean alone) {
 
     return dialer.speaksHttp2() && !dialer.namesClient() && !alone
-        ? trunks.computeIfAbsent(member.upstream(), this::newTrunks).awaitRoom()
-        : dialer.dial(loop, member.upstream(), dialer.namesClient() ? ClientEnds.of(client) : null);
+        ? trunks.computeIfAbsent(member.upstream(), key -> newTrunks(member)).awaitRoom()
+        : dial(member, dialer.namesClient() ? ClientEnds.of(client) : null);
+  }
+
+  private io.netty.util.concurrent.Future<Channel> dial(
+      Member member, @Nullable ClientEnds client) {
+    return backend.traffic.watch(member, dialer.dial(loop, member.upstream(), client));
   }
 
   Connection adopt(Member member, Channel channel, boolean alone) {
@@ -87,20 +92,20 @@ final class Stock {
     return upstream.labels().getOrDefault(Upstream.HOST_NAME, "");
   }
 
-  private Trunks newTrunks(Upstream upstream) {
+  private Trunks newTrunks(Member member) {
     return new Trunks(
-        loop, () -> warmOrNew(upstream), channel -> dialer.isOutdated(upstream, channel));
+        loop, () -> warmOrNew(member), channel -> dialer.isOutdated(member.upstream(), channel));
   }
 
-  private io.netty.util.concurrent.Future<Channel> warmOrNew(Upstream upstream) {
-    WarmConnections spare = warm.get(upstream);
+  private io.netty.util.concurrent.Future<Channel> warmOrNew(Member member) {
+    WarmConnections spare = warm.get(member.upstream());
     for (Channel next; spare != null && (next = spare.poll(false)) != null; ) {
       if (next.isActive() && Trunk.of(next).hasRoom()) {
         return loop.newSucceededFuture(next);
       }
       next.close();
     }
-    return dialer.dial(loop, upstream);
+    return dial(member, null);
   }
 
   private @Nullable Connection poll(Member member, boolean forRelay) {
@@ -149,7 +154,9 @@ final class Stock {
     if (share == 0 || !wanted || !getsTraffic(member)) {
       Optional.ofNullable(warm.remove(upstream)).ifPresent(WarmConnections::close);
     } else {
-      warm.computeIfAbsent(upstream, key -> new WarmConnections(loop, dialer, key)).fillTo(share);
+      warm.computeIfAbsent(
+              upstream, key -> new WarmConnections(loop, () -> dial(member, null), key))
+          .fillTo(share);
     }
   }
 

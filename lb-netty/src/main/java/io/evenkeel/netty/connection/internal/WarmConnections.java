@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.internal.Deadline;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -14,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +28,7 @@ final class WarmConnections {
   private static final long LONGEST_PAUSE = SECONDS.toNanos(5);
 
   private final EventLoop loop;
-  private final Dialer dialer;
+  private final Supplier<io.netty.util.concurrent.Future<Channel>> dialer;
   private final Upstream upstream;
   private int target;
   private final Deadline pause;
@@ -41,7 +41,10 @@ final class WarmConnections {
   private boolean paused;
   private boolean closed;
 
-  WarmConnections(EventLoop loop, Dialer dialer, Upstream upstream) {
+  WarmConnections(
+      EventLoop loop,
+      Supplier<io.netty.util.concurrent.Future<Channel>> dialer,
+      Upstream upstream) {
     this.loop = loop;
     this.dialer = dialer;
     this.upstream = upstream;
@@ -76,7 +79,7 @@ final class WarmConnections {
   @SuppressWarnings("CollectionUndefinedEquality") // futures are compared by identity
   private void refill() {
     while (!closed && !paused && !loop.isShuttingDown() && spare.size() + dials.size() < target) {
-      io.netty.util.concurrent.Future<Channel> dial = dialer.dial(loop, upstream);
+      io.netty.util.concurrent.Future<Channel> dial = dialer.get();
       dials.add(dial);
       dial.addListener(
           done -> {

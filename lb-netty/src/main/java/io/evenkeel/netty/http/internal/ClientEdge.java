@@ -1,6 +1,7 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.Deadline;
 import io.netty.channel.Channel;
@@ -52,5 +53,5 @@ public interface ClientEdge {
   void abort();
 
   /** Sends the 101, and from then on relays bytes. {@code onEnd} runs when the tunnel closes. */
-  void tunnel(HttpResponse head, UpstreamEdge upstream, Consumer<Outcome> onEnd);
+  void tunnel(HttpResponse head, UpstreamEdge upstream, Recorder recorder, Consumer<Outcome> onEnd);
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.http.internal;
 
+import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.http.exchange.Filter;
@@ -18,8 +19,10 @@ public record Destination(
     @Nullable RequestKey hashKey,
     long responseNanos,
     long idleNanos,
-    @Nullable RetryPolicy retry) {
+    @Nullable RetryPolicy retry,
+    @Nullable AccessListener listener) {
 
   /** For a request that no route matches, which a filter may yet have given a backend. */
-  public static final Destination NONE = new Destination("-", null, List.of(), null, 0, 0, null);
+  public static final Destination NONE =
+      new Destination("-", null, List.of(), null, 0, 0, null, null);
 }

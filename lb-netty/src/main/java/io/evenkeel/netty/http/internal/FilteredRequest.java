@@ -7,6 +7,10 @@ import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.access.internal.AccessListeners;
+import io.evenkeel.netty.access.internal.AccessRecord;
+import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.http.exchange.Exchange;
@@ -16,6 +20,7 @@ import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
@@ -37,7 +42,7 @@ import org.slf4j.LoggerFactory;
  * A request as the host's code sees it, on its way through the proxy's filters, the routes and the
  * route's filters. What they decide is collected here for the {@link ProxyExchange} to carry out.
  */
-final class FilteredRequest implements Exchange {
+final class FilteredRequest implements Exchange, Observable {
   private static final Logger LOG = LoggerFactory.getLogger(FilteredRequest.class);
 
   final HttpRequest head;
@@ -45,6 +50,7 @@ final class FilteredRequest implements Exchange {
   Destination destination = Destination.NONE;
   @Nullable PoolBackend backend;
   long bodyLimit = Long.MAX_VALUE;
+  Recorder recorder;
 
   private final HttpSettings settings;
   private final ClientEdge client;
@@ -77,6 +83,27 @@ final class FilteredRequest implements Exchange {
     this.filters = settings.filters();
     client.peer().setForwardingFields(head.headers());
     this.clientAddress = client.peer().client(head.headers());
+    this.recorder = settings.unrouted() == null ? Recorder.OFF : newRecord();
+  }
+
+  private AccessRecord newRecord() {
+    return new AccessRecord(AccessListeners.HTTP, settings.unrouted())
+        .from(clientAddress, head.headers().get(HttpHeaderNames.HOST))
+        .asking(head.method().name(), head.uri());
+  }
+
+  @Override
+  public void observe(AccessListener listener) {
+    requireFiltering();
+    AccessRecord record = recorder instanceof AccessRecord begun ? begun : newRecord();
+    record.alsoTell(listener);
+    recorder = record;
+    recordRoute();
+  }
+
+  private void recordRoute() {
+    AccessListener listener = destination.listener();
+    recorder.routed(destination.name(), listener != null ? listener : settings.unrouted());
   }
 
   /** Goes on until the request is forwarded, answered or made to wait. */
@@ -113,6 +140,7 @@ final class FilteredRequest implements Exchange {
     if (!routed) {
       routed = true;
       destination = settings.routing().route(this);
+      recordRoute();
       filters = destination.filters();
       next = 0;
       return true;
@@ -169,6 +197,7 @@ final class FilteredRequest implements Exchange {
 
   void end() {
     ended = true;
+    recorder.end();
     List<Runnable> actions = onEnd;
     onEnd = null;
     if (actions != null) {

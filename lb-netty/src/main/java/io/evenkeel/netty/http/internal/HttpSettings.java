@@ -1,14 +1,17 @@
 package io.evenkeel.netty.http.internal;
 
+import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.internal.AddressRanges;
 import io.evenkeel.netty.internal.OpenClients;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One generation of an HTTP proxy's settings. Each exchange keeps the one that it began under;
- * {@code latest} gives the one for the next.
+ * {@code latest} gives the one for the next. {@code unrouted} hears of requests that get no route,
+ * and is null only if nobody listens at all.
  */
 public record HttpSettings(
     List<Filter> filters,
@@ -19,5 +22,6 @@ public record HttpSettings(
     long tunnelNanos,
     long filterNanos,
     boolean answersHalfClosed,
+    @Nullable AccessListener unrouted,
     OpenClients clients,
     Supplier<HttpSettings> latest) {}

@@ -1,5 +1,9 @@
 package io.evenkeel.netty.http.internal;
 
+import io.evenkeel.netty.access.internal.AccessListeners;
+import io.evenkeel.netty.access.internal.AccessRecord;
+import io.evenkeel.netty.access.internal.Recorder;
+import io.evenkeel.netty.internal.ClientEnds;
 import io.evenkeel.netty.internal.http.Grpc;
 import io.evenkeel.netty.internal.http.HopByHop;
 import io.netty.buffer.ByteBuf;
@@ -20,18 +24,45 @@ public final class OwnAnswers {
   private OwnAnswers() {}
 
   /** Turns away a request for which there is no exchange. */
-  public static void refuse(ClientEdge client, HttpMethod method, Refusal refusal) {
+  public static void refuse(
+      HttpSettings settings, ClientEdge client, HttpMethod method, Refusal refusal) {
     client.distrust();
-    send(client, method, refusal.error().response(refusal.detail()));
-    client.finished();
+    turnAway(settings, client, method, refusal, refusal.error().response(refusal.detail()));
   }
 
   /** The same, for a gRPC call over HTTP/2. */
-  public static void refuseCall(ClientEdge client, Refusal refusal) {
+  public static void refuseCall(HttpSettings settings, ClientEdge client, Refusal refusal) {
     FullHttpResponse response = refusal.error().response(refusal.detail());
     GrpcCall.translate(response, Grpc.statusFor(refusal.error()));
-    send(client, HttpMethod.POST, response);
+    turnAway(settings, client, HttpMethod.POST, refusal, response);
+  }
+
+  private static void turnAway(
+      HttpSettings settings,
+      ClientEdge client,
+      HttpMethod method,
+      Refusal refusal,
+      FullHttpResponse response) {
+    if (settings.unrouted() != null) {
+      Recorder recorder =
+          new AccessRecord(AccessListeners.HTTP, settings.unrouted())
+              .from(ClientEnds.address(client.channel()), null);
+      recorder.failed(refusal.error());
+      record(recorder, method, response);
+      recorder.end();
+    }
+    send(client, method, response);
     client.finished();
+  }
+
+  static void record(Recorder recorder, HttpMethod method, FullHttpResponse response) {
+    recorder.responded(response.status().code());
+    recorder.sent(method.equals(HttpMethod.HEAD) ? 0 : bodyLength(response));
+  }
+
+  private static int bodyLength(FullHttpResponse response) {
+    int status = response.status().code();
+    return status == 204 || status == 304 ? 0 : response.content().readableBytes();
   }
 
   /** Writes, flushes and releases a whole response. */
@@ -41,8 +72,7 @@ public final class OwnAnswers {
     if (!fields.contains(HttpHeaderNames.DATE)) {
       fields.set(HttpHeaderNames.DATE, DateFormatter.format(Date.from(Instant.now())));
     }
-    int status = response.status().code();
-    int length = status == 204 || status == 304 ? 0 : response.content().readableBytes();
+    int length = bodyLength(response);
     if (length > 0) {
       fields.setInt(HttpHeaderNames.CONTENT_LENGTH, length);
     } else {

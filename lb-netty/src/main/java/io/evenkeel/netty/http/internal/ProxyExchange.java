@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.BackendSettings;
 import io.evenkeel.netty.connection.internal.Connection;
@@ -96,7 +97,12 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     Destination route = request.destination;
     placement =
         new Placement(
-            requireNonNull(request.backend), client.channel(), request.wanted, false, this);
+            requireNonNull(request.backend),
+            client.channel(),
+            request.wanted,
+            false,
+            request.recorder,
+            this);
     BackendSettings usual = placement.settings();
     pace =
         new Pace(
@@ -127,6 +133,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
   // From the client.
 
   public void onRequestContent(HttpContent content) {
+    request.recorder.received(content.content().readableBytes());
     if (state == State.DONE) {
       content.release();
     } else if (upload.size() + content.content().readableBytes() > request.bodyLimit) {
@@ -159,6 +166,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
       releaseUpstream();
     }
     exit(verdict.isFault() ? verdict : Outcome.CANCELLED);
+    request.recorder.failed(Recorder.CANCELLED);
     request.end();
   }
 
@@ -220,6 +228,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
   @Override
   public void evicted() {
     if (tunnelling) {
+      request.recorder.failed(ProxyError.EVICTED);
       client.abort();
     } else {
       failed(ProxyError.EVICTED);
@@ -229,6 +238,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
   @Override
   public void connected(Connection connection) {
     state = State.AWAITING_RESPONSE;
+    request.recorder.connected();
     connectionMayBeStale = connection.mayBeStale();
     if (grpc != null) {
       grpc.passOnDeadline(request.headers());
@@ -278,11 +288,13 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     endsInGrpcStatus = grpcAnswer && hasBody && !HttpUtil.isContentLengthSet(head);
     accepted = status < 300 && grpc == null && !upload.isWithheld();
     upload.forget();
+    request.recorder.responded(head.status().code());
     client.sendHead(head, hasBody);
   }
 
   @Override
   public void onContent(HttpContent content) {
+    request.recorder.sent(content.content().readableBytes());
     if (!(content instanceof LastHttpContent last)) {
       client.sendContent(content);
       return;
@@ -315,9 +327,11 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     upstream = null;
     placement = null;
     exit(Outcome.SUCCESS);
+    request.recorder.responded(head.status().code());
     client.tunnel(
         head,
         edge,
+        request.recorder,
         outcome -> {
           tunnelLease.finish(outcome);
           request.end();
@@ -421,6 +435,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
       return;
     }
     LOG.debug("Route {}: {} while {}", request.destination.name(), error, was);
+    request.recorder.failed(error);
     exit(outcome);
     if (was != State.RESPONDING && was != State.FINISHING_UPLOAD) {
       sendOwn(error.response(detail), Grpc.statusFor(error));
@@ -441,12 +456,14 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
   private void sendOwn(FullHttpResponse response, int grpcStatus) {
     if (!request.filterResponse(response)) {
       response.release();
+      request.recorder.failed(ProxyError.INTERNAL);
       sendOwn(ProxyError.INTERNAL.response(""), Grpc.statusFor(ProxyError.INTERNAL));
       return;
     }
     if (grpc != null) {
       GrpcCall.translate(response, grpcStatus);
     }
+    OwnAnswers.record(request.recorder, request.method(), response);
     request.end();
     OwnAnswers.send(client, request.method(), response);
     client.finished();

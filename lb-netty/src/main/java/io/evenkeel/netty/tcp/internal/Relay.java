@@ -3,8 +3,10 @@ package io.evenkeel.netty.tcp.internal;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.GatheredFlush;
+import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -36,14 +38,16 @@ public final class Relay {
   private final Deadline liveness;
   private final Deadline silence;
   private final Consumer<Outcome> onEnd;
+  private final Recorder recorder;
   private boolean ended;
 
   /** {@code onEnd} runs once, as both channels are closed. */
-  public Relay(EventLoop loop, long idleNanos, Consumer<Outcome> onEnd) {
+  public Relay(EventLoop loop, long idleNanos, Recorder recorder, Consumer<Outcome> onEnd) {
     this.idleNanos = idleNanos;
     this.silence = new Deadline(loop, this::silent);
     this.liveness = new Deadline(loop, this::checkHalfClosed);
     this.onEnd = onEnd;
+    this.recorder = recorder;
   }
 
   public ChannelHandler clientLeg() {
@@ -64,6 +68,7 @@ public final class Relay {
   /** Resets both channels. */
   public void abort() {
     if (!ended) {
+      recorder.failed(Recorder.CANCELLED);
       Sockets.reset(client.channel());
       Sockets.reset(upstream.channel());
       end();
@@ -74,6 +79,7 @@ public final class Relay {
     if (silence.extendIfSending(client.channel()) || silence.extendIfSending(upstream.channel())) {
       return;
     }
+    recorder.failed(Recorder.IDLE_TIMEOUT);
     if (!client.broken
         && !upstream.broken
         && !Sockets.hasUnsent(client.channel())
@@ -106,6 +112,8 @@ public final class Relay {
     ended = true;
     silence.cancel();
     liveness.cancel();
+    recorder.received(client.bytes);
+    recorder.sent(upstream.bytes);
     // Many servers hang up with a reset. Only one that never said anything has clearly failed.
     boolean failed = upstream.broken && !upstream.spoke && !client.broken;
     onEnd.accept(failed ? Outcome.FAILURE : upstream.spoke ? Outcome.SUCCESS : Outcome.CANCELLED);
@@ -118,6 +126,7 @@ public final class Relay {
   private final class Leg extends ChannelInboundHandlerAdapter {
     ChannelHandlerContext ctx;
     GatheredFlush flush;
+    long bytes;
     boolean spoke;
     boolean broken;
     boolean inputEnded;
@@ -160,6 +169,7 @@ public final class Relay {
     public void channelRead(ChannelHandlerContext ctx, Object message) {
       if (message instanceof ByteBuf data && data.isReadable() && !ended && !other().isLost()) {
         spoke = true;
+        bytes += data.readableBytes();
         other().ctx.write(data, other().ctx.voidPromise());
       } else {
         ReferenceCountUtil.release(message);
@@ -207,6 +217,9 @@ public final class Relay {
       Sockets.log(channel(), failure);
       if (!inputEnded) {
         broken = true;
+        if (this == upstream) {
+          recorder.failed(ProxyError.CONNECTION_LOST);
+        }
       }
       // After an I/O error the end of the input follows by itself, behind any unread bytes.
       if (inputEnded || !(failure instanceof IOException)) {

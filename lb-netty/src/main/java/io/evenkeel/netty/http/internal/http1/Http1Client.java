@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.http.exchange.RequestAttribute;
 import io.evenkeel.netty.http.internal.ClientEdge;
@@ -118,7 +119,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     try {
       framing.setRequestLength(RequestHeads.prepare(head));
     } catch (Refusal refusal) {
-      OwnAnswers.refuse(this, head.method(), refusal);
+      OwnAnswers.refuse(settings, this, head.method(), refusal);
       return;
     }
     exchange = new ProxyExchange(settings, this, head, attributes);
@@ -203,7 +204,10 @@ final class Http1Client extends ChannelInboundHandlerAdapter
       exchange.timedOut();
     } else if (state == State.READING_HEAD) {
       OwnAnswers.refuse(
-          this, HttpMethod.GET, new Refusal(ProxyError.REQUEST_TIMEOUT, "the head took too long"));
+          settings,
+          this,
+          HttpMethod.GET,
+          new Refusal(ProxyError.REQUEST_TIMEOUT, "the head took too long"));
     } else if (state == State.SKIPPING_BODY) {
       closeGracefully();
     } else if (state == State.IDLE && source.hasInput() && !source.isStalled()) {
@@ -336,7 +340,8 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   }
 
   @Override
-  public void tunnel(HttpResponse head, UpstreamEdge upstream, Consumer<Outcome> onEnd) {
+  public void tunnel(
+      HttpResponse head, UpstreamEdge upstream, Recorder recorder, Consumer<Outcome> onEnd) {
     exchange = null;
     timer.cancel();
     sendInterim(head);
@@ -345,6 +350,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
         new Relay(
             channel().eventLoop(),
             settings.tunnelNanos(),
+            recorder,
             outcome -> {
               onEnd.accept(outcome.isFault() ? Outcome.SUCCESS : outcome); // it did answer
               settings.clients().remove(this);

@@ -2,6 +2,7 @@ package io.evenkeel.netty.http.internal.http2;
 
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.http.internal.ClientEdge;
 import io.evenkeel.netty.http.internal.HttpSettings;
@@ -56,9 +57,9 @@ final class Http2Request extends Http2End implements ClientEdge {
     } catch (Refusal refusal) {
       boolean toHead = AsciiString.contentEquals("HEAD", headers.method());
       if (Grpc.isGrpc(headers.get(HttpHeaderNames.CONTENT_TYPE))) {
-        OwnAnswers.refuseCall(this, refusal);
+        OwnAnswers.refuseCall(settings, this, refusal);
       } else {
-        OwnAnswers.refuse(this, toHead ? HttpMethod.HEAD : HttpMethod.GET, refusal);
+        OwnAnswers.refuse(settings, this, toHead ? HttpMethod.HEAD : HttpMethod.GET, refusal);
       }
     }
   }
@@ -178,7 +179,8 @@ final class Http2Request extends Http2End implements ClientEdge {
   }
 
   @Override
-  public void tunnel(HttpResponse head, UpstreamEdge upstream, Consumer<Outcome> onEnd) {
+  public void tunnel(
+      HttpResponse head, UpstreamEdge upstream, Recorder recorder, Consumer<Outcome> onEnd) {
     throw new IllegalStateException("HTTP/2 has no upgrade");
   }
 }

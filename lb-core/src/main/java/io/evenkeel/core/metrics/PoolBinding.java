@@ -1,0 +1,128 @@
+package io.evenkeel.core.metrics;
+
+import io.evenkeel.core.metrics.internal.Meters;
+import io.evenkeel.core.metrics.internal.UpstreamMeters;
+import io.evenkeel.core.pool.PoolEvent;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.pool.internal.LeaseTally;
+import io.evenkeel.core.pool.internal.PoolTally;
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Outcome;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The meters of one pool in one registry. */
+final class PoolBinding implements PoolTally.Reader {
+  private static final List<MemberState> STATES =
+      List.of(
+          MemberState.AVAILABLE,
+          MemberState.UNCHECKED,
+          MemberState.UNHEALTHY,
+          MemberState.EJECTED,
+          MemberState.DRAINING,
+          MemberState.DISABLED);
+  private static final String IN_FLIGHT = "Leases that are open";
+  private static final String EJECTIONS = "Ejections for failing real traffic";
+
+  private final UpstreamPool pool;
+  private final Meters totals;
+  private final @Nullable UpstreamMeters upstreams;
+  private final AtomicLong ejections = new AtomicLong();
+  private final Map<Member, AtomicLong> ejectionsByMember =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  PoolBinding(UpstreamPool pool, MeterRegistry registry, boolean perUpstream) {
+    this.pool = pool;
+    this.totals = new Meters(registry, "pool", "pool", pool.name());
+    this.upstreams = perUpstream ? new UpstreamMeters(pool, registry, this::defineUpstream) : null;
+  }
+
+  void start() {
+    totals.gauge(
+        "in.flight", IN_FLIGHT, () -> pool.members().stream().mapToInt(Member::inFlight).sum());
+    totals.counter("ejections", EJECTIONS, ejections::get);
+    for (MemberState state : STATES) {
+      totals.gauge(
+          "upstreams",
+          "Upstreams by state",
+          () -> pool.members().stream().filter(member -> member.state() == state).count(),
+          "state",
+          state.toString());
+    }
+    pool.addListener(this);
+    if (upstreams != null) {
+      upstreams.start();
+    }
+  }
+
+  @Override
+  public void read(PoolTally tally, IntSupplier queueDepth) {
+    defineLeases(tally.leases, totals);
+    totals.gauge("queue.depth", "Requests that wait for a lease", queueDepth::getAsInt);
+    totals.timer(
+        "queue.wait",
+        "Time spent in the queue, however it ended",
+        tally.waits::count,
+        tally.waits::micros);
+    String help = "Requests for a lease that got none";
+    totals.counter("refusals", help, tally.refusedAsBusy::get, "reason", "busy");
+    totals.counter("refusals", help, tally.refusedAsUnavailable::get, "reason", "unavailable");
+  }
+
+  private void defineUpstream(Member member, Meters meters) {
+    meters.gauge("in.flight", IN_FLIGHT, member::inFlight);
+    meters.gauge(
+        "available",
+        "1 while it is in rotation, else 0",
+        () -> member.state() == MemberState.AVAILABLE ? 1 : 0);
+    meters.counter("ejections", EJECTIONS, ejectionsOf(member)::get);
+    if (member instanceof LeaseTally.Source source) {
+      defineLeases(source.tally(), meters);
+    }
+  }
+
+  private static void defineLeases(LeaseTally tally, Meters meters) {
+    for (Outcome outcome : LeaseTally.OUTCOMES) {
+      meters.counter(
+          "requests",
+          "Leases that have ended",
+          () -> tally.count(outcome),
+          "outcome",
+          outcome.toString());
+    }
+    meters.timer(
+        "latency",
+        "From a lease to the start of a good answer",
+        tally.latency::count,
+        tally.latency::micros);
+    meters.timer(
+        "duration", "From a lease to its end", tally.duration::count, tally.duration::micros);
+  }
+
+  @Override
+  public void onChange(PoolEvent event) {
+    if (event.state() == MemberState.EJECTED && event.previousState() != MemberState.EJECTED) {
+      ejections.incrementAndGet();
+      ejectionsOf(event.member()).incrementAndGet();
+    }
+  }
+
+  private AtomicLong ejectionsOf(Member member) {
+    return ejectionsByMember.computeIfAbsent(member, unused -> new AtomicLong());
+  }
+
+  void stop() {
+    pool.removeListener(this);
+    totals.remove();
+    if (upstreams != null) {
+      upstreams.stop();
+    }
+  }
+}

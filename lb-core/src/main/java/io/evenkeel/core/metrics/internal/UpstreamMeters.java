@@ -1,0 +1,72 @@
+package io.evenkeel.core.metrics.internal;
+
+import io.evenkeel.core.pool.PoolEvent;
+import io.evenkeel.core.pool.PoolListener;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** Keeps one set of meters for each current member of a pool. Thread-safe. */
+public final class UpstreamMeters implements PoolListener {
+  private record Entry(Member member, Meters meters) {}
+
+  private final UpstreamPool pool;
+  private final MeterRegistry registry;
+  private final BiConsumer<Member, Meters> define;
+  private final Map<Upstream, Entry> entries = new HashMap<>();
+  private boolean stopped;
+
+  public UpstreamMeters(
+      UpstreamPool pool, MeterRegistry registry, BiConsumer<Member, Meters> define) {
+    this.pool = pool;
+    this.registry = registry;
+    this.define = define;
+  }
+
+  public void start() {
+    pool.addListener(this);
+    pool.members().forEach(this::follow);
+  }
+
+  @Override
+  public void onChange(PoolEvent event) {
+    follow(event.member());
+  }
+
+  /** Goes by the member as it is now, since events race with the first listing. */
+  @SuppressWarnings("ReferenceEquality") // an upstream that returns may be a new member
+  private synchronized void follow(Member member) {
+    Upstream upstream = member.upstream();
+    Entry known = entries.get(upstream);
+    boolean present = member.state() != MemberState.ABSENT;
+    boolean registered = known != null && known.member == member;
+    if (stopped || present == registered) {
+      return;
+    }
+    if (known != null) {
+      // A registry would answer a second registration with the old meters.
+      known.meters.remove();
+      entries.remove(upstream);
+    }
+    if (present) {
+      Meters meters =
+          new Meters(registry, "upstream", "pool", pool.name(), "upstream", upstream.authority());
+      entries.put(upstream, new Entry(member, meters));
+      define.accept(member, meters);
+    }
+  }
+
+  public void stop() {
+    pool.removeListener(this);
+    synchronized (this) {
+      stopped = true;
+      entries.values().forEach(entry -> entry.meters.remove());
+      entries.clear();
+    }
+  }
+}

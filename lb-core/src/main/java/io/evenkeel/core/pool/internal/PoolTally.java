@@ -1,0 +1,19 @@
+package io.evenkeel.core.pool.internal;
+
+import io.evenkeel.core.pool.PoolListener;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntSupplier;
+
+/** A pool's totals, which outlive its members. Written under the pool's lock, read anywhere. */
+public final class PoolTally {
+  /** A pool counts only while it has a listener of this kind, which a host's wrapper passes on. */
+  public interface Reader extends PoolListener {
+    /** Called as the listener is added. */
+    void read(PoolTally tally, IntSupplier queueDepth);
+  }
+
+  public final LeaseTally leases = new LeaseTally();
+  public final TimeTally waits = new TimeTally();
+  public final AtomicLong refusedAsBusy = new AtomicLong();
+  public final AtomicLong refusedAsUnavailable = new AtomicLong();
+}

@@ -1,0 +1,24 @@
+package io.evenkeel.core.pool.internal;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A count of durations and their sum. The pool's lock admits one writer, so no write is atomic. */
+public final class TimeTally {
+  private final AtomicLong count = new AtomicLong();
+
+  /** In microseconds, because the nanoseconds of 100,000 open connections overflow in a day. */
+  private final AtomicLong micros = new AtomicLong();
+
+  public void add(long nanos) {
+    count.setOpaque(count.getPlain() + 1);
+    micros.setOpaque(micros.getPlain() + (nanos + 500) / 1000);
+  }
+
+  public long count() {
+    return count.get();
+  }
+
+  public long micros() {
+    return micros.get();
+  }
+}

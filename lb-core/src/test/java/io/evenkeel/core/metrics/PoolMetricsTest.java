@@ -1,0 +1,128 @@
+package io.evenkeel.core.metrics;
+
+import static io.evenkeel.core.Pools.end;
+import static io.evenkeel.core.Pools.name;
+import static io.evenkeel.core.Pools.pool;
+import static io.evenkeel.core.Pools.up;
+import static io.evenkeel.core.Pools.ups;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import io.evenkeel.core.pool.Lease;
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.testing.VirtualTime;
+import io.evenkeel.core.upstream.Outcome;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PoolMetricsTest {
+  private final VirtualTime time = new VirtualTime();
+  private final MeterRegistry registry = new SimpleMeterRegistry();
+
+  private double requests(String name, String outcome) {
+    return registry
+        .get("evenkeel.upstream.requests")
+        .tags("upstream", up(name).authority(), "outcome", outcome)
+        .functionCounter()
+        .count();
+  }
+
+  @Test
+  void latencyEndsWithTheAnswerAndDurationWithTheLease() {
+    UpstreamPool pool = pool(time, "a").build();
+    PoolMetrics.of(pool).bindTo(registry);
+    Lease lease = pool.tryAcquire().orElseThrow();
+    time.advance(ofMillis(3));
+    lease.responded();
+    assertThat(registry.get("evenkeel.pool.in.flight").gauge().value()).isOne();
+    time.advance(ofSeconds(1));
+    lease.complete(Outcome.SUCCESS);
+    for (String level : List.of("evenkeel.pool", "evenkeel.upstream")) {
+      assertThat(registry.get(level + ".latency").functionTimer().totalTime(MILLISECONDS))
+          .isEqualTo(3);
+      assertThat(registry.get(level + ".duration").functionTimer().totalTime(MILLISECONDS))
+          .isCloseTo(1003, within(1e-6));
+    }
+  }
+
+  @Test
+  void metersLeaveWithTheirUpstreamAndWorkWhenItReturns() {
+    UpstreamPool pool = pool(time, "a").build();
+    PoolMetrics.of(pool).bindTo(registry);
+    end(pool, "a", Outcome.SUCCESS, 2);
+    pool.update(ups("b"));
+    assertThat(registry.getMeters())
+        .noneMatch(meter -> up("a").authority().equals(meter.getId().getTag("upstream")));
+    pool.update(ups("a"));
+    end(pool, "a", Outcome.SUCCESS, 1);
+    pool.reconfigure(pool.toBuilder().maxInFlight(7));
+    assertThat(requests("a", "success")).isOne();
+    assertThat(
+            registry
+                .get("evenkeel.pool.requests")
+                .tag("outcome", "success")
+                .functionCounter()
+                .count())
+        .isEqualTo(3);
+  }
+
+  @Test
+  void anEjectionIsCountedOnce() {
+    UpstreamPool pool = pool(time, "a").upstreams(List.of(up("a"), up("b"))).build();
+    PoolMetrics.of(pool).bindTo(registry);
+    end(pool, "a", Outcome.FAILURE, 5);
+    String a = up("a").authority();
+    assertThat(requests("a", "failure")).isEqualTo(5);
+    assertThat(
+            registry
+                .get("evenkeel.upstream.ejections")
+                .tag("upstream", a)
+                .functionCounter()
+                .count())
+        .isOne();
+    assertThat(registry.get("evenkeel.upstream.available").tag("upstream", a).gauge().value())
+        .isZero();
+    assertThat(registry.get("evenkeel.pool.upstreams").tag("state", "ejected").gauge().value())
+        .isOne();
+  }
+
+  @Test
+  void theQueueShowsItsDepthWaitsAndRefusals() {
+    UpstreamPool pool = pool(time, "a").maxInFlight(1).queueSize(1).build();
+    PoolMetrics.of(pool).bindTo(registry);
+    Lease held = pool.tryAcquire().orElseThrow();
+    assertThat(pool.acquire(LeaseRequest.any(), time)).isNotDone();
+    assertThat(pool.acquire(LeaseRequest.any(), time)).isCompletedExceptionally();
+    assertThat(registry.get("evenkeel.pool.queue.depth").gauge().value()).isOne();
+    time.advance(ofMillis(40));
+    held.close();
+    assertThat(registry.get("evenkeel.pool.queue.depth").gauge().value()).isZero();
+    assertThat(registry.get("evenkeel.pool.queue.wait").functionTimer().totalTime(MILLISECONDS))
+        .isEqualTo(40);
+    assertThat(
+            registry.get("evenkeel.pool.refusals").tag("reason", "busy").functionCounter().count())
+        .isOne();
+  }
+
+  @Test
+  void totalsNameNoUpstreamAndClosingLeavesNothing() {
+    UpstreamPool pool = pool(time, "a").build();
+    PoolMetrics totals = PoolMetrics.totalsOf(pool);
+    totals.bindTo(registry);
+    assertThat(registry.getMeters())
+        .isNotEmpty()
+        .allMatch(meter -> meter.getId().getTag("upstream") == null);
+    totals.close();
+    PoolMetrics all = PoolMetrics.of(pool);
+    all.bindTo(registry);
+    all.close();
+    pool.update(ups("b"));
+    assertThat(registry.getMeters()).isEmpty();
+  }
+}

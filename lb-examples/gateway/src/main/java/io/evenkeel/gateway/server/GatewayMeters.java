@@ -1,0 +1,101 @@
+package io.evenkeel.gateway.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.evenkeel.gateway.log.AccessLog;
+import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.metrics.BackendMetrics;
+import io.evenkeel.netty.metrics.ProxyMetrics;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.binder.jvm.ClassLoaderMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The registry behind {@code /metrics}. What stays through a reload keeps its counts. */
+final class GatewayMeters implements AutoCloseable {
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final JvmGcMetrics collections = new JvmGcMetrics();
+  private final Map<Backend, BackendMetrics> backends = new HashMap<>();
+  private final Map<String, ProxyMetrics> proxies = new HashMap<>();
+  private boolean perUpstream;
+
+  GatewayMeters(AccessLog accessLog) {
+    List.<MeterBinder>of(
+            collections,
+            new JvmMemoryMetrics(),
+            new JvmThreadMetrics(),
+            new ClassLoaderMetrics(),
+            new FileDescriptorMetrics(),
+            new UptimeMetrics())
+        .forEach(binder -> binder.bindTo(registry));
+    // Micrometer's own processor meters have names that Prometheus's linter refuses.
+    FunctionCounter.builder("process.cpu", ProcessHandle.current(), GatewayMeters::cpuSeconds)
+        .baseUnit("seconds")
+        .description("Processor time used")
+        .register(registry);
+    FunctionCounter.builder("evenkeel.access.log.dropped", accessLog, log -> (double) log.dropped())
+        .description("Lines lost to a full queue or a failed write")
+        .register(registry);
+  }
+
+  private static double cpuSeconds(ProcessHandle process) {
+    return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
+  }
+
+  void followPools(Collection<Backend> current, boolean perUpstream) {
+    retain(backends, perUpstream == this.perUpstream ? current : List.of(), BackendMetrics::close);
+    this.perUpstream = perUpstream;
+    for (Backend backend : current) {
+      backends.computeIfAbsent(
+          backend,
+          key -> bound(perUpstream ? BackendMetrics.of(key) : BackendMetrics.totalsOf(key)));
+    }
+  }
+
+  AccessListener listener(String name) {
+    return proxies.computeIfAbsent(name, key -> bound(ProxyMetrics.named(key))).listener();
+  }
+
+  void retainListeners(Collection<String> names) {
+    retain(proxies, names, ProxyMetrics::close);
+  }
+
+  private <T extends MeterBinder> T bound(T binder) {
+    binder.bindTo(registry);
+    return binder;
+  }
+
+  private static <K, V> void retain(Map<K, V> binders, Collection<K> kept, Consumer<V> close) {
+    List.copyOf(binders.keySet()).stream()
+        .filter(key -> !kept.contains(key))
+        .map(binders::remove)
+        .forEach(close);
+  }
+
+  /** Unlike the other methods, this may be called on any thread. */
+  byte[] scrape() {
+    return registry.scrape().getBytes(UTF_8);
+  }
+
+  @Override
+  public void close() {
+    followPools(List.of(), perUpstream);
+    retainListeners(List.of());
+    collections.close();
+    registry.close();
+  }
+}

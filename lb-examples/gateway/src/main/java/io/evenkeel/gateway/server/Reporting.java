@@ -1,0 +1,117 @@
+package io.evenkeel.gateway.server;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.evenkeel.gateway.config.AccessLogPlan;
+import io.evenkeel.gateway.config.ReportingPlan;
+import io.evenkeel.gateway.config.RunningPool;
+import io.evenkeel.gateway.log.AccessLog;
+import io.evenkeel.gateway.log.ProcessLogEncoder;
+import io.evenkeel.netty.access.AccessListener;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The meters and the logs, which follow one plan after another. Guarded by the gateway's lock. */
+final class Reporting implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
+  private static final int QUEUE_BYTES = 8 << 20;
+
+  private final AccessLog accessLog = new AccessLog(QUEUE_BYTES);
+  private @Nullable AccessLogPlan logTarget;
+  private volatile @Nullable GatewayMeters meters;
+
+  /** Takes the plan, but only if its access log can be opened and the other step succeeds too. */
+  <T> T applyWith(ReportingPlan plan, Supplier<T> step) {
+    AccessLogPlan target = plan.accessLog();
+    OutputStream out = target == null ? null : open(target);
+    T result;
+    try {
+      result = step.get();
+    } catch (RuntimeException failure) {
+      IOUtils.closeQuietly(out);
+      throw failure;
+    }
+    logTarget = target;
+    if (out == null) {
+      accessLog.turnOff();
+    } else {
+      accessLog.switchTo(out);
+    }
+    ProcessLogEncoder.useJson(plan.jsonLog());
+    if (!plan.meters()) {
+      closeMeters();
+    } else if (meters == null) {
+      meters = new GatewayMeters(accessLog);
+    }
+    return result;
+  }
+
+  /** For a reload that failed: whoever rotated the log cannot know that the file is wrong. */
+  void reopenAccessLog() {
+    if (logTarget != null) {
+      try {
+        accessLog.switchTo(open(logTarget));
+      } catch (StartException failure) {
+        LOG.error("The access log stays in the file that is open: {}", failure.getMessage());
+      }
+    }
+  }
+
+  private static OutputStream open(AccessLogPlan target) {
+    try {
+      return target.open();
+    } catch (IOException failure) {
+      throw new StartException(
+          target.place() + ": cannot open the access log: " + failure.getMessage());
+    }
+  }
+
+  void follow(ReportingPlan plan, Collection<RunningPool> pools, Collection<Port> ports) {
+    GatewayMeters current = meters;
+    if (current != null) {
+      current.followPools(
+          pools.stream().map(RunningPool::backend).collect(toSet()), plan.perUpstream());
+      current.retainListeners(ports.stream().map(Port::address).toList());
+    }
+  }
+
+  List<AccessListener> listenersFor(Port port) {
+    List<AccessListener> listeners = new ArrayList<>();
+    GatewayMeters current = meters;
+    if (current != null) {
+      listeners.add(current.listener(port.address()));
+    }
+    if (logTarget != null) {
+      listeners.add(accessLog.listener(port.address()));
+    }
+    return listeners;
+  }
+
+  /** Needs no lock. The page is empty while the meters are off. */
+  byte[] scrape() {
+    GatewayMeters current = meters;
+    return current == null ? new byte[0] : current.scrape();
+  }
+
+  private void closeMeters() {
+    GatewayMeters current = meters;
+    meters = null;
+    if (current != null) {
+      current.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    closeMeters();
+    accessLog.close();
+  }
+}

@@ -1,0 +1,109 @@
+package io.evenkeel.netty.metrics;
+
+import static io.evenkeel.netty.testing.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.HttpProxy;
+import io.evenkeel.netty.http.Route;
+import io.evenkeel.netty.tcp.TcpProxy;
+import io.evenkeel.netty.testing.Origin;
+import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Wire;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class MetricsTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final Origin origin = rig.origin();
+  private final MeterRegistry registry = new SimpleMeterRegistry();
+  private final ProxyMetrics metrics = ProxyMetrics.named("front");
+
+  private double count(String name, String... tags) {
+    return registry.get("evenkeel." + name).tags(tags).functionCounter().count();
+  }
+
+  private double open() {
+    return registry.get("evenkeel.upstream.connections.open").gauge().value();
+  }
+
+  private HttpProxy.Builder routes(Backend backend, String... names) {
+    HttpProxy.Builder builder = HttpProxy.builder().accessListener(metrics.listener());
+    for (String name : names) {
+      builder.route(Route.builder().name(name).pathPrefix("/" + name).to(backend));
+    }
+    return builder;
+  }
+
+  @Test
+  void aRouteThatStaysKeepsItsCountsAndOneThatGoesTakesItsMeters() {
+    Backend backend = rig.own(Backend.of(rig.pool(origin.answering("hi").upstream())));
+    HttpProxy proxy = routes(backend, "a", "b").build();
+    metrics.bindTo(registry);
+    Wire client = rig.connect(rig.serve(proxy.initializer()));
+    List.of("/a", "/b", "/nowhere").forEach(path -> client.ask("GET " + path));
+    proxy.reconfigure(routes(backend, "a"));
+    client.ask("GET /a");
+    assertThat(count("http.requests", "listener", "front", "route", "a", "status", "2xx"))
+        .isEqualTo(2);
+    assertThat(registry.get("evenkeel.http.latency").tag("route", "a").timer().count())
+        .isEqualTo(2);
+    assertThat(count("http.requests", "route", "-", "status", "4xx")).isOne();
+    assertThat(count("http.failures", "route", "-")).isOne();
+    assertThat(registry.getMeters()).noneMatch(meter -> "b".equals(meter.getId().getTag("route")));
+    metrics.close();
+    assertThat(registry.getMeters()).isEmpty();
+  }
+
+  @Test
+  void aRelayShowsItsRetryAndItsBytesWhileItIsOpen() {
+    Upstream dead = rig.refusing();
+    Backend backend = rig.own(Backend.of(rig.pool(dead, origin.upstream())));
+    BackendMetrics.of(backend).bindTo(registry);
+    metrics.bindTo(registry);
+    Wire client =
+        rig.connect(
+                rig.serve(
+                    TcpProxy.builder()
+                        .backend(backend)
+                        .accessListener(metrics.listener())
+                        .build()
+                        .initializer()))
+            .send("ping");
+    Wire far = origin.accept().send("pong!");
+    far.read(4);
+    client.read(5);
+    assertThat(count("upstream.retries", "upstream", dead.authority())).isOne();
+    assertThat(count("upstream.sent", "upstream", origin.upstream().authority())).isEqualTo(4);
+    assertThat(count("pool.received")).isEqualTo(5);
+    client.close();
+    far.close();
+    eventually(() -> assertThat(count("tcp.connections", "route", "test")).isOne());
+    assertThat(
+            List.of(
+                count("tcp.received", "route", "test"),
+                count("tcp.sent", "route", "test"),
+                count("tcp.failures", "route", "test")))
+        .containsExactly(4.0, 5.0, 0.0);
+  }
+
+  @Test
+  void connectionsMadeBeforeTheBindingAreCounted() {
+    Backend backend =
+        rig.own(
+            Backend.builder()
+                .warmConnections(2)
+                .eventLoops(rig.group())
+                .build(rig.pool(origin.upstream())));
+    origin.accept();
+    origin.accept();
+    BackendMetrics.of(backend).bindTo(registry);
+    eventually(() -> assertThat(open()).isEqualTo(2));
+    backend.close();
+    eventually(() -> assertThat(open()).isZero());
+  }
+}
