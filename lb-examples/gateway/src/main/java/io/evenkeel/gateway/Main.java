@@ -3,7 +3,6 @@ package io.evenkeel.gateway;
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.ConfigException;
-import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.gateway.simulate.SimulateCommand;
 import java.nio.file.Path;
@@ -79,11 +78,10 @@ public final class Main implements Callable<Integer> {
     if (file == null) {
       throw new ParameterException(spec.commandLine(), "Name a file with -f, or try 'demo'.");
     }
-    Path named = file;
     if (check) {
-      ConfigFile.read(named).describe().forEach(spec.commandLine().getOut()::println);
+      process.check(file).describe().forEach(spec.commandLine().getOut()::println);
     } else {
-      process.serve(() -> ConfigFile.read(named), gateway -> {});
+      process.serve(file, spec.commandLine().getParseResult().originalArgs());
     }
     return 0;
   }

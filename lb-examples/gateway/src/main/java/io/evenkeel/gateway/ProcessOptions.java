@@ -1,15 +1,21 @@
 package io.evenkeel.gateway;
 
 import io.evenkeel.gateway.config.ConfigException;
+import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.server.Gateway;
 import io.evenkeel.gateway.server.StartException;
+import io.evenkeel.gateway.workers.JavaCommand;
+import io.evenkeel.gateway.workers.Supervisor;
+import io.evenkeel.gateway.workers.Worker;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.util.ResourceLeakDetector;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Option;
@@ -19,13 +25,24 @@ import picocli.CommandLine.ScopeType;
 final class ProcessOptions {
   private static final Logger LOG = LoggerFactory.getLogger(ProcessOptions.class);
   private static final int MOST_THREADS = 1024;
+  private static final int MOST_WORKERS = 256;
 
   @Option(
       names = "--threads",
       paramLabel = "N",
       scope = ScopeType.INHERIT,
-      description = "Event loops (default: one per core).")
+      description = "Event loops in a process (default: one per core).")
   private int threads = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      scope = ScopeType.INHERIT,
+      description = "Supervised processes that share the listeners (default: serve in this one).")
+  private @Nullable Integer workers;
+
+  @Option(names = Worker.FLAG, hidden = true)
+  private @Nullable Path supervisor;
 
   @Option(
       names = "--transport",
@@ -40,34 +57,85 @@ final class ProcessOptions {
       description = "Log the cause of each failed request too.")
   private boolean debug;
 
+  GatewayPlan check(Path file) {
+    requireInRange();
+    GatewayPlan plan = ConfigFile.read(file);
+    if (workers != null) {
+      Supervisor.requireShareable(plan);
+    }
+    return plan;
+  }
+
+  /** Serves the file alone, as a supervisor or as a worker, whichever the flags say. */
+  void serve(Path file, List<String> arguments) {
+    if (supervisor != null) {
+      work(supervisor);
+    } else if (workers != null) {
+      supervise(file, workers, arguments);
+    } else {
+      serve(() -> ConfigFile.read(file), gateway -> {});
+    }
+  }
+
   /**
    * Serves until SIGTERM or SIGINT, and drains; a second signal cuts the drain short. SIGHUP
    * reloads.
    */
   void serve(Supplier<GatewayPlan> plan, Consumer<Gateway> onStarted) {
-    if (threads < 1 || threads > MOST_THREADS) {
-      throw new ConfigException("--threads must be from 1 to " + MOST_THREADS + ", not " + threads);
+    if (workers != null) {
+      throw new ConfigException("--workers needs a file, named with -f");
     }
+    setUp();
+    Signals signals = Signals.listen();
+    try (Gateway gateway = Gateway.start(plan, chooseTransport(), threads)) {
+      signals.onHangUp(gateway::reload);
+      onStarted.accept(gateway);
+      signals.awaitStop(gateway::drain);
+    }
+    LOG.info("Stopped");
+  }
+
+  private void supervise(Path file, int count, List<String> arguments) {
+    setUp();
+    Signals signals = Signals.listen();
+    try (Supervisor running =
+        new Supervisor(
+            file, count, JavaCommand.likeThisOne(Main.class, arguments), chooseTransport())) {
+      CompletableFuture<Void> started = running.start();
+      signals.awaitUnlessStopped(started);
+      signals.onHangUp(running::reload);
+      signals.awaitStop(running::drain);
+    }
+    LOG.info("Stopped");
+  }
+
+  private void work(Path socket) {
+    setUp();
+    Worker worker = new Worker(chooseTransport(), threads);
+    // A signal to the whole process group reaches the supervisor too, and must count only once.
+    Signals.on("INT", () -> {});
+    Signals.on("HUP", () -> {});
+    Signals.on("TERM", worker::drain);
+    worker.run(socket);
+  }
+
+  private void setUp() {
+    requireInRange();
     if (debug) {
       Logging.debug();
     }
     if (System.getProperty("io.netty.leakDetection.level") == null) {
       ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
     }
-    CompletableFuture<Void> stop = new CompletableFuture<>();
-    CompletableFuture<Void> stopNow = new CompletableFuture<>();
-    for (String signal : List.of("TERM", "INT")) {
-      Signals.on(signal, () -> (stop.isDone() ? stopNow : stop).complete(null));
+  }
+
+  private void requireInRange() {
+    if (threads < 1 || threads > MOST_THREADS) {
+      throw new ConfigException("--threads must be from 1 to " + MOST_THREADS + ", not " + threads);
     }
-    CompletableFuture<Gateway> started = new CompletableFuture<>();
-    Signals.on("HUP", () -> started.thenAccept(Gateway::reload));
-    try (Gateway gateway = Gateway.start(plan, chooseTransport(), threads)) {
-      started.complete(gateway);
-      onStarted.accept(gateway);
-      stop.join();
-      CompletableFuture.anyOf(gateway.drain(), stopNow).join();
+    if (workers != null && (workers < 1 || workers > MOST_WORKERS)) {
+      throw new ConfigException("--workers must be from 1 to " + MOST_WORKERS + ", not " + workers);
     }
-    LOG.info("Stopped");
   }
 
   private Transport chooseTransport() {

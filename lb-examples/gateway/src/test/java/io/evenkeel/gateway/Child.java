@@ -87,13 +87,19 @@ final class Child implements AutoCloseable {
     process.destroy();
   }
 
+  ProcessHandle handle() {
+    return process.toHandle();
+  }
+
   int exitCode() {
     return get(process.onExit()).exitValue();
   }
 
   @Override
   public void close() {
+    List<ProcessHandle> workers = process.children().toList();
     process.destroyForcibly();
+    workers.forEach(ProcessHandle::destroyForcibly);
     exitCode();
     assertThat(output()).doesNotContain("LEAK");
   }

@@ -115,4 +115,19 @@ class ReloadIT {
         .isEqualTo("CN=new.test");
     assertThat(before.ask("GET /").body).isEqualTo("app");
   }
+
+  @Test
+  void anotherSpellingOfAnAddressOrOrderOfKeysChangesNothing() throws IOException {
+    String route =
+        "app, routes: [{match: {%s}, pool: app, filters: [rate-limit: {requests: 1, per: 1h}]}]";
+    int port = ((InetSocketAddress) rig.refusing().address()).getPort();
+    String listener = "- {bind: '%s:" + port + "', pool: other}";
+    write(route.formatted("method: GET, path-prefix: /"), listener.formatted("127.0.0.1"), "");
+    Wire client = start();
+    assertThat(client.ask("GET /").status()).isEqualTo(200);
+    write(route.formatted("path-prefix: /, method: GET"), listener.formatted("localhost"), "");
+    assertThat(reload().status()).isEqualTo(200);
+    assertThat(client.ask("GET /").status()).isEqualTo(429);
+    assertThat(rig.connect(port).ask("GET /").body).isEqualTo("other");
+  }
 }

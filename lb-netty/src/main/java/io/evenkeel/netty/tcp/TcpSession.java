@@ -26,6 +26,8 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.ssl.SniCompletionEvent;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One client of a TCP proxy, until a {@link Relay} takes over. It keeps reading meanwhile, so that
@@ -34,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
 final class TcpSession extends ChannelInboundHandlerAdapter
     implements Placement.Owner, OpenClients.Client {
+  private static final Logger LOG = LoggerFactory.getLogger(TcpSession.class);
+
   private final TcpSettings settings;
   private final OpenClients clients;
   private final HeldBytes early = new HeldBytes();
@@ -128,7 +132,14 @@ final class TcpSession extends ChannelInboundHandlerAdapter
     }
     String route = backend.pool().name();
     recorder.routed(route, settings.listeners().get(route));
-    String key = settings.hashKey().apply(channel());
+    String key;
+    try {
+      key = settings.hashKey().apply(channel());
+    } catch (RuntimeException failure) {
+      LOG.warn("The hash key failed on route {}", route, failure);
+      failed(ProxyError.INTERNAL);
+      return;
+    }
     LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withKey(key);
     placement = new Placement(backend, channel(), request, true, recorder, this);
     placement.start(placement.settings().retry());

@@ -15,12 +15,14 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.ingress.Ingress;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Wire;
 import io.evenkeel.netty.transport.Transport;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -218,5 +220,21 @@ class TcpProxyTest {
     assertThat(client.endsInReset()).isTrue();
     assertThat(done).succeedsWithin(PATIENCE);
     assertThat(rig.group().isShuttingDown()).isFalse();
+  }
+
+  @Test
+  void aHashKeyThatThrowsEndsTheConnectionThoughItWaitedForAHeader() {
+    Wire client =
+        start(
+            TcpProxy.builder()
+                .pool(rig.pool(origin.upstream()))
+                .ingress(Ingress.builder().proxyProtocolFrom(List.of("127.0.0.1")).build())
+                .hashKey(
+                    channel -> {
+                      throw new IllegalStateException("on purpose");
+                    }));
+    client.send("PROXY UNKNOWN\r\n");
+    assertThatThrownBy(() -> client.read(1)).isInstanceOf(Wire.Cut.class);
+    assertThat(origin.connections).isEmpty();
   }
 }

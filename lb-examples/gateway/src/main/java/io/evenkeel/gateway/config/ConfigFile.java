@@ -17,8 +17,11 @@ public final class ConfigFile {
   private ConfigFile() {}
 
   public static GatewayPlan read(Path file) {
-    String name = file.toString();
-    String text = text(file);
+    return parse(file.toString(), text(file));
+  }
+
+  /** The name decides the format, and is what relative paths and messages refer to. */
+  public static GatewayPlan parse(String name, String text) {
     return name.toLowerCase(Locale.ROOT).endsWith(".xml")
         ? GatewayPlan.of(Springsnail.parse(name, text))
         : parseYaml(name, text);
@@ -28,7 +31,7 @@ public final class ConfigFile {
     return GatewayPlan.of(Yaml.parse(name, text));
   }
 
-  private static String text(Path file) {
+  public static String text(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(LARGEST + 1);
       if (bytes.length > LARGEST) {

@@ -1,6 +1,7 @@
 package io.evenkeel.gateway.config;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.netty.http.Route;
 import java.util.List;
@@ -13,7 +14,10 @@ final class RoutePlan {
   private final Route.Builder route = Route.builder();
   private final @Nullable String pool;
   private final List<FilterPlan> filters;
-  private final String match;
+
+  /** What it matches, however the file orders the keys. */
+  private final String identity;
+
   private final String description;
 
   RoutePlan(Value value, Map<String, PoolPlan> pools, boolean settled) {
@@ -34,7 +38,7 @@ final class RoutePlan {
         "retry",
         it -> Retries.of(it.section("attempts", "statuses", "on-timeout", "deadline")),
         route::retry);
-    match = section.optional("match").map(Value::toString).orElse("everything");
+    identity = section.optional("match").map(RoutePlan::inKeyOrder).orElse("{}");
     section
         .section("timeouts", "response", "idle")
         .set("response", Value::duration, route::responseTimeout)
@@ -43,10 +47,19 @@ final class RoutePlan {
         "route %s: %s%s%s%s"
             .formatted(
                 section.optional("name").map(Value::text).orElse(requireNonNullElse(pool, "-")),
-                match,
+                section.optional("match").map(Value::toString).orElse("everything"),
                 filters.isEmpty() ? "" : " through " + filters,
                 pool == null ? "" : " to pool " + pool,
                 String.join("", section.describeExcept("match", "pool", "name", "filters")));
+  }
+
+  private static String inKeyOrder(Value value) {
+    return value instanceof Value.Scalar && !value.isBlank()
+        ? value.text()
+        : value.entries().stream()
+            .map(field -> field.key() + ": " + inKeyOrder(field.value()))
+            .sorted()
+            .collect(joining(", ", "{", "}"));
   }
 
   private void readMatch(Section match) {
@@ -60,7 +73,7 @@ final class RoutePlan {
   }
 
   Route build(Parts parts, String listener) {
-    FilterPlan.build(filters, parts, listener + " " + match).forEach(route::filter);
+    FilterPlan.build(filters, parts, listener + " " + identity).forEach(route::filter);
     return pool == null ? route.build() : route.to(parts.backend(pool));
   }
 

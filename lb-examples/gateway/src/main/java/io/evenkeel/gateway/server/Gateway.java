@@ -71,16 +71,22 @@ public final class Gateway implements Control, AutoCloseable {
   private volatile boolean probed;
   private volatile boolean draining;
 
-  private Gateway(Supplier<GatewayPlan> source, Transport transport, int threads) {
+  private Gateway(Supplier<GatewayPlan> source, Transport transport, int threads, boolean worker) {
     this.source = source;
     this.plan = source.get();
     this.group = transport.newEventLoopGroup(threads);
-    this.ports = new Ports(transport, group);
+    this.ports = worker ? Ports.shared(transport, group) : Ports.exclusive(transport, group);
   }
 
   /** Starts serving, or throws and leaves no port or thread behind. */
   public static Gateway start(Supplier<GatewayPlan> source, Transport transport, int threads) {
-    Gateway gateway = new Gateway(source, transport, threads);
+    return start(source, transport, threads, false);
+  }
+
+  /** A worker's ports are {@linkplain Ports#shared shared}, and it has no admin listener. */
+  public static Gateway start(
+      Supplier<GatewayPlan> source, Transport transport, int threads, boolean worker) {
+    Gateway gateway = new Gateway(source, transport, threads, worker);
     try {
       gateway.apply(gateway.plan);
     } catch (RuntimeException failure) {
@@ -128,7 +134,8 @@ public final class Gateway implements Control, AutoCloseable {
     if (draining) {
       throw new StartException("the gateway is shutting down");
     }
-    List<Port> bound = reporting.applyWith(next.reporting(), () -> ports.replace(next.binds()));
+    List<Port> bound =
+        reporting.applyWith(next.reporting(), () -> ports.replace(ports.wantedBy(next)));
     plan = next;
     if (next.usesTls()) {
       LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
@@ -143,7 +150,7 @@ public final class Gateway implements Control, AutoCloseable {
             group.schedule(pool::close, next.shutdownGrace().toNanos(), NANOSECONDS);
           }
         });
-    adminPort = next.admin() == null ? null : bound.get(bound.size() - 1);
+    adminPort = bound.size() == next.listeners().size() ? null : bound.get(bound.size() - 1);
     if (adminPort != null) {
       adminPort.serve(new AdminServer(this, requireNonNull(next.admin()).token()));
       LOG.info("Admin on {}", adminPort.address());
@@ -199,7 +206,8 @@ public final class Gateway implements Control, AutoCloseable {
     MemberState state = event.state();
     if (state == MemberState.UNHEALTHY || state == MemberState.EJECTED) {
       LOG.warn("{}", event);
-    } else if (event.previousState() != MemberState.ABSENT) { // the pool's summary named it
+    } else if (event.previousState() != MemberState.ABSENT // else the pool's summary named it,
+        || event.member().upstream().labels().containsKey(Upstream.HOST_NAME)) { // if it could
       LOG.info("{}", event);
     }
   }
@@ -234,6 +242,10 @@ public final class Gateway implements Control, AutoCloseable {
       found.ifPresent(drained ? pool::drain : pool.backend().pool()::restore);
     }
     return completedFuture(found.isPresent());
+  }
+
+  public Ports ports() {
+    return ports;
   }
 
   /** Where the listeners are bound, in the order of the file. */

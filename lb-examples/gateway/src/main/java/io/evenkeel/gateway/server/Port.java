@@ -1,5 +1,7 @@
 package io.evenkeel.gateway.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.evenkeel.gateway.config.Bind;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.bootstrap.ServerBootstrap;
@@ -15,25 +17,37 @@ import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** A listening socket. It is bound first, and accepts only once it has something to serve. */
-final class Port {
+public final class Port {
+  private final CompletionStage<Void> mayAccept;
   private final Channel channel;
   private volatile @Nullable ChannelHandler handler;
 
-  Port(Bind bind, Transport transport, EventLoopGroup group) {
+  Port(
+      Bind bind,
+      Transport transport,
+      EventLoopGroup group,
+      boolean shared,
+      CompletionStage<Void> mayAccept) {
+    this.mayAccept = mayAccept;
     boolean unix = bind.address() instanceof UnixDomainSocketAddress;
     ChannelFuture binding =
         new ServerBootstrap()
             .group(group)
             .channel(unix ? transport.unixServerChannelType() : transport.serverChannelType())
             .option(ChannelOption.AUTO_READ, false)
+            .option(transport.reusePortOption(), shared ? true : null) // null sets nothing
             .childHandler(
                 new ChannelInitializer<>() {
                   @Override
@@ -56,6 +70,37 @@ final class Port {
       removeIfAbandoned(socket, bind);
       return transport.unixAddress(socket.getPath());
     }
+    return resolve(bind);
+  }
+
+  /**
+   * Throws unless these TCP addresses are free, and free of each other. A bind with {@code
+   * SO_REUSEPORT} cannot tell: it would silently share a port with another gateway's workers.
+   */
+  public static void requireFree(List<Bind> binds) {
+    if (binds.isEmpty()) {
+      return;
+    }
+    Bind bind = binds.get(0);
+    // Not Netty's channel: one that a selector knows keeps its port for a moment after its close.
+    try (ServerSocketChannel trial = ServerSocketChannel.open()) {
+      trial.bind(resolve(bind));
+      requireFree(binds.subList(1, binds.size()));
+    } catch (IOException | UnsupportedAddressTypeException failure) {
+      throw cannotListen(bind, requireNonNullElse(failure.getMessage(), failure.toString()));
+    }
+  }
+
+  /** The same for every way to write one address, such as {@code localhost} and its number. */
+  public static String identity(Bind bind) {
+    if (bind.address() instanceof UnixDomainSocketAddress) {
+      return bind.text();
+    }
+    InetSocketAddress address = resolve(bind);
+    return address.getAddress().getHostAddress() + " " + address.getPort();
+  }
+
+  private static InetSocketAddress resolve(Bind bind) {
     InetSocketAddress named = (InetSocketAddress) bind.address();
     InetSocketAddress address = new InetSocketAddress(named.getHostString(), named.getPort());
     if (address.isUnresolved()) {
@@ -90,12 +135,12 @@ final class Port {
     return new StartException(bind.place() + ": cannot listen on " + bind + ": " + cause);
   }
 
-  void serve(ChannelHandler handler) {
+  public void serve(ChannelHandler handler) {
     this.handler = handler;
-    channel.config().setAutoRead(true);
+    mayAccept.thenRun(() -> channel.config().setAutoRead(true));
   }
 
-  String address() {
+  public String address() {
     return channel.localAddress() instanceof InetSocketAddress inet
         ? NetUtil.toSocketAddressString(inet)
         : "unix:" + channel.localAddress();

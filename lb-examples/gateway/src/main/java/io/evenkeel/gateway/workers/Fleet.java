@@ -1,0 +1,112 @@
+package io.evenkeel.gateway.workers;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/** The workers that serve, and what all of them must agree on: the configuration and the drains. */
+final class Fleet {
+  private static final int QUERY_SECONDS = 2;
+
+  private final String fileName;
+  private final Map<Integer, WorkerProcess> serving = new ConcurrentSkipListMap<>();
+
+  /** Workers join side by side, but never during a change, which they would miss. */
+  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+
+  // Guarded by the lock.
+  private String text;
+  private final Set<UpstreamName> drained = new HashSet<>();
+
+  Fleet(String fileName, String text) {
+    this.fileName = fileName;
+    this.text = text;
+  }
+
+  /** Blocks until the worker serves. It gets the text in force, whatever the file now holds. */
+  void join(WorkerProcess worker) {
+    lock.readLock().lock();
+    try {
+      List<String> arguments = new ArrayList<>(List.of(fileName, text));
+      drained.forEach(upstream -> arguments.addAll(List.of(upstream.pool(), upstream.address())));
+      worker.call(Command.START, arguments).join();
+      serving.put(worker.number, worker);
+    } finally {
+      lock.readLock().unlock();
+    }
+  }
+
+  void leave(WorkerProcess worker) {
+    serving.remove(worker.number, worker);
+  }
+
+  /** Blocks. No worker changes until all have read the text and bound its ports. */
+  void reload(String next) {
+    lock.writeLock().lock();
+    try {
+      Answers prepared = tell(Command.PREPARE, fileName, next);
+      if (!prepared.refusals().isEmpty()) {
+        tell(Command.ROLL_BACK);
+        throw prepared.firstRefusal();
+      }
+      Answers committed = tell(Command.COMMIT);
+      if (committed.texts().isEmpty() && !committed.refusals().isEmpty()) {
+        throw committed.firstRefusal();
+      }
+      text = next;
+      // Their replacements will run what the others now do.
+      committed.refusals().keySet().forEach(worker -> worker.call(Command.DRAIN));
+      forgetRemovedUpstreams();
+    } finally {
+      lock.writeLock().unlock();
+    }
+  }
+
+  /** An upstream that leaves the file and later returns is no longer drained. */
+  private void forgetRemovedUpstreams() {
+    Collection<String> pages =
+        drained.isEmpty() ? List.of() : tell(Command.STATUS).texts().values();
+    if (!pages.isEmpty()) {
+      drained.retainAll(new MergedStatus(pages).upstreams());
+    }
+  }
+
+  /** Blocks. Returns whether any worker knows the upstream. */
+  boolean setDrained(UpstreamName upstream, boolean drain) {
+    lock.writeLock().lock();
+    try {
+      boolean found =
+          tell(Command.SET_DRAINED, upstream.pool(), upstream.address(), String.valueOf(drain))
+              .requireAny()
+              .containsValue("true");
+      if (found && drain) {
+        drained.add(upstream);
+      } else {
+        drained.remove(upstream);
+      }
+      return found;
+    } finally {
+      lock.writeLock().unlock();
+    }
+  }
+
+  /** Never blocks. A worker that is slow to answer is left out. */
+  CompletableFuture<Answers> ask(Command query) {
+    return Answers.gather(
+        serving.values(), worker -> worker.call(query).orTimeout(QUERY_SECONDS, SECONDS));
+  }
+
+  private Answers tell(Command command, String... arguments) {
+    return Answers.gather(serving.values(), worker -> worker.call(command, List.of(arguments)))
+        .join();
+  }
+}

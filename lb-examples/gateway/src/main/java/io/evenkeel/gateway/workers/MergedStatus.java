@@ -1,0 +1,89 @@
+package io.evenkeel.gateway.workers;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The workers' {@code /status} pages as one, of the same shape. */
+final class MergedStatus {
+  private static final List<String> COUNTS = List.of("inFlight", "requests", "errors");
+
+  /** Worst first. The page shows the worst, so that one worker's trouble is not hidden. */
+  private static final List<String> STATES =
+      List.of("draining", "disabled", "unhealthy", "ejected", "unchecked", "available");
+
+  /** Each worker's view, by pool and address. Discovery may tell workers different things. */
+  private final Map<String, Map<String, List<Map<String, Object>>>> pools = new LinkedHashMap<>();
+
+  MergedStatus(Collection<String> pages) {
+    for (String page : pages) {
+      JsonTree.object(JsonTree.parse(page).get("pools")).forEach(this::add);
+    }
+  }
+
+  private void add(String name, Object pool) {
+    Map<String, List<Map<String, Object>>> views =
+        pools.computeIfAbsent(name, absent -> new LinkedHashMap<>());
+    for (Object upstream : (List<?>) requireNonNull(JsonTree.object(pool).get("upstreams"))) {
+      Map<String, Object> view = JsonTree.object(upstream);
+      views
+          .computeIfAbsent(String.valueOf(view.get("address")), absent -> new ArrayList<>())
+          .add(view);
+    }
+  }
+
+  Set<UpstreamName> upstreams() {
+    Set<UpstreamName> names = new HashSet<>();
+    pools.forEach(
+        (pool, views) ->
+            views.keySet().forEach(address -> names.add(new UpstreamName(pool, address))));
+    return names;
+  }
+
+  byte[] json() {
+    Map<String, Object> merged = new LinkedHashMap<>();
+    pools.forEach(
+        (name, views) ->
+            merged.put(
+                name,
+                Map.of("upstreams", views.values().stream().map(MergedStatus::merge).toList())));
+    return JsonTree.print(Map.of("pools", merged));
+  }
+
+  private static Map<String, Object> merge(List<Map<String, Object>> views) {
+    Map<String, Object> worst = Collections.min(views, Comparator.comparingInt(MergedStatus::rank));
+    Map<String, Object> merged = new LinkedHashMap<>(worst);
+    COUNTS.forEach(
+        count -> merged.put(count, numbers(views, count).reduce(BigDecimal.ZERO, BigDecimal::add)));
+    merged.put("usable", views.stream().anyMatch(view -> Objects.equals(view.get("usable"), true)));
+    numbers(views, "latencyMs")
+        .mapToDouble(BigDecimal::doubleValue)
+        .average()
+        .ifPresent(mean -> merged.put("latencyMs", BigDecimal.valueOf(mean)));
+    long alike = views.stream().filter(view -> rank(view) == rank(worst)).count();
+    if (alike < views.size()) {
+      merged.put(
+          "reason", "%s (in %d of %d workers)".formatted(worst.get("reason"), alike, views.size()));
+    }
+    return merged;
+  }
+
+  private static int rank(Map<String, Object> view) {
+    return STATES.indexOf(String.valueOf(view.get("state")));
+  }
+
+  private static Stream<BigDecimal> numbers(List<Map<String, Object>> views, String field) {
+    return views.stream().flatMap(view -> Stream.ofNullable((BigDecimal) view.get(field)));
+  }
+}

@@ -1,0 +1,204 @@
+package io.evenkeel.gateway.workers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.toSet;
+
+import io.evenkeel.gateway.admin.AdminServer;
+import io.evenkeel.gateway.admin.Control;
+import io.evenkeel.gateway.config.AdminPlan;
+import io.evenkeel.gateway.config.Bind;
+import io.evenkeel.gateway.config.ConfigException;
+import io.evenkeel.gateway.config.ConfigFile;
+import io.evenkeel.gateway.config.GatewayPlan;
+import io.evenkeel.gateway.config.ListenerPlan;
+import io.evenkeel.gateway.server.Port;
+import io.evenkeel.gateway.server.Ports;
+import io.evenkeel.gateway.server.StartException;
+import io.evenkeel.netty.transport.Transport;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the workers and serves the admin listener over all of them. It serves no traffic. */
+public final class Supervisor implements Control, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+  private static final int ABORT_SECONDS = 5;
+
+  private final Path file;
+  private final Fleet fleet;
+  private final List<Slot> slots;
+  private final EventLoopGroup group;
+  private final Ports adminPorts;
+
+  /** Changes wait for files, ports and workers, so they are made here, off the event loop. */
+  private final ExecutorService changer =
+      Executors.newSingleThreadExecutor(new DefaultThreadFactory("evenkeel-reload", true));
+
+  /** The one in force. After the start only the changer's thread uses it. */
+  private GatewayPlan plan;
+
+  private volatile boolean draining;
+
+  /** Reads the file, or throws. */
+  public Supervisor(Path file, int workers, JavaCommand java, Transport transport) {
+    String text = ConfigFile.text(file);
+    this.file = file;
+    this.plan = ConfigFile.parse(file.toString(), text);
+    requireShareable(plan);
+    this.fleet = new Fleet(file.toString(), text);
+    this.slots =
+        IntStream.rangeClosed(1, workers)
+            .mapToObj(number -> new Slot(number, java, fleet))
+            .toList();
+    this.group = transport.newEventLoopGroup(1);
+    this.adminPorts = Ports.exclusive(transport, group);
+  }
+
+  /** Throws if the plan has a listener that several processes cannot share. */
+  public static void requireShareable(GatewayPlan plan) {
+    for (Bind bind : listenerBinds(plan)) {
+      if (!(bind.address() instanceof InetSocketAddress inet)) {
+        throw new ConfigException(
+            bind.place() + ": workers cannot share a Unix socket; use a TCP port, or no --workers");
+      }
+      if (inet.getPort() == 0) {
+        throw new ConfigException(
+            bind.place() + ": workers cannot share port 0; name a port, or use no --workers");
+      }
+    }
+  }
+
+  /** Throws if a port is taken. The result completes when every worker listens. */
+  public CompletableFuture<Void> start() {
+    adminPorts.reserve(adminBinds(plan));
+    Port.requireFree(listenerBinds(plan));
+    serveAdmin();
+    slots.forEach(Slot::start);
+    return all(slot -> slot.started);
+  }
+
+  @Override
+  public CompletionStage<Void> reload() {
+    return all(slot -> slot.started)
+        .thenRunAsync(this::applyFile, changer)
+        .whenComplete(
+            (done, failure) -> {
+              if (failure == null) {
+                LOG.info("Reloaded all workers");
+              } else {
+                LOG.error("Not reloaded: {}", Failures.message(failure));
+              }
+            });
+  }
+
+  private void applyFile() {
+    if (draining) {
+      throw new StartException("the gateway is shutting down");
+    }
+    String text = ConfigFile.text(file);
+    GatewayPlan next = ConfigFile.parse(file.toString(), text);
+    requireShareable(next);
+    Set<String> held = listenerBinds(plan).stream().map(Port::identity).collect(toSet());
+    try {
+      adminPorts.reserve(adminBinds(next));
+      Port.requireFree(
+          listenerBinds(next).stream()
+              .filter(bind -> !held.contains(Port.identity(bind)))
+              .toList());
+      fleet.reload(text);
+      plan = next;
+      serveAdmin();
+    } finally {
+      adminPorts.release();
+    }
+  }
+
+  private void serveAdmin() {
+    for (Port port : adminPorts.replace(adminBinds(plan))) {
+      port.serve(new AdminServer(this, requireNonNull(plan.admin()).token()));
+      LOG.info("Admin on {}", port.address());
+    }
+  }
+
+  private static List<Bind> listenerBinds(GatewayPlan plan) {
+    return plan.listeners().stream().map(ListenerPlan::bind).toList();
+  }
+
+  private static List<Bind> adminBinds(GatewayPlan plan) {
+    return Stream.ofNullable(plan.admin()).map(AdminPlan::bind).toList();
+  }
+
+  /** Once all have started one ready worker is enough, or each crash would cost all traffic. */
+  @Override
+  public CompletionStage<Boolean> isReady() {
+    if (draining) {
+      return completedFuture(false);
+    }
+    return fleet
+        .ask(Command.IS_READY)
+        .thenApply(
+            answers -> {
+              int ready = Collections.frequency(answers.texts().values(), "true");
+              return ready > 0 && all(slot -> slot.started).isDone() && !draining;
+            });
+  }
+
+  @Override
+  public CompletionStage<byte[]> status() {
+    return fleet
+        .ask(Command.STATUS)
+        .thenApplyAsync(answers -> new MergedStatus(answers.requireAny().values()).json());
+  }
+
+  @Override
+  public CompletionStage<byte[]> metrics() {
+    return fleet
+        .ask(Command.METRICS)
+        .thenApplyAsync(answers -> MergedMetrics.of(answers.requireAny()).getBytes(UTF_8));
+  }
+
+  @Override
+  public CompletionStage<Boolean> setDrained(String pool, String address, boolean drained) {
+    return CompletableFuture.supplyAsync(
+        () -> fleet.setDrained(new UpstreamName(pool, address), drained), changer);
+  }
+
+  /** Begins the shutdown. The result completes when the last worker has exited. */
+  public CompletableFuture<Void> drain() {
+    draining = true;
+    slots.forEach(slot -> slot.stop(Command.DRAIN));
+    return all(slot -> slot.ended);
+  }
+
+  /** Cuts whatever is still open, and waits until the workers have gone. */
+  @Override
+  public void close() {
+    draining = true;
+    changer.shutdown();
+    slots.forEach(slot -> slot.stop(Command.ABORT));
+    all(slot -> slot.ended).completeOnTimeout(null, ABORT_SECONDS, SECONDS).join();
+    slots.forEach(Slot::kill);
+    all(slot -> slot.ended).join();
+    group.shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
+  }
+
+  private CompletableFuture<Void> all(Function<Slot, CompletableFuture<Void>> stage) {
+    return CompletableFuture.allOf(slots.stream().map(stage).toArray(CompletableFuture<?>[]::new));
+  }
+}

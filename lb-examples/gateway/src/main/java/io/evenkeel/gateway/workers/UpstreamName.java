@@ -1,0 +1,4 @@
+package io.evenkeel.gateway.workers;
+
+/** An upstream as the admin routes name it. */
+record UpstreamName(String pool, String address) {}
