@@ -15,6 +15,7 @@ module io.evenkeel.netty {
   requires io.netty.resolver;
   requires io.netty.resolver.dns;
   requires io.netty.transport.classes.epoll;
+  requires static io.netty.transport.classes.io_uring;
   requires io.netty.transport.unix.common;
   requires micrometer.commons;
   requires org.slf4j;

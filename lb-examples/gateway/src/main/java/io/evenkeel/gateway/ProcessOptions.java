@@ -1,5 +1,7 @@
 package io.evenkeel.gateway;
 
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
 import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
@@ -48,7 +50,7 @@ final class ProcessOptions {
       names = "--transport",
       paramLabel = "NAME",
       scope = ScopeType.INHERIT,
-      description = "auto (default), epoll or nio.")
+      description = "auto (default), epoll, io_uring or nio.")
   private String transport = "auto";
 
   @Option(
@@ -143,9 +145,11 @@ final class ProcessOptions {
         switch (transport) {
           case "auto" -> Transport.best();
           case "epoll" -> Transport.epoll();
+          case "io_uring" -> Transport.ioUring();
           case "nio" -> Transport.nio();
           default ->
-              throw new ConfigException("--transport must be auto, epoll or nio, not " + transport);
+              throw new ConfigException(
+                  "--transport must be auto, epoll, io_uring or nio, not " + transport);
         };
     Throwable missing = chosen.unavailabilityCause().orElse(null);
     if (missing != null) {

@@ -10,6 +10,7 @@ import io.evenkeel.netty.http.internal.Routing;
 import io.evenkeel.netty.internal.http.HostPattern;
 import io.evenkeel.netty.internal.http.PathSegments;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class Router implements Routing {
   private record Entry(Route route, Destination destination) {}
 
   private final Entry[] entries;
+  private final RouteIndex index;
   private final boolean readsHost;
   private final boolean readsPath;
 
@@ -34,24 +36,21 @@ final class Router implements Routing {
                     new Entry(
                         route, route.destination(defaults, hashKey, listeners.get(route.name()))))
             .toArray(Entry[]::new);
+    index = new RouteIndex(routes);
     readsHost = routes.stream().anyMatch(route -> route.host != null);
     readsPath = routes.stream().anyMatch(route -> route.pathPrefix != null);
   }
 
   @Override
-  public Destination route(Exchange exchange) throws Refusal {
-    String host =
-        readsHost ? HostPattern.nameOf(exchange.headers().get(HttpHeaderNames.HOST, "")) : "";
-    List<String> path = readsPath ? PathSegments.of(exchange.target()) : List.of();
+  public Destination route(HttpRequest head, Exchange exchange) throws Refusal {
+    String host = readsHost ? HostPattern.nameOf(head.headers().get(HttpHeaderNames.HOST, "")) : "";
+    List<String> path = readsPath ? PathSegments.of(head.uri()) : List.of();
     if (path == null) {
       throw Refusal.badRequest(PathSegments.DOT_SEGMENT);
     }
-    for (Entry entry : entries) {
-      Route route = entry.route;
-      if ((route.host == null || route.host.matches(host))
-          && (route.pathPrefix == null || PathSegments.startsWith(path, route.pathPrefix))
-          && route.meetsConditions(exchange)) {
-        return entry.destination;
+    for (int at = -1; (at = index.first(at + 1, host, path)) != RouteIndex.NONE; ) {
+      if (entries[at].route.meetsConditions(exchange)) {
+        return entries[at].destination;
       }
     }
     return Destination.NONE;

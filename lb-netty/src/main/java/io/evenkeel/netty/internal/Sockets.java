@@ -8,8 +8,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.epoll.AbstractEpollStreamChannel;
-import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.epoll.EpollTcpInfo;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.DecoderException;
@@ -21,8 +19,6 @@ import org.slf4j.LoggerFactory;
 /** The ways of ending and tuning a connection. Call on the channel's event loop. */
 public final class Sockets {
   private static final Logger LOG = LoggerFactory.getLogger(Sockets.class);
-
-  private static final int TCP_CLOSE = 7;
 
   private Sockets() {}
 
@@ -82,11 +78,10 @@ public final class Sockets {
     return channel.bytesBeforeUnwritable() <= channel.config().getWriteBufferHighWaterMark();
   }
 
-  /** Whether the kernel has given the connection up. Only epoll can say. */
+  /** Whether the kernel has given the connection up. NIO cannot say. */
   public static boolean isDead(Channel channel) {
-    return channel instanceof EpollSocketChannel socket
-        && socket.isActive()
-        && socket.tcpInfo().state() == TCP_CLOSE;
+    TcpState kernel = TcpState.of(channel);
+    return kernel != null && kernel.isClosed();
   }
 
   /** Logs what reached the end of a pipeline. What peers do to connections is routine. */
@@ -100,13 +95,10 @@ public final class Sockets {
 
   /** How long ago the kernel last sent data; {@link Long#MAX_VALUE} if the transport cannot say. */
   static long nanosSinceLastSend(Channel channel) {
-    if (channel instanceof EpollSocketChannel socket && socket.isActive()) {
-      EpollTcpInfo info = socket.tcpInfo();
-      if (info.retransmits() == 0) {
-        return MILLISECONDS.toNanos(info.lastDataSent());
-      }
-    }
-    return Long.MAX_VALUE;
+    TcpState kernel = TcpState.of(channel);
+    return kernel == null || kernel.retransmits() > 0
+        ? Long.MAX_VALUE
+        : MILLISECONDS.toNanos(kernel.millisSinceLastSend());
   }
 
   private static void sendFin(Channel channel, Runnable then) {

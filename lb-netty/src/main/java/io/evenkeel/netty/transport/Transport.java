@@ -65,6 +65,15 @@ public final class Transport {
     return EPOLL;
   }
 
+  /**
+   * Linux's io_uring. It needs {@code netty-transport-native-io_uring} on the class path, and many
+   * containers forbid it.
+   */
+  public static Transport ioUring() {
+    NettyVersion.requireSupported();
+    return IO_URING;
+  }
+
   /** The JDK's selectors, which are always available. */
   public static Transport nio() {
     NettyVersion.requireSupported();

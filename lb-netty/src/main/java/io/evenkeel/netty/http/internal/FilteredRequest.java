@@ -17,6 +17,7 @@ import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.Fields;
 import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -133,13 +134,13 @@ final class FilteredRequest implements Exchange, Observable {
   /** Returns false once there is nothing more to do. */
   private boolean step() throws Refusal {
     if (next < filters.size()) {
-      framing = framing == null ? Framing.of(head.headers()) : framing;
+      framing = framing == null ? Framing.of(headers()) : framing;
       filters.get(next++).apply(this);
       return true;
     }
     if (!routed) {
       routed = true;
-      destination = settings.routing().route(this);
+      destination = settings.routing().route(head, this);
       recordRoute();
       filters = destination.filters();
       next = 0;
@@ -165,6 +166,7 @@ final class FilteredRequest implements Exchange, Observable {
       return true;
     }
     onResponse = null;
+    Fields.keep(response.headers());
     Framing before = Framing.of(response.headers());
     try {
       HttpResponseStatus status = response.status();
@@ -189,6 +191,7 @@ final class FilteredRequest implements Exchange, Observable {
   /** No more filters run, and what they still wait for is ignored. */
   void stop() {
     filtering = false;
+    Fields.recycle(head.headers());
     if (answer != null) {
       answer.release();
       answer = null;
@@ -270,11 +273,13 @@ final class FilteredRequest implements Exchange, Observable {
 
   @Override
   public void onResponse(Consumer<HttpResponse> change) {
+    Fields.keep(head.headers());
     onResponse = onResponse == null ? requireNonNull(change) : change.andThen(onResponse);
   }
 
   @Override
   public void onEnd(Runnable action) {
+    Fields.keep(head.headers());
     if (ended) {
       action.run();
     } else {
@@ -303,6 +308,7 @@ final class FilteredRequest implements Exchange, Observable {
 
   @Override
   public HttpHeaders headers() {
+    Fields.keep(head.headers());
     return head.headers();
   }
 

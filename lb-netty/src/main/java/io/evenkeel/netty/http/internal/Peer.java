@@ -3,14 +3,13 @@ package io.evenkeel.netty.http.internal;
 import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.netty.internal.AddressRanges;
 import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.internal.http.Fields;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.AsciiString;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +43,9 @@ public final class Peer {
   /** Drops what an untrusted peer claims about earlier hops, and adds this hop. */
   void setForwardingFields(HttpHeaders fields) {
     if (!trusted) {
-      dropClaims(fields);
-      fields.add(FORWARDED_FOR, addressText).add(FORWARDED_PROTO, scheme);
+      Fields.removeIf(fields, Peer::isForwarding);
+      Fields.addOwn(fields, FORWARDED_FOR, addressText);
+      Fields.addOwn(fields, FORWARDED_PROTO, scheme);
       return;
     }
     StringJoiner hops = new StringJoiner(", ");
@@ -82,20 +82,6 @@ public final class Peer {
     }
     int colon = hop.indexOf(':');
     return colon >= 0 && colon == hop.lastIndexOf(':') ? hop.substring(0, colon) : hop;
-  }
-
-  private static void dropClaims(HttpHeaders fields) {
-    List<CharSequence> claims = null;
-    for (var each = fields.iteratorCharSequence(); each.hasNext(); ) {
-      CharSequence name = each.next().getKey();
-      if (isForwarding(name)) {
-        claims = claims == null ? new ArrayList<>() : claims;
-        claims.add(name);
-      }
-    }
-    if (claims != null) {
-      claims.forEach(fields::remove);
-    }
   }
 
   private static boolean isForwarding(CharSequence name) {

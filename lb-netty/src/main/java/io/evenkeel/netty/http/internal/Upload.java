@@ -70,7 +70,10 @@ final class Upload {
   void catchUp(UpstreamEdge upstream) {
     replayable &= held.size() <= HeldBytes.LIMIT;
     ByteBuf bytes = replayable ? held.copy() : held.take();
-    if (trailers != null) {
+    if (trailers != null && trailers.isEmpty() && !bytes.isReadable()) {
+      bytes.release();
+      upstream.sendContent(LastHttpContent.EMPTY_LAST_CONTENT);
+    } else if (trailers != null) {
       upstream.sendContent(new DefaultLastHttpContent(bytes, trailers));
     } else if (bytes.isReadable()) {
       upstream.sendContent(new DefaultHttpContent(bytes));

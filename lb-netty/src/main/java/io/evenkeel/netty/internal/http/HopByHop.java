@@ -16,19 +16,25 @@ public final class HopByHop {
 
   /** Removes them all but Transfer-Encoding, which the framing depends on. */
   public static void strip(HttpHeaders fields) {
-    if (fields.contains(HttpHeaderNames.CONNECTION)) {
+    if (namesOtherFields(fields)) {
       for (String name : tokens(fields, HttpHeaderNames.CONNECTION)) {
         if (!isNeededDownstream(name)) {
           fields.remove(name);
         }
       }
-      fields.remove(HttpHeaderNames.CONNECTION);
     }
     fields
+        .remove(HttpHeaderNames.CONNECTION)
         .remove(KEEP_ALIVE)
         .remove(PROXY_CONNECTION)
         .remove(HttpHeaderNames.TE)
         .remove(HttpHeaderNames.UPGRADE);
+  }
+
+  private static boolean namesOtherFields(HttpHeaders fields) {
+    int lines = Fields.count(fields, HttpHeaderNames.CONNECTION);
+    return lines > 1
+        || (lines == 1 && !fields.contains(HttpHeaderNames.CONNECTION, KEEP_ALIVE, true));
   }
 
   /** The members of a comma-separated field, over all its lines. */

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.connection.internal.http;
 
 import io.evenkeel.netty.internal.http.HttpLimits;
+import io.evenkeel.netty.internal.http.PlainMessages;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -11,9 +12,11 @@ import io.netty.handler.codec.http.HttpResponseDecoder;
 import java.util.List;
 
 /**
- * Netty's decoder, told what was asked, and closing the connection on bytes that nobody asked for.
+ * Netty's decoder, relieved of plain responses, told what was asked, and closing the connection on
+ * bytes that nobody asked for.
  */
 final class ResponseDecoder extends HttpResponseDecoder {
+  private final PlainMessages plain = new PlainMessages();
   private boolean expecting;
   private boolean toHead;
   private boolean heardAnything;
@@ -48,8 +51,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
   }
 
   boolean hasBody(HttpResponse head) {
-    int status = head.status().code();
-    return !toHead && status >= 200 && status != 204 && status != 304;
+    return PlainMessages.hasBody(head.status().code(), toHead);
   }
 
   @Override
@@ -59,12 +61,17 @@ final class ResponseDecoder extends HttpResponseDecoder {
 
   @Override
   protected void decode(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) throws Exception {
-    if (expecting) {
-      heardAnything = true;
-      super.decode(ctx, in, out);
-    } else {
+    if (!expecting) {
       in.skipBytes(in.readableBytes());
       ctx.close();
+    } else if (plain.isInBody()) {
+      plain.readBody(in, out);
+    } else {
+      boolean atStart = !heardAnything;
+      heardAnything = true;
+      if (!(atStart && plain.readResponse(in, toHead, out))) {
+        super.decode(ctx, in, out);
+      }
     }
   }
 }

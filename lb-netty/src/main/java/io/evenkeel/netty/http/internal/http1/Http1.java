@@ -3,7 +3,6 @@ package io.evenkeel.netty.http.internal.http1;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelPipeline;
-import io.netty.handler.codec.http.HttpResponseEncoder;
 
 /** The ways into the client's HTTP/1 edge. */
 public final class Http1 {
@@ -13,7 +12,7 @@ public final class Http1 {
   /** Sets up a client's pipeline with the library's own codec. */
   public static void serve(ChannelPipeline pipeline, HttpSettings settings) {
     RequestDecoder decoder = new RequestDecoder(settings);
-    pipeline.addLast(new HttpResponseEncoder(), decoder, new Http1Client(settings, decoder));
+    pipeline.addLast(new ResponseEncoder(), decoder, new Http1Client(settings, decoder));
   }
 
   /** A handler to stand behind the host's codec. */

@@ -6,6 +6,7 @@ import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.http2.Http2Client;
 import io.evenkeel.netty.internal.HeldBytes;
 import io.evenkeel.netty.internal.http.HttpLimits;
+import io.evenkeel.netty.internal.http.PlainMessages;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -20,8 +21,9 @@ import io.netty.handler.codec.http.LastHttpContent;
 import java.util.List;
 
 /**
- * Netty's decoder, made to stop after each request. What follows stays bytes, which costs least if
- * it is a long pipeline, and is right if the request turns out to open a tunnel.
+ * Netty's decoder, relieved of plain requests and made to stop after each request. What follows
+ * stays bytes, which costs least if it is a long pipeline, and is right if the request turns out to
+ * open a tunnel.
  */
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
 final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
@@ -37,6 +39,7 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
       Unpooled.wrappedBuffer("PRI * HTTP/2".getBytes(US_ASCII));
 
   private final HttpSettings settings;
+  private final PlainMessages plain = new PlainMessages();
   private boolean versionKnown;
   private ChannelHandlerContext ctx;
   private State state = State.BETWEEN_REQUESTS;
@@ -82,8 +85,14 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
         return;
       }
       state = State.IN_HEAD;
+      if (!plain.readRequest(in, out)) {
+        super.decode(ctx, in, out);
+      }
+    } else if (plain.isInBody()) {
+      plain.readBody(in, out);
+    } else {
+      super.decode(ctx, in, out);
     }
-    super.decode(ctx, in, out);
     if (!out.isEmpty()) {
       state = out.get(out.size() - 1) instanceof LastHttpContent ? State.HOLDING : State.IN_BODY;
     }

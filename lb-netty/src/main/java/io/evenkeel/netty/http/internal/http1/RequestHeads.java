@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.netty.http.internal.Refusal;
 import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.Fields;
 import io.evenkeel.netty.internal.http.HopByHop;
 import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.handler.codec.DecoderResult;
@@ -15,8 +16,6 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
-import java.util.Iterator;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -93,8 +92,9 @@ final class RequestHeads {
     if (!counted) {
       return 0;
     }
-    List<String> lengths = fields.getAll(HttpHeaderNames.CONTENT_LENGTH);
-    long length = lengths.size() == 1 ? HttpSyntax.contentLength(lengths.get(0)) : -1;
+    boolean single = Fields.count(fields, HttpHeaderNames.CONTENT_LENGTH) == 1;
+    long length =
+        single ? HttpSyntax.contentLength(fields.get(HttpHeaderNames.CONTENT_LENGTH)) : -1;
     if (length < 0) {
       throw Refusal.badRequest("Content-Length is not one number");
     }
@@ -102,8 +102,8 @@ final class RequestHeads {
   }
 
   private static void checkHost(HttpHeaders fields, boolean http10) throws Refusal {
-    Iterator<? extends CharSequence> hosts = fields.valueCharSequenceIterator(HttpHeaderNames.HOST);
-    if (hosts.hasNext() ? !HttpSyntax.isHost(hosts.next()) || hosts.hasNext() : !http10) {
+    int hosts = Fields.count(fields, HttpHeaderNames.HOST);
+    if (hosts == 0 ? !http10 : hosts > 1 || !HttpSyntax.isHost(fields.get(HttpHeaderNames.HOST))) {
       throw Refusal.badRequest("the request needs exactly one valid Host");
     }
   }

@@ -13,6 +13,7 @@ import io.evenkeel.netty.http.internal.Refusal;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.HeldBytes;
 import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.http.Fields;
 import io.evenkeel.netty.internal.http.Grpc;
 import io.evenkeel.netty.internal.http.Http2End;
 import io.evenkeel.netty.internal.http.Http2Fields;
@@ -146,6 +147,7 @@ final class Http2Request extends Http2End implements ClientEdge {
   @Override
   public void sendHead(HttpResponse head, boolean hasBody) {
     sendHeaders(Http2Fields.write(head.headers()).status(head.status().codeAsText()), !hasBody);
+    Fields.recycle(head.headers());
   }
 
   @Override

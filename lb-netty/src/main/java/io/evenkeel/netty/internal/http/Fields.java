@@ -1,0 +1,78 @@
+package io.evenkeel.netty.internal.http;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.AsciiString;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** What the proxy does to any head's fields, by the short way where they are indexed in place. */
+public final class Fields {
+  private Fields() {}
+
+  /** How many lines have this name. */
+  public static int count(HttpHeaders fields, AsciiString name) {
+    if (!(fields instanceof IndexedHeaders indexed)) {
+      return fields.contains(name) ? fields.getAll(name).size() : 0;
+    }
+    int count = 0;
+    for (int line = -1; (line = indexed.lines().find(name, line + 1)) >= 0; ) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Adds a field that the proxy made itself, and so knows to be valid. */
+  public static void addOwn(HttpHeaders fields, AsciiString name, AsciiString value) {
+    if (fields instanceof IndexedHeaders indexed) {
+      indexed.append(name, value);
+    } else {
+      fields.add(name, value);
+    }
+  }
+
+  /** Removes fields by their names, which the test must not keep. */
+  public static void removeIf(HttpHeaders fields, Predicate<CharSequence> unwanted) {
+    if (fields instanceof IndexedHeaders indexed) {
+      FieldLines lines = indexed.lines();
+      for (int line = lines.count() - 1; line >= 0; line--) {
+        if (unwanted.test(lines.peekName(line))) {
+          lines.remove(line);
+        }
+      }
+      return;
+    }
+    List<CharSequence> names = new ArrayList<>();
+    for (var each = fields.iteratorCharSequence(); each.hasNext(); ) {
+      CharSequence name = each.next().getKey();
+      if (unwanted.test(name)) {
+        names.add(name);
+      }
+    }
+    names.forEach(fields::remove);
+  }
+
+  /** Writes the lines of an HTTP/1 head if they are at hand as such, and says whether they were. */
+  public static boolean writeIndexed(HttpHeaders fields, ByteBuf out) {
+    if (fields instanceof IndexedHeaders indexed) {
+      indexed.lines().writeTo(out);
+      return true;
+    }
+    return false;
+  }
+
+  /** Call before the host's code can see the fields. They then outlive {@link #recycle}. */
+  public static void keep(HttpHeaders fields) {
+    if (fields instanceof IndexedHeaders indexed) {
+      indexed.keep();
+    }
+  }
+
+  /** The proxy has finished with the fields. Unless they were kept, they may now be empty. */
+  public static void recycle(HttpHeaders fields) {
+    if (fields instanceof IndexedHeaders indexed) {
+      indexed.recycle();
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.evenkeel.netty.http;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.netty.internal.http.PathSegments;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RouteIndexTest {
+  private static final List<String> HOSTS =
+      List.of("a.test", "b.a.test", "c.b.a.test", "test", "other");
+
+  @Test
+  void findsWhatReadingTheRoutesInOrderWould() {
+    Random random = new Random(7);
+    for (int round = 0; round < 300; round++) {
+      List<Route> routes = Stream.generate(() -> route(random)).limit(random.nextInt(30)).toList();
+      RouteIndex index = new RouteIndex(routes);
+      for (String host : Stream.concat(HOSTS.stream(), Stream.of("", ".test")).toList()) {
+        List<String> path = PathSegments.of(path(random));
+        List<Integer> found = new ArrayList<>();
+        for (int at = -1; (at = index.first(at + 1, host, path)) != RouteIndex.NONE; ) {
+          found.add(at);
+        }
+        assertThat(found)
+            .isEqualTo(
+                IntStream.range(0, routes.size())
+                    .filter(at -> matches(routes.get(at), host, path))
+                    .boxed()
+                    .toList());
+      }
+    }
+  }
+
+  private static boolean matches(Route route, String host, List<String> path) {
+    return (route.host == null || route.host.matches(host))
+        && (route.pathPrefix == null || PathSegments.startsWith(path, route.pathPrefix));
+  }
+
+  private static Route route(Random random) {
+    Route.Builder route = Route.builder();
+    if (random.nextInt(3) > 0) {
+      route.host((random.nextBoolean() ? "*." : "") + HOSTS.get(random.nextInt(HOSTS.size())));
+    }
+    if (random.nextInt(3) > 0) {
+      route.pathPrefix(path(random));
+    }
+    return route.build();
+  }
+
+  private static String path(Random random) {
+    return random
+        .ints(random.nextInt(4), 0, 2)
+        .mapToObj(n -> "s" + n)
+        .collect(joining("/", "/", ""));
+  }
+}
