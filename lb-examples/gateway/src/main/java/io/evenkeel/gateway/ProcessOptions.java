@@ -1,7 +1,5 @@
 package io.evenkeel.gateway;
 
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-
 import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
