@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ThreadFactory;
 
 /**
  * One of Netty's ways of doing I/O.
@@ -123,8 +124,10 @@ public final class Transport {
     if (cause != null) {
       throw new IllegalStateException(name + " is not available: " + Text.of(cause), cause);
     }
-    return new MultiThreadIoEventLoopGroup(
-        threads, new DefaultThreadFactory("evenkeel-" + name), classes.newIoHandlerFactory());
+    ThreadFactory factory = new DefaultThreadFactory("evenkeel-" + name);
+    return this == IO_URING
+        ? new IoUringLoops(threads, factory, classes.newIoHandlerFactory())
+        : new MultiThreadIoEventLoopGroup(threads, factory, classes.newIoHandlerFactory());
   }
 
   /** The class for {@link ServerBootstrap#channel}. */

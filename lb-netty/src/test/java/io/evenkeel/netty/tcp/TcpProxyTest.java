@@ -88,6 +88,9 @@ class TcpProxyTest {
 
   @Test
   void aSlowReaderThatHasHalfClosedStillGetsEverything() {
+    assumeTrue(
+        !Transport.of(rig.group()).equals(Transport.ioUring()),
+        "Netty's io_uring cannot wait for room after a half-close");
     Wire client = start().halfClose();
     Wire far = origin.accept();
     assertThat(far.rest()).isEmpty();
@@ -111,8 +114,7 @@ class TcpProxyTest {
 
   @Test
   void aResetAfterAHalfCloseIsNoticedThoughTheUpstreamIsSilent() {
-    assumeTrue(
-        Transport.of(rig.group()).equals(Transport.epoll()), "only epoll can ask the kernel");
+    assumeTrue(!Transport.of(rig.group()).equals(Transport.nio()), "NIO cannot ask the kernel");
     Wire client = start().halfClose();
     assertThat(origin.accept().rest()).isEmpty();
     client.reset();

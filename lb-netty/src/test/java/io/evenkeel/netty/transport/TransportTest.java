@@ -16,13 +16,11 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.uring.IoUring;
-import io.netty.channel.uring.IoUringIoHandler;
 import java.io.File;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -73,10 +71,7 @@ class TransportTest {
     return Stream.of(
         () -> new NioEventLoopGroup(1),
         () -> Epoll.isAvailable() ? new EpollEventLoopGroup(1) : null,
-        () ->
-            IoUring.isAvailable()
-                ? new MultiThreadIoEventLoopGroup(1, IoUringIoHandler.newFactory())
-                : null);
+        () -> IoUring.isAvailable() ? Transport.ioUring().newEventLoopGroup(1) : null);
   }
 
   @ParameterizedTest
@@ -138,5 +133,20 @@ class TransportTest {
 
   private static int port(Channel listener) {
     return ((InetSocketAddress) listener.localAddress()).getPort();
+  }
+
+  /**
+   * Without their last moment of I/O, a few of these loops corrupt the native heap and abort the
+   * JVM.
+   */
+  @Test
+  void ioUringLoopsEndWithoutHarm() {
+    assumeTrue(Transport.ioUring().isAvailable());
+    for (int round = 0; round < 10; round++) {
+      EventLoopGroup loops = Transport.ioUring().newEventLoopGroup(24);
+      loops.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
+      assertThat(loops.shutdownGracefully(0, 5, SECONDS).awaitUninterruptibly(20, SECONDS))
+          .isTrue();
+    }
   }
 }
