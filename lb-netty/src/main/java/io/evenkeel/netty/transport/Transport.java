@@ -69,9 +69,14 @@ public final class Transport {
   /**
    * Linux's io_uring. It needs {@code netty-transport-native-io_uring} on the class path, and many
    * containers forbid it.
+   *
+   * <p>With Netty's multishot polling a reset that follows data goes unnoticed, so this sets {@code
+   * io.netty.iouring.pollAddMultishotEnabled} to false unless the host has set it. That has an
+   * effect only before Netty's io_uring is first used.
    */
   public static Transport ioUring() {
     NettyVersion.requireSupported();
+    System.getProperties().putIfAbsent("io.netty.iouring.pollAddMultishotEnabled", "false");
     return IO_URING;
   }
 

@@ -20,7 +20,6 @@ import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioEventLoopGroup;
-import io.netty.channel.uring.IoUring;
 import java.io.File;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -71,7 +70,7 @@ class TransportTest {
     return Stream.of(
         () -> new NioEventLoopGroup(1),
         () -> Epoll.isAvailable() ? new EpollEventLoopGroup(1) : null,
-        () -> IoUring.isAvailable() ? Transport.ioUring().newEventLoopGroup(1) : null);
+        () -> Transport.ioUring().isAvailable() ? Transport.ioUring().newEventLoopGroup(1) : null);
   }
 
   @ParameterizedTest
