@@ -16,6 +16,7 @@
   <description>Hosts that use the public API only. They are never published.</description>
 
   <modules>
+    <module>origin</module>
     <module>gateway</module>
     <module>benchmarks</module>
   </modules>

@@ -1,0 +1,48 @@
+package io.evenkeel.origin.connection;
+
+import java.time.Duration;
+
+/**
+ * The server's bounds.
+ *
+ * @param queue the capacity of each stage's queue
+ * @param handlers the most threads in the handle stage
+ * @param threadIdle how long a pool keeps a thread that has no work
+ * @param idle how long a client may send no request, or read none of a response
+ * @param request how long a request may take, from its first byte to its last
+ * @param content the most bytes of content in a request
+ * @param memory the most bytes that all large messages together may hold
+ */
+public record Limits(
+    int queue,
+    int handlers,
+    Duration threadIdle,
+    Duration idle,
+    Duration request,
+    int content,
+    long memory) {
+  /**
+   * A growing buffer takes twice what it holds, and is copied once; hence an eighth of the heap.
+   */
+  public static final Limits DEFAULT =
+      new Limits(
+          256,
+          64,
+          Duration.ofSeconds(10),
+          Duration.ofSeconds(75),
+          Duration.ofSeconds(30),
+          1 << 20,
+          Runtime.getRuntime().maxMemory() / 8);
+
+  public Limits withStages(int queue, int handlers, Duration threadIdle) {
+    return new Limits(queue, handlers, threadIdle, idle, request, content, memory);
+  }
+
+  public Limits withTimeouts(Duration idle, Duration request) {
+    return new Limits(queue, handlers, threadIdle, idle, request, content, memory);
+  }
+
+  public Limits withSizes(int content, long memory) {
+    return new Limits(queue, handlers, threadIdle, idle, request, content, memory);
+  }
+}
