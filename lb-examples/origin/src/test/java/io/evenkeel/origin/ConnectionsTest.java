@@ -1,0 +1,145 @@
+package io.evenkeel.origin;
+
+import static io.evenkeel.origin.Client.request;
+import static io.evenkeel.origin.Waits.eventually;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.argumentSet;
+
+import io.evenkeel.origin.Client.Answer;
+import io.evenkeel.origin.connection.Limits;
+import io.evenkeel.origin.http.Handler;
+import io.evenkeel.origin.http.Response;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Keep-alive, and where one request ends and the next begins. */
+class ConnectionsTest {
+  private static final Handler ECHO =
+      (request, endpoints) -> Response.text(200, ISO_8859_1.decode(request.content()).toString());
+  private static final String CHUNKED = request("POST /", "Transfer-Encoding: chunked");
+
+  @RegisterExtension final Rig rig = new Rig();
+
+  @BeforeEach
+  void serve() throws IOException {
+    rig.serve(ECHO);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"HTTP/1.1\r\nHost: a", "HTTP/1.0\r\nConnection: Keep-Alive"})
+  void aConnectionIsKeptAlive(String rest) throws IOException {
+    Client client = rig.connect();
+    for (int i = 0; i < 3; i++) {
+      assertThat(client.send("GET / " + rest + "\r\n\r\n").answer().field("Connection"))
+          .isEqualTo("keep-alive");
+    }
+    client.close();
+    eventually(() -> assertThat(rig.server.connections()).isZero());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"HTTP/1.1\r\nHost: a\r\nConnection: TE, Close", "HTTP/1.0"})
+  void aConnectionIsClosedWhenTheClientWantsThat(String rest) throws IOException {
+    Client client = rig.connect().send("GET / " + rest + "\r\n\r\n");
+    assertThat(client.answer().field("Connection")).isEqualTo("close");
+    assertThat(client.isHungUpOn()).isTrue();
+  }
+
+  @Test
+  void aClientThatHalfClosesIsStillAnswered() throws IOException {
+    Client client = rig.connect().send(request("POST /", "Content-Length: 2") + "hi");
+    client.socket.shutdownOutput();
+    assertThat(client.answer().body()).isEqualTo("hi");
+    assertThat(client.isHungUpOn()).isTrue();
+  }
+
+  @Test
+  void itDoesNotMatterWhereTheBytesAreCut() throws IOException {
+    String first = request("GET /");
+    String rest =
+        CHUNKED
+            + "3;a=\"b\"\r\none\r\nA\r\n, and more\r\n0\r\nChecked: yes\r\n\r\n"
+            + request("POST /", "Content-Length: 3")
+            + "two";
+    Client client = rig.connect();
+    for (int cut = 0; cut < rest.length(); cut++) {
+      // The first answer shows that the server has read up to the cut.
+      assertThat(client.send(first + rest.substring(0, cut)).answer().body()).isEmpty();
+      assertThat(client.send(rest.substring(cut)).answer().body()).isEqualTo("one, and more");
+      assertThat(client.answer().body()).isEqualTo("two");
+    }
+  }
+
+  @Test
+  void eachRequestThatWaitsToContinueIsToldTo() throws IOException {
+    Client client = rig.connect();
+    for (int i = 0; i < 2; i++) {
+      assertThat(client.ask("POST /", "Content-Length: 2", "Expect: 100-continue").status())
+          .isEqualTo(100);
+      assertThat(client.send("hi").answer().body()).isEqualTo("hi");
+    }
+  }
+
+  static List<Arguments> malformed() {
+    return List.of(
+        argumentSet("no version", "GET /\r\n\r\n", 400),
+        argumentSet("no host", "GET / HTTP/1.1\r\n\r\n", 400),
+        argumentSet("two hosts", request("GET /", "Host: other.test"), 400),
+        argumentSet("bare line feed", request("GET /", "A: b\nC: d"), 400),
+        argumentSet("folded field", request("GET /", "A: b", " c: d"), 400),
+        argumentSet("space before a colon", request("GET /", "A : b"), 400),
+        argumentSet("signed length", request("POST /", "Content-Length: +1"), 400),
+        argumentSet(
+            "two lengths", request("POST /", "Content-Length: 1", "Content-Length: 2"), 400),
+        argumentSet(
+            "two framings",
+            request("POST /", "Content-Length: 1", "Transfer-Encoding: chunked"),
+            400),
+        argumentSet("bad chunk size", CHUNKED + "-1\r\n", 400),
+        argumentSet("overlong chunk", CHUNKED + "1\r\nab\r\n", 400),
+        argumentSet("large content", request("POST /", "Content-Length: 1048577"), 413),
+        argumentSet("large chunks", CHUNKED + "1\r\na\r\n100000\r\n", 413),
+        argumentSet("long line", request("GET /" + "a".repeat(17_000)), 414),
+        argumentSet("large fields", request("GET /", "A: " + "a".repeat(200_000)), 431),
+        argumentSet("other coding", request("POST /", "Transfer-Encoding: gzip, chunked"), 501),
+        argumentSet("HTTP/2", "PRI * HTTP/2.0\r\n\r\n", 505));
+  }
+
+  @ParameterizedTest
+  @MethodSource("malformed")
+  void aMalformedRequestIsTheConnectionsLast(String bytes, int status) throws IOException {
+    Client client = rig.connect().send(bytes + request("GET /"));
+    assertThat(client.answer().status()).isEqualTo(status);
+    assertThat(client.isHungUpOn()).isTrue();
+  }
+
+  @Test
+  void largeMessagesShareABoundThatSparesSmallOnes() throws IOException {
+    rig.serve(Limits.DEFAULT.withSizes(1 << 20, 300_000), ECHO);
+    String large = "x".repeat(200_000);
+    Client client = rig.connect();
+    for (int i = 0; i < 3; i++) {
+      assertThat(client.post("/", large).body()).isEqualTo(large);
+    }
+
+    // Either fits alone, so exactly one is refused, and that makes room for the other.
+    List<Client> rivals = rig.crowd(2, request("POST /", "Content-Length: 200001") + large);
+    eventually(
+        () ->
+            assertThat(rivals.get(0).input.available() + rivals.get(1).input.available())
+                .isPositive());
+    Client refused = rivals.remove(rivals.get(0).input.available() > 0 ? 0 : 1);
+    Answer refusal = refused.answer();
+    assertThat(refusal.status()).isEqualTo(503);
+    assertThat(client.post("/", "small").body()).isEqualTo("small");
+    assertThat(rivals.get(0).send("x").answer().status()).isEqualTo(200);
+  }
+}
