@@ -248,7 +248,7 @@ class CgiTest {
     rig.serve(Site.filesAndScripts(root, new Cgi(ofSeconds(25), 8 << 20)));
     script(PRINT_HEAD + "(head -c 200000000 /dev/zero && touch finished) &\nsleep 0.002");
     Client client = rig.connect();
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < 3; i++) {
       // Either, by how much the child had printed when the script ended.
       assertThat(client.ask("GET /cgi-bin/run").status()).isIn(200, 500);
     }

@@ -23,13 +23,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jar, as an operator runs it. */
 @EnabledOnOs(OS.LINUX)
 class CommandIT {
   private static final Pattern LISTENING = Pattern.compile("Listening on ([\\d.]+):(\\d+) ");
-  private static final int DESCRIPTORS = 64;
+  private static final int DESCRIPTORS = 128;
 
   @RegisterExtension final Rig rig = new Rig();
   @TempDir Path folder;
@@ -48,11 +47,12 @@ class CommandIT {
     return process;
   }
 
-  private void serve(String... arguments) throws IOException {
-    start(arguments);
+  private Process serve(String... arguments) throws IOException {
+    Process process = start(arguments);
     eventually(() -> assertThat(output()).containsPattern(LISTENING));
     MatchResult address = LISTENING.matcher(output()).results().findFirst().orElseThrow();
     rig.address = new InetSocketAddress(address.group(1), Integer.parseInt(address.group(2)));
+    return process;
   }
 
   private String output() throws IOException {
@@ -117,18 +117,24 @@ class CommandIT {
     assertThat(output()).startsWith("Cannot listen on 127.0.0.1:" + port + ": ").hasLineCount(1);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void waitingClientsThatTakeEveryDescriptorGiveWay(boolean downloading) throws IOException {
+  @Test
+  void downloadsThatWouldTakeEveryDescriptorAreAllBegun() throws IOException {
     Rig.writeHuge(folder.resolve("huge"));
     serve("--port=0", "--root=" + folder);
-    for (int i = 0; i < DESCRIPTORS; i++) {
-      Client client = rig.connect();
-      if (downloading) {
-        assertThat(client.send(request("GET /huge")).head().status()).isIn(200, 500);
-      }
+    for (Client client : rig.crowd(DESCRIPTORS / 2, request("GET /huge"))) {
+      assertThat(client.head().status()).isEqualTo(200);
     }
-    eventually(() -> assertThat(rig.ask("HEAD /huge").status()).isEqualTo(200));
+  }
+
+  @Test
+  void itRecoversWhenDescriptorsRunOutAllTheSame() throws Exception {
+    Process server = serve("--port=0", "--root=www");
+    assertThat(
+            exitCode(new ProcessBuilder("prlimit", "--nofile=32", "--pid=" + server.pid()).start()))
+        .isZero();
+    List<Client> idle = rig.crowd(32, "");
+    assertThat(idle.get(0).isHungUpOn()).isTrue();
+    assertThat(rig.ask("GET /-/stages").status()).isEqualTo(200);
     assertThat(output()).contains("Cannot accept");
   }
 }

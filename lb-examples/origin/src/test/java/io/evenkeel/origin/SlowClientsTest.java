@@ -31,13 +31,17 @@ class SlowClientsTest {
   @TempDir Path root;
   private final Queue<FileChannel> opened = new ConcurrentLinkedQueue<>();
 
-  /** With one handler and queues of one, which any client that held on to a stage would fill. */
   private void serve(Duration idle, Duration request) throws IOException {
+    serve(Limits.DEFAULT.withTimeouts(idle, request));
+  }
+
+  /** With one handler and queues of one, which any client that held on to a stage would fill. */
+  private void serve(Limits limits) throws IOException {
     Files.writeString(root.resolve("page"), "a page");
     Rig.writeHuge(root.resolve("huge"));
     Site site = Site.files(root);
     rig.serve(
-        Limits.DEFAULT.withStages(1, 1, NEVER).withTimeouts(idle, request),
+        limits.withStages(1, 1, NEVER),
         (asked, endpoints) -> {
           Response response = site.handle(asked, endpoints);
           opened.add(((Content.InFile) response.content()).file());
@@ -77,6 +81,14 @@ class SlowClientsTest {
     assertThat(reader.head().status()).isEqualTo(200);
     reader.input.skipNBytes(Rig.HUGE);
     assertThat(reader.ask("GET /page").body()).isEqualTo("a page");
+  }
+
+  @Test
+  void atTheLimitOnConnectionsAnIdleClientGivesWayToANewOne() throws IOException {
+    serve(Limits.DEFAULT.withTimeouts(NEVER, NEVER).withConnections(3));
+    List<Client> idle = rig.crowd(3, "");
+    assertThat(rig.ask("GET /page").body()).isEqualTo("a page");
+    assertThat(idle.get(0).isHungUpOn()).isTrue();
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.regex.Pattern;
 
 /**
  * Runs scripts, each for at most {@code time} and {@code outputBytes}. The output is collected
@@ -23,6 +24,7 @@ import java.time.Duration;
  */
 public record Cgi(Duration time, int outputBytes) {
   private static final long MAX_PAUSE_MILLIS = 16;
+  private static final Pattern PROGRAM = Pattern.compile("#![ \t]*\\S|\\x7fELF");
 
   /** The JDK reports death by a signal as this plus the signal's number. */
   private static final int SIGNALLED = 128;
@@ -45,8 +47,7 @@ public record Cgi(Duration time, int outputBytes) {
   /** What the kernel cannot run itself would be handed to a shell. */
   private static void requireProgram(Path file) throws IOException, Refusal {
     try (InputStream in = Files.newInputStream(file)) {
-      String start = new String(in.readNBytes(4), ISO_8859_1);
-      if (!start.startsWith("#!") && !start.equals("\177ELF")) {
+      if (!PROGRAM.matcher(new String(in.readNBytes(128), ISO_8859_1)).lookingAt()) {
         throw new Refusal(500, "The script has no #! line.");
       }
     }

@@ -1,10 +1,13 @@
 package io.evenkeel.origin.connection;
 
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
 /**
  * The server's bounds.
  *
+ * @param connections the most clients at once
  * @param queue the capacity of each stage's queue
  * @param handlers the most threads in the handle stage
  * @param threadIdle how long a pool keeps a thread that has no work
@@ -14,6 +17,7 @@ import java.time.Duration;
  * @param memory the most bytes that all large messages together may hold
  */
 public record Limits(
+    int connections,
     int queue,
     int handlers,
     Duration threadIdle,
@@ -21,11 +25,14 @@ public record Limits(
     Duration request,
     int content,
     long memory) {
+  private static final int MOST_CONNECTIONS = 10_000;
+
   /**
    * A growing buffer takes twice what it holds, and is copied once; hence an eighth of the heap.
    */
   public static final Limits DEFAULT =
       new Limits(
+          affordableConnections(),
           256,
           64,
           Duration.ofSeconds(10),
@@ -34,15 +41,28 @@ public record Limits(
           1 << 20,
           Runtime.getRuntime().maxMemory() / 8);
 
+  /** A connection may hold a file too, and the last third is left to scripts and the JVM. */
+  private static int affordableConnections() {
+    long descriptors =
+        ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+            ? unix.getMaxFileDescriptorCount()
+            : -1;
+    return (int) (descriptors < 0 ? MOST_CONNECTIONS : Math.min(descriptors / 3, MOST_CONNECTIONS));
+  }
+
+  public Limits withConnections(int connections) {
+    return new Limits(connections, queue, handlers, threadIdle, idle, request, content, memory);
+  }
+
   public Limits withStages(int queue, int handlers, Duration threadIdle) {
-    return new Limits(queue, handlers, threadIdle, idle, request, content, memory);
+    return new Limits(connections, queue, handlers, threadIdle, idle, request, content, memory);
   }
 
   public Limits withTimeouts(Duration idle, Duration request) {
-    return new Limits(queue, handlers, threadIdle, idle, request, content, memory);
+    return new Limits(connections, queue, handlers, threadIdle, idle, request, content, memory);
   }
 
   public Limits withSizes(int content, long memory) {
-    return new Limits(queue, handlers, threadIdle, idle, request, content, memory);
+    return new Limits(connections, queue, handlers, threadIdle, idle, request, content, memory);
   }
 }

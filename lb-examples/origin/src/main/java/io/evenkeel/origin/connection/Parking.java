@@ -7,9 +7,9 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +23,9 @@ final class Parking implements AutoCloseable {
   private static final long SWEEP_MILLIS = 200;
   private static final int EVICTED_AT_ONCE = 16;
 
+  /** A client that has paused for less is taken to be at work, and is never evicted. */
+  private static final long PATIENCE_NANOS = 1_000_000_000;
+
   private final int operation;
   private final Stage<Connection> next;
   private final Selector selector = Selector.open();
@@ -30,8 +33,8 @@ final class Parking implements AutoCloseable {
   private final Queue<Connection> arrivals = new ConcurrentLinkedQueue<>();
   private volatile boolean crowded;
 
-  // The thread's own. The connection that has waited longest comes first.
-  private final Set<Connection> parked = new LinkedHashSet<>();
+  // The thread's own. Since when each connection has waited, the longest first.
+  private final Map<Connection, Long> parked = new LinkedHashMap<>();
   private long lastSweep = System.nanoTime();
 
   /** A connection goes to {@code next} when it is ready for the selector's {@code operation}. */
@@ -50,7 +53,7 @@ final class Parking implements AutoCloseable {
     selector.wakeup();
   }
 
-  /** Frees descriptors, by closing some of the connections that have waited longest. */
+  /** Closes some of the connections that have waited longest. */
   void makeRoom() {
     crowded = true;
     selector.wakeup();
@@ -87,7 +90,7 @@ final class Parking implements AutoCloseable {
       if (operation == SelectionKey.OP_READ && connection.hasUnparsed()) {
         next.put(connection);
       } else if (watch(connection, operation)) {
-        parked.add(connection);
+        parked.put(connection, System.nanoTime());
       }
     }
   }
@@ -109,9 +112,12 @@ final class Parking implements AutoCloseable {
     int toEvict = crowded ? EVICTED_AT_ONCE : 0;
     crowded = false;
     lastSweep = now;
-    for (Iterator<Connection> oldestFirst = parked.iterator(); oldestFirst.hasNext(); ) {
-      Connection connection = oldestFirst.next();
-      if (toEvict-- > 0 || connection.isOverdue(now)) {
+    Iterator<Map.Entry<Connection, Long>> oldestFirst = parked.entrySet().iterator();
+    while (oldestFirst.hasNext()) {
+      Map.Entry<Connection, Long> waiting = oldestFirst.next();
+      Connection connection = waiting.getKey();
+      boolean evicted = toEvict-- > 0 && now - waiting.getValue() > PATIENCE_NANOS;
+      if (evicted || connection.isOverdue(now)) {
         oldestFirst.remove();
         connection.close();
       }

@@ -12,6 +12,7 @@ import io.evenkeel.origin.stage.StageStatus;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -50,12 +51,15 @@ public final class Pipeline implements AutoCloseable {
   private final Stage<Connection> reply;
   private final Parking awaitingInput;
   private final Parking awaitingRoom;
+  private boolean acceptFailing; // The accept thread's own.
 
   /** It takes the listener over. */
   public Pipeline(ServerSocketChannel listener, Limits limits, Handler handler) throws IOException {
     this.listener = listener;
     this.limits = limits;
     this.handler = handler;
+    // JDK 17 needs descriptors for its first close, and if it finds none can never close again.
+    SocketChannel.open().close();
     clients = new Clients(limits.memory());
     parse = stage("parse", IO_THREADS, client -> orClose(client, () -> parse(client)));
     handle =
@@ -91,17 +95,31 @@ public final class Pipeline implements AutoCloseable {
       orClose(
           connection,
           () -> {
+            for (int tries = 0; clients.count() >= limits.connections(); tries++) {
+              makeRoom(tries > 0);
+            }
             connection.open();
             parse.put(connection);
           });
+      acceptFailing = false;
     } catch (ClosedChannelException closing) {
       throw closing;
     } catch (IOException outOfDescriptors) {
-      LOG.warn(
-          "Cannot accept ({}); closing the longest idle clients", outOfDescriptors.getMessage());
-      awaitingInput.makeRoom();
-      Thread.sleep(ACCEPT_PAUSE_MILLIS);
+      if (!acceptFailing) {
+        LOG.warn("Cannot accept ({}); closing idle clients", outOfDescriptors.getMessage());
+      }
+      makeRoom(acceptFailing);
+      acceptFailing = true;
     }
+  }
+
+  /** A client that is owed no response loses least, so stalled downloads are the last resort. */
+  private void makeRoom(boolean lastResort) throws InterruptedException {
+    awaitingInput.makeRoom();
+    if (lastResort) {
+      awaitingRoom.makeRoom();
+    }
+    Thread.sleep(ACCEPT_PAUSE_MILLIS);
   }
 
   private void parse(Connection connection) throws IOException, InterruptedException {

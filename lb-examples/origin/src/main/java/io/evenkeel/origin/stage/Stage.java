@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Stage<T> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Stage.class);
+  private static final long RETRY_MILLIS = 200;
 
   /** What a stage does to an item. It may wait for room in the next stage. */
   @FunctionalInterface
@@ -40,6 +42,16 @@ public final class Stage<T> implements AutoCloseable {
   private boolean onItsWay;
 
   public Stage(String name, int capacity, int maxThreads, Duration threadIdle, Work<T> work) {
+    this(name, capacity, maxThreads, threadIdle, task -> new Thread(task, "origin-" + name), work);
+  }
+
+  Stage(
+      String name,
+      int capacity,
+      int maxThreads,
+      Duration threadIdle,
+      ThreadFactory threads,
+      Work<T> work) {
     this.name = name;
     this.capacity = capacity;
     this.work = work;
@@ -51,7 +63,7 @@ public final class Stage<T> implements AutoCloseable {
             threadIdle.toNanos(),
             NANOSECONDS,
             new SynchronousQueue<>(),
-            task -> new Thread(task, "origin-" + name),
+            threads,
             Stage::awaitReturningThread);
   }
 
@@ -66,14 +78,35 @@ public final class Stage<T> implements AutoCloseable {
         name, queue.size(), capacity, pool.getPoolSize(), busy, pool.getMaximumPoolSize());
   }
 
-  private void callThread() {
-    synchronized (this) {
-      if (onItsWay || busy == pool.getMaximumPoolSize() || queue.isEmpty()) {
+  private void callThread() throws InterruptedException {
+    while (needsThread()) {
+      try {
+        pool.execute(this::drain);
         return;
+      } catch (OutOfMemoryError noThread) {
+        // How the JDK reports the system's limit on threads, which scripts count against too.
+        if (canDoWithout()) {
+          return;
+        }
+        LOG.warn("The {} stage cannot start a thread: {}", name, noThread.getMessage());
+        Thread.sleep(RETRY_MILLIS);
       }
-      onItsWay = true;
     }
-    pool.execute(this::drain);
+  }
+
+  /** If so, the caller must send one. */
+  private synchronized boolean needsThread() {
+    if (onItsWay || busy == pool.getMaximumPoolSize() || queue.isEmpty()) {
+      return false;
+    }
+    onItsWay = true;
+    return true;
+  }
+
+  /** A busy thread empties the queue before it rests. */
+  private synchronized boolean canDoWithout() {
+    onItsWay = false;
+    return busy > 0;
   }
 
   private void drain() {
@@ -82,14 +115,16 @@ public final class Stage<T> implements AutoCloseable {
       busy++;
     }
     for (T item = next(); item != null; item = next()) {
-      callThread();
       try {
+        callThread();
         work.accept(item);
       } catch (InterruptedException closing) {
-        Thread.currentThread().interrupt();
+        LOG.debug("The {} stage was interrupted", name);
       } catch (RuntimeException | Error failure) {
         LOG.error("The {} stage failed", name, failure);
       }
+      // One item's interrupt must not fail the next. If it meant closing, next() knows.
+      Thread.interrupted();
     }
   }
 
