@@ -24,6 +24,11 @@
       <artifactId>lb-netty</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>lb-origin</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-tcnative-boringssl-static</artifactId>
     </dependency>

@@ -44,6 +44,7 @@ final class DemoCommand implements Callable<Integer> {
 
         Watch the balancing at http://%s/
         Ask for yourself with  curl http://%s/
+        The slow one's threads http://%s/-/stages
 
       Ctrl-C drains and stops.
 
@@ -57,9 +58,9 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-    try (DemoOrigin quick = new DemoOrigin("quick", ofMillis(20), timer);
-        DemoOrigin slow = new DemoOrigin("slow", ofMillis(400), timer);
-        DemoOrigin fickle = new DemoOrigin("fickle", ofMillis(20), timer)) {
+    try (DemoOrigin quick = new DemoOrigin("quick", ofMillis(20));
+        DemoOrigin slow = new DemoOrigin("slow", ofMillis(400));
+        DemoOrigin fickle = new DemoOrigin("fickle", ofMillis(20))) {
       timer.scheduleAtFixedRate(fickle::comeOrGo, 15, 15, SECONDS);
       String text =
           CONFIGURATION.formatted(port, quick.address(), slow.address(), fickle.address());
@@ -67,7 +68,7 @@ final class DemoCommand implements Callable<Integer> {
           () -> ConfigFile.parseYaml("demo", text),
           gateway -> {
             String address = gateway.addresses().get(0);
-            System.out.printf(INVITATION, TRAFFIC_MINUTES, gateway.adminAddress(), address);
+            System.out.printf(INVITATION, TRAFFIC_MINUTES, gateway.adminAddress(), address, slow.address());
             sendTraffic(address, timer);
           });
       return 0;

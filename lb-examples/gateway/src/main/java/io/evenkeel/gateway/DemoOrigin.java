@@ -1,27 +1,23 @@
 package io.evenkeel.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
+import io.evenkeel.origin.OriginServer;
+import io.evenkeel.origin.connection.Limits;
+import io.evenkeel.origin.http.Response;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.concurrent.ScheduledExecutorService;
 
-/** One of the demo's upstreams. */
+/** One of the demo's upstreams: the staged web server, with a handler that blocks for a while. */
 final class DemoOrigin implements AutoCloseable {
-  private final String name;
-  private final HttpServer server;
+  private final OriginServer server;
   private volatile boolean away;
 
-  DemoOrigin(String name, Duration delay, ScheduledExecutorService timer) throws IOException {
-    this.name = name;
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    server.createContext(
-        "/", call -> timer.schedule(() -> answer(call), delay.toMillis(), MILLISECONDS));
-    server.start();
+  DemoOrigin(String name, Duration delay) throws IOException {
+    server =
+        OriginServer.start(
+            new InetSocketAddress("127.0.0.1", 0),
+            Limits.DEFAULT,
+            (request, endpoints) -> answer(name, delay));
   }
 
   /** While it is away it hangs up on every request. */
@@ -30,23 +26,19 @@ final class DemoOrigin implements AutoCloseable {
   }
 
   String address() {
-    return "127.0.0.1:" + server.getAddress().getPort();
+    return "127.0.0.1:" + server.address().getPort();
   }
 
-  private boolean answer(HttpExchange call) throws IOException {
-    try (call) {
-      if (!away) {
-        byte[] body = ("Hello from the " + name + " origin\n").getBytes(UTF_8);
-        boolean head = call.getRequestMethod().equals("HEAD");
-        call.sendResponseHeaders(200, head ? -1 : body.length);
-        call.getResponseBody().write(body, 0, head ? 0 : body.length);
-      }
-      return !away;
+  private Response answer(String name, Duration delay) throws IOException, InterruptedException {
+    Thread.sleep(delay.toMillis());
+    if (away) {
+      throw new IOException("The " + name + " origin is away");
     }
+    return Response.text(200, "Hello from the " + name + " origin\n");
   }
 
   @Override
   public void close() {
-    server.stop(0);
+    server.close();
   }
 }

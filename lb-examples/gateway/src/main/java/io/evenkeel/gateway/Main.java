@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
     name = "lb-gateway",
     description = "A TCP and HTTP load balancer.",
     versionProvider = Main.Version.class,
-    subcommands = {DemoCommand.class, SimulateCommand.class},
+    subcommands = {DemoCommand.class, OriginSubcommand.class, SimulateCommand.class},
     sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class Main implements Callable<Integer> {

@@ -98,6 +98,36 @@ class GatewayIT {
         .hasSize(3)
         .allMatch(body -> body.startsWith("Hello from"));
     eventually(() -> assertThat(demo.output()).contains("Transport nio", "curl http://127.0.0.1:"));
+    assertThat(rig.connect(demo.port(":(\\d+)/-/stages")).ask("GET /-/stages").body)
+        .containsPattern("\"handle\": .*\"threads\": [1-9]");
+  }
+
+  @Test
+  void theOriginCommandServesAFolderBehindAGatewayWithWarmConnections() throws IOException {
+    Path root = Files.createDirectory(folder.resolve("www"));
+    Files.writeString(root.resolve("home.html"), "at home");
+    int port =
+        rig.own(Child.gateway(folder, "origin", "--port", "0", "--root", "www", "--handlers", "1"))
+            .listenerPort();
+    Child gateway =
+        gateway(
+            "gateway.yaml",
+            """
+            listeners: [{bind: "127.0.0.1:0", pool: app}]
+            pools: {app: {upstreams: ["127.0.0.1:%d"], warm-connections: 20}}
+            """
+                .formatted(port));
+    Wire direct = rig.connect(port);
+    eventually(() -> assertThat(direct.ask("GET /-/stages").body).contains("\"connections\": 21,"));
+    assertThat(rig.connect(gateway.listenerPort()).ask("GET /").body).isEqualTo("at home");
+  }
+
+  @Test
+  void theOriginCommandRefusesTheGatewaysFlags() throws IOException {
+    Child origin =
+        rig.own(Child.gateway(folder, "origin", "--port", "0", "--root", ".", "--threads", "8"));
+    assertThat(origin.exitCode()).isEqualTo(2);
+    assertThat(origin.output()).startsWith("--threads does not apply to origin");
   }
 
   @Test
