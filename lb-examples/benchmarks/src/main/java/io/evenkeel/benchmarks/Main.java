@@ -1,6 +1,7 @@
 package io.evenkeel.benchmarks;
 
 import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.origin.OriginCommand;
 import io.evenkeel.benchmarks.overload.OverloadCommand;
 import io.evenkeel.benchmarks.pool.PoolCommand;
 import io.evenkeel.benchmarks.proxies.ProxiesCommand;
@@ -18,6 +19,7 @@ import picocli.CommandLine.ScopeType;
       ProxiesCommand.class,
       PoolCommand.class,
       SoakCommand.class,
+      OriginCommand.class,
       OverloadCommand.class
     })
 public final class Main {

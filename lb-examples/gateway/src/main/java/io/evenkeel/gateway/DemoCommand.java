@@ -68,7 +68,8 @@ final class DemoCommand implements Callable<Integer> {
           () -> ConfigFile.parseYaml("demo", text),
           gateway -> {
             String address = gateway.addresses().get(0);
-            System.out.printf(INVITATION, TRAFFIC_MINUTES, gateway.adminAddress(), address, slow.address());
+            System.out.printf(
+                INVITATION, TRAFFIC_MINUTES, gateway.adminAddress(), address, slow.address());
             sendTraffic(address, timer);
           });
       return 0;
