@@ -11,7 +11,11 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The origin's own command line, among the flags that every subcommand inherits. */
-@Command(name = "origin", showDefaultValues = true, sortOptions = false)
+@Command(
+    name = "origin",
+    footer = "--threads, --workers and --transport are the gateway's, and are refused here.",
+    showDefaultValues = true,
+    sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class OriginSubcommand implements Callable<Integer> {
   /** Ignoring these would mislead: one might take --threads for the size of a pool. */

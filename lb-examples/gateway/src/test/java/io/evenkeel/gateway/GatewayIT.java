@@ -17,7 +17,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -92,11 +94,16 @@ class GatewayIT {
   @Test
   void theDemoSpreadsRequestsOverThreeOrigins() throws IOException {
     Child demo = rig.own(Child.gateway(folder, "demo", "--port", "0", "--transport", "nio"));
-    Wire client = rig.connect(demo.listenerPort());
+    // Several at once: a lone client finds the slow origin idle again after each answer from it.
+    List<Wire> clients = Stream.generate(() -> rig.connect(demo.listenerPort())).limit(9).toList();
     eventually(() -> assertThat(admin(demo, "/ready").status()).isEqualTo(200));
-    assertThat(Stream.generate(() -> client.ask("GET /").body).limit(60).distinct().limit(3))
-        .hasSize(3)
-        .allMatch(body -> body.startsWith("Hello from"));
+    Set<String> bodies = new HashSet<>();
+    eventually(
+        () -> {
+          clients.forEach(client -> client.send(request("GET /")));
+          clients.forEach(client -> bodies.add(client.message().body));
+          assertThat(bodies).hasSize(3).allMatch(body -> body.startsWith("Hello from"));
+        });
     eventually(() -> assertThat(demo.output()).contains("Transport nio", "curl http://127.0.0.1:"));
     assertThat(rig.connect(demo.port(":(\\d+)/-/stages")).ask("GET /-/stages").body)
         .containsPattern("\"handle\": .*\"threads\": [1-9]");
