@@ -6,12 +6,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
-import io.evenkeel.origin.Client.Answer;
 import io.evenkeel.origin.connection.Limits;
 import io.evenkeel.origin.http.Handler;
 import io.evenkeel.origin.http.Response;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -123,23 +123,23 @@ class ConnectionsTest {
 
   @Test
   void largeMessagesShareABoundThatSparesSmallOnes() throws IOException {
-    rig.serve(Limits.DEFAULT.withSizes(1 << 20, 300_000), ECHO);
+    CountDownLatch gate = new CountDownLatch(1);
+    rig.serve(
+        Limits.DEFAULT.withSizes(1 << 20, 300_000),
+        (request, endpoints) -> {
+          if (request.target().query().equals("wait")) {
+            gate.await();
+          }
+          return ECHO.handle(request, endpoints);
+        });
     String large = "x".repeat(200_000);
-    Client client = rig.connect();
-    for (int i = 0; i < 3; i++) {
-      assertThat(client.post("/", large).body()).isEqualTo(large);
-    }
+    Client holder = rig.connect().send(request("POST /?wait", "Content-Length: 200000") + large);
+    eventually(() -> assertThat(rig.stage("handle").busy()).isOne());
+    assertThat(rig.connect().post("/", large).status()).isEqualTo(503);
+    assertThat(rig.connect().post("/", "small").body()).isEqualTo("small");
 
-    // Either fits alone, so exactly one is refused, and that makes room for the other.
-    List<Client> rivals = rig.crowd(2, request("POST /", "Content-Length: 200001") + large);
-    eventually(
-        () ->
-            assertThat(rivals.get(0).input.available() + rivals.get(1).input.available())
-                .isPositive());
-    Client refused = rivals.remove(rivals.get(0).input.available() > 0 ? 0 : 1);
-    Answer refusal = refused.answer();
-    assertThat(refusal.status()).isEqualTo(503);
-    assertThat(client.post("/", "small").body()).isEqualTo("small");
-    assertThat(rivals.get(0).send("x").answer().status()).isEqualTo(200);
+    gate.countDown();
+    assertThat(holder.answer().body()).isEqualTo(large);
+    eventually(() -> assertThat(rig.connect().post("/", large).status()).isEqualTo(200));
   }
 }

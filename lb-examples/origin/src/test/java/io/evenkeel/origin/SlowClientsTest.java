@@ -3,7 +3,7 @@ package io.evenkeel.origin;
 import static io.evenkeel.origin.Client.request;
 import static io.evenkeel.origin.Waits.eventually;
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SlowClientsTest {
   private static final Duration NEVER = ofHours(1);
-  private static final Duration SOON = ofMillis(200);
+  private static final Duration SOON = ofSeconds(1);
 
   @RegisterExtension final Rig rig = new Rig();
   @TempDir Path root;
