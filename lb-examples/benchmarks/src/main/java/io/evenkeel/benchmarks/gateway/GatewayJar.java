@@ -31,6 +31,33 @@ public final class GatewayJar {
       description = "The gateway's transport: auto (default), epoll, io_uring or nio.")
   String transport = "auto";
 
+  public GatewayJar withJar(Path other) {
+    GatewayJar copy = copy();
+    copy.jar = other;
+    return copy;
+  }
+
+  public GatewayJar withTransport(String other) {
+    GatewayJar copy = copy();
+    copy.transport = other;
+    return copy;
+  }
+
+  /** These come after the flags that it has, and so win. */
+  public GatewayJar withJvmFlags(List<String> more) {
+    GatewayJar copy = copy();
+    copy.jvmFlags.addAll(more);
+    return copy;
+  }
+
+  private GatewayJar copy() {
+    GatewayJar copy = new GatewayJar();
+    copy.jar = jar;
+    copy.jvmFlags.addAll(jvmFlags);
+    copy.transport = transport;
+    return copy;
+  }
+
   /** The user's JVM flags come after the benchmark's own, and so win. */
   public List<String> command(List<String> ownFlags, Path configuration, int threads) {
     List<String> command = new ArrayList<>(List.of(Jdk.tool("java")));

@@ -59,11 +59,30 @@ public final class Child implements AutoCloseable {
     return output();
   }
 
-  /** The CPU time used so far by the process and its descendants. */
-  public CpuSnapshot cpu() throws IOException {
+  /** Work that is given to a process. */
+  public interface Load {
+    /** Returns the number of requests that were answered. */
+    long apply() throws IOException, InterruptedException;
+  }
+
+  /** The microseconds of CPU time that the process and its descendants spend on each request. */
+  public double microsEach(Load load) throws IOException, InterruptedException {
+    CpuSnapshot before = cpu();
+    long requests = load.apply();
+    return cpu().nanosSince(before) / 1e3 / requests;
+  }
+
+  private CpuSnapshot cpu() throws IOException {
     CpuSnapshot snapshot = CpuReader.read(tree());
     requireAlive();
     return snapshot;
+  }
+
+  /** The most memory that the process has had resident. */
+  public long peakResidentBytes() throws IOException {
+    requireAlive();
+    String kib = ProcFile.field("/proc/" + pid() + "/status", "VmHWM").orElseThrow();
+    return 1024 * Long.parseLong(kib.replace(" kB", ""));
   }
 
   public long pid() {

@@ -6,6 +6,11 @@ import java.io.IOException;
 public final class Hardware {
   private Hardware() {}
 
+  /** What a section of the manual ends with. */
+  public static String conditions(String versions) throws IOException {
+    return "- Versions: %s\n- Hardware: %s\n".formatted(versions, describe());
+  }
+
   public static String describe() throws IOException {
     String architecture = System.getProperty("os.arch");
     return "%s, %d cores, Linux %s (%s)"

@@ -1,35 +1,32 @@
 package io.evenkeel.benchmarks.proxies;
 
+import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.report.Cells;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
-/** Takes proxies through a workload: start, warm-up, then rounds in turn. */
-record Comparison(Rig rig, int rounds, PrintWriter progress) {
-  Result run(Workload workload, List<Contender> contenders)
-      throws IOException, InterruptedException {
-    progress.printf("%s: starting%n", workload.name());
-    List<RunningProxy> proxies = new ArrayList<>();
-    try (Origins origins = Origins.start(rig, workload.bodyBytes())) {
-      try {
-        for (Contender contender : contenders) {
-          proxies.add(RunningProxy.start(rig, workload, contender, origins));
-        }
-        for (RunningProxy proxy : proxies) {
-          warmUp(proxy);
-        }
-        Result result = measure(workload, proxies);
-        origins.requireAlive();
-        return result;
-      } finally {
-        proxies.forEach(proxy -> proxy.process().close());
-      }
+/** Takes trials through their warm-up, and then through rounds in turn. */
+record Comparison(int rounds, PrintWriter progress) {
+  Result run(String title, List<Trial> trials) throws IOException, InterruptedException {
+    for (Trial trial : trials) {
+      warmUp(title, trial);
     }
+    Map<String, List<Double>> micros = new LinkedHashMap<>();
+    for (int round = 0; round < rounds; round++) {
+      StringBuilder figures = new StringBuilder();
+      for (Trial trial : orderIn(round, trials)) {
+        double figure = measure(title, trial);
+        micros.computeIfAbsent(trial.name(), unused -> new ArrayList<>()).add(figure);
+        figures.append(describe(trial, figure));
+      }
+      progress.printf("%s: round %d/%d%s%n", title, round + 1, rounds, figures);
+    }
+    return new Result(micros);
   }
 
   /** The order for a round. It rotates, so that no proxy always goes first. */
@@ -40,33 +37,22 @@ record Comparison(Rig rig, int rounds, PrintWriter progress) {
   }
 
   /** In rounds like the measured ones, so that the JIT also sees connections open and close. */
-  private void warmUp(RunningProxy proxy) throws IOException, InterruptedException {
-    int seconds = proxy.contender().warmUpSeconds();
-    for (int second = 1; second <= seconds; second++) {
-      progress.printf(
-          Locale.ROOT,
-          "%s: warm-up %d/%d  %s %.1f us%n",
-          proxy.workload().name(),
-          second,
-          seconds,
-          proxy.contender().name(),
-          proxy.measureRound());
+  void warmUp(String title, Trial trial) throws IOException, InterruptedException {
+    for (int round = 1; round <= trial.warmUpRounds(); round++) {
+      String figure = describe(trial, measure(title, trial));
+      progress.printf("%s: warm-up %d/%d%s%n", title, round, trial.warmUpRounds(), figure);
     }
   }
 
-  private Result measure(Workload workload, List<RunningProxy> proxies)
-      throws IOException, InterruptedException {
-    Map<String, List<Double>> micros = new LinkedHashMap<>();
-    for (int round = 0; round < rounds; round++) {
-      StringBuilder figures = new StringBuilder();
-      for (RunningProxy proxy : orderIn(round, proxies)) {
-        String name = proxy.contender().name();
-        double cost = proxy.measureRound();
-        micros.computeIfAbsent(name, unused -> new ArrayList<>()).add(cost);
-        figures.append(String.format(Locale.ROOT, "  %s %.1f us", name, cost));
-      }
-      progress.printf("%s: round %d/%d%s%n", workload.name(), round + 1, rounds, figures);
+  private static double measure(String title, Trial trial) throws InterruptedException {
+    try {
+      return trial.round().measure();
+    } catch (BenchmarkException | IOException e) {
+      throw new BenchmarkException(trial.name() + " on " + title + ": " + e.getMessage(), e);
     }
-    return new Result(workload.name(), micros);
+  }
+
+  private static String describe(Trial trial, double micros) {
+    return "  " + trial.name() + " " + Cells.number(micros, 1) + " us";
   }
 }

@@ -6,10 +6,15 @@ import io.evenkeel.benchmarks.machine.Sandbox;
 import java.io.IOException;
 import java.util.List;
 
-/** A proxy to measure. Each runs one thread, picks by least connections, and logs no requests. */
+/** A proxy to measure. Each runs one thread and logs no requests. */
 interface Contender {
   /** Its name on the command line and in the table. */
   String name();
+
+  /** The name under which workloads list it. Variants of one proxy share it. */
+  default String kind() {
+    return name();
+  }
 
   /** The installed programs that it needs. */
   List<Program> programs();

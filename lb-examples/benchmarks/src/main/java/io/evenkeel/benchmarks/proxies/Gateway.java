@@ -9,34 +9,36 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-/** Evenkeel's gateway with its default settings, and the options that say how to run it. */
-final class Gateway implements Contender {
+/**
+ * Evenkeel's gateway with its default settings.
+ *
+ * @param routing the listener's one line of YAML that leads to the pool {@code origins}
+ */
+record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing)
+    implements Contender {
   static final String NAME = "gateway";
 
-  @Mixin GatewayJar jar = new GatewayJar();
+  Gateway(String name, GatewayJar jar, int warmUpSeconds) {
+    this(name, jar, warmUpSeconds, "pool: origins");
+  }
 
-  @Option(
-      names = "--warm-up",
-      paramLabel = "SECONDS",
-      description = "Load given to the gateway's JIT first (default: ${DEFAULT-VALUE}).")
-  int warmUpSeconds = 30;
+  Gateway withRouting(String routing) {
+    return new Gateway(name, jar, warmUpSeconds, routing);
+  }
+
+  Gateway withJvmFlags(List<String> flags) {
+    return new Gateway(name, jar.withJvmFlags(flags), warmUpSeconds, routing);
+  }
 
   @Override
-  public String name() {
+  public String kind() {
     return NAME;
   }
 
   @Override
   public List<Program> programs() {
     return List.of();
-  }
-
-  @Override
-  public int warmUpSeconds() {
-    return warmUpSeconds;
   }
 
   @Override
@@ -47,13 +49,14 @@ final class Gateway implements Contender {
   @Override
   public Child start(Rig rig, Workload workload, String address, List<String> origins)
       throws IOException, InterruptedException {
+    // Without an admin listener the gateway would keep no meters.
     String admin = rig.loopback().freeAddress();
     String configuration =
         """
         listeners:
           - bind: %s
             protocol: %s
-            pool: origins
+            %s
             %s
         pools:
           origins:
@@ -64,11 +67,12 @@ final class Gateway implements Contender {
             .formatted(
                 address,
                 workload.protocol() == Workload.Protocol.TCP ? "tcp" : "http",
+                routing,
                 workload.usesTls() ? tls(rig.certificate()) : "",
                 String.join("\", \"", origins),
                 admin);
     Path file = rig.sandbox().write("gateway.yaml", configuration);
-    Child process = rig.startMeasured(NAME, jar.command(List.of(), file, 1));
+    Child process = rig.startMeasured(name, jar.command(List.of(), file, 1));
     process.awaitAnswer(URI.create("http://" + admin + "/ready"));
     return process;
   }

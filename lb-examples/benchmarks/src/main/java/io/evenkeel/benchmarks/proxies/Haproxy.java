@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** HAProxy, against which every ratio is taken. */
+/** HAProxy, in HTTP or TCP mode. */
 final class Haproxy implements Contender {
   static final String NAME = "haproxy";
 

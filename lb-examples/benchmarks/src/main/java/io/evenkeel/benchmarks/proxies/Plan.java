@@ -18,11 +18,11 @@ record Plan(Map<Workload, List<Contender>> contendersByWorkload) {
    * @throws IllegalArgumentException if the names are unknown or do not go together
    */
   static Plan of(List<String> workloadNames, List<String> proxyNames, List<Contender> known) {
-    List<Contender> chosen = select("proxy", proxyNames, known, Contender::name);
+    List<Contender> chosen = select("proxy", proxyNames, known, Contender::kind);
     Map<Workload, List<Contender>> plan = new LinkedHashMap<>();
     for (Workload workload : select("workload", workloadNames, Workload.ALL, Workload::name)) {
       List<Contender> contenders =
-          chosen.stream().filter(proxy -> workload.proxies().contains(proxy.name())).toList();
+          chosen.stream().filter(proxy -> workload.proxies().contains(proxy.kind())).toList();
       if (!contenders.isEmpty()) {
         plan.put(workload, contenders);
       } else if (!workloadNames.isEmpty()) {
@@ -58,7 +58,7 @@ record Plan(Map<Workload, List<Contender>> contendersByWorkload) {
 
   private static <T> List<T> select(
       String kind, List<String> names, List<T> known, Function<T, String> nameOf) {
-    List<String> knownNames = known.stream().map(nameOf).toList();
+    List<String> knownNames = known.stream().map(nameOf).distinct().toList();
     for (String name : names) {
       if (!knownNames.contains(name)) {
         throw new IllegalArgumentException(

@@ -3,7 +3,6 @@ package io.evenkeel.benchmarks.proxies;
 import io.evenkeel.benchmarks.load.LoadGenerator;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.machine.Child;
-import io.evenkeel.benchmarks.machine.CpuSnapshot;
 import io.evenkeel.benchmarks.tls.Tls;
 import java.io.IOException;
 import java.net.URI;
@@ -32,24 +31,21 @@ record RunningProxy(Rig rig, Workload workload, Contender contender, Child proce
     return new RunningProxy(rig, workload, contender, process, url);
   }
 
-  /** Loads the proxy for one round, and returns its microseconds of CPU time per request. */
-  double measureRound() throws IOException, InterruptedException {
+  /** Its CPU time per request under the workload's load generator. */
+  Trial cost() {
+    return new Trial(
+        contender.name(), contender.warmUpSeconds(), () -> process.microsEach(this::load));
+  }
+
+  /** Loads the proxy for one round, and returns how many requests it answered. */
+  long load() throws IOException, InterruptedException {
     LoadGenerator load = workload.load();
     List<String> command = load.command(url, ROUND);
     if (workload.usesTls()) {
       command = Tls.restrict(rig.sandbox(), command);
     }
-    CpuSnapshot before = process.cpu();
-    String output;
     try (Child generator = rig.startOnLoadCore(load.program().name(), command)) {
-      output = generator.awaitOutput(ROUND_LIMIT);
-    }
-    long nanos = process.cpu().nanosSince(before);
-    try {
-      return nanos / 1e3 / load.answeredRequests(output);
-    } catch (BenchmarkException e) {
-      throw new BenchmarkException(
-          contender.name() + " on " + workload.name() + ": " + e.getMessage(), e);
+      return load.answeredRequests(generator.awaitOutput(ROUND_LIMIT));
     }
   }
 }

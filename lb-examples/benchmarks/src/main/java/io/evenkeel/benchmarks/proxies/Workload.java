@@ -4,10 +4,17 @@ import io.evenkeel.benchmarks.load.H2load;
 import io.evenkeel.benchmarks.load.LoadGenerator;
 import io.evenkeel.benchmarks.load.Wrk;
 import java.util.List;
+import java.util.OptionalDouble;
 
 /** One kind of traffic, and the names of the proxies that are compared on it. */
 record Workload(
-    String name, Protocol protocol, int bodyBytes, LoadGenerator load, List<String> proxies) {
+    String name,
+    String title,
+    Protocol protocol,
+    int bodyBytes,
+    LoadGenerator load,
+    List<String> proxies,
+    Targets targets) {
   /** What the proxy understands of the traffic. */
   enum Protocol {
     HTTP,
@@ -16,24 +23,83 @@ record Workload(
     TCP
   }
 
+  /** The most that the gateway must, and should, cost beside the better of HAProxy and nginx. */
+  record Targets(OptionalDouble must, OptionalDouble aim) {
+    static final Targets NONE = new Targets(OptionalDouble.empty(), OptionalDouble.empty());
+
+    static Targets of(double must, double aim) {
+      return new Targets(OptionalDouble.of(must), OptionalDouble.of(aim));
+    }
+
+    static Targets aimOnly(double aim) {
+      return new Targets(OptionalDouble.empty(), OptionalDouble.of(aim));
+    }
+  }
+
+  static final int CONNECTIONS = 64;
+
   private static final int SMALL = 1024;
   private static final int LARGE = 256 * 1024;
-  private static final List<String> EVERY_PROXY =
+  private static final List<String> TCP_PROXIES = List.of(Haproxy.NAME, Gateway.NAME);
+  private static final List<String> TLS_PROXIES =
       List.of(Haproxy.NAME, NginxProxy.NAME, Gateway.NAME);
+  private static final List<String> EVERY_PROXY =
+      List.of(Haproxy.NAME, NginxProxy.NAME, VertxProxy.NAME, Gateway.NAME);
+  private static final Wrk KEEP_ALIVE = Wrk.keepingAlive(CONNECTIONS);
+
+  static final Workload HTTP =
+      new Workload(
+          "http",
+          "HTTP/1.1, 1 KiB",
+          Protocol.HTTP,
+          SMALL,
+          KEEP_ALIVE,
+          EVERY_PROXY,
+          Targets.of(0.95, 0.85));
 
   static final List<Workload> ALL =
       List.of(
-          new Workload("http", Protocol.HTTP, SMALL, Wrk.keepingAlive(64), EVERY_PROXY),
+          HTTP,
+          new Workload(
+              "large",
+              "HTTP/1.1, 256 KiB",
+              Protocol.HTTP,
+              LARGE,
+              KEEP_ALIVE,
+              EVERY_PROXY,
+              Targets.of(1.1, 0.95)),
           new Workload(
               "tcp",
+              "TCP relay",
               Protocol.TCP,
               SMALL,
-              Wrk.keepingAlive(64),
-              List.of(Haproxy.NAME, Gateway.NAME)),
-          new Workload("tls", Protocol.HTTPS, SMALL, Wrk.keepingAlive(64), EVERY_PROXY),
-          new Workload("tls-h2", Protocol.HTTPS, SMALL, new H2load(8, 8), EVERY_PROXY),
-          new Workload("large", Protocol.HTTP, LARGE, Wrk.keepingAlive(64), EVERY_PROXY),
-          new Workload("connect", Protocol.HTTP, SMALL, Wrk.reconnecting(64), EVERY_PROXY));
+              KEEP_ALIVE,
+              TCP_PROXIES,
+              Targets.of(1.05, 0.95)),
+          new Workload(
+              "connect",
+              "a connection per request",
+              Protocol.HTTP,
+              SMALL,
+              Wrk.reconnecting(CONNECTIONS),
+              EVERY_PROXY,
+              Targets.aimOnly(1)),
+          new Workload(
+              "tls-h2",
+              "TLS and HTTP/2 in",
+              Protocol.HTTPS,
+              SMALL,
+              new H2load(8, 8),
+              TLS_PROXIES,
+              Targets.aimOnly(1)),
+          new Workload(
+              "tls",
+              "TLS and HTTP/1.1 in",
+              Protocol.HTTPS,
+              SMALL,
+              KEEP_ALIVE,
+              TLS_PROXIES,
+              Targets.NONE));
 
   boolean usesTls() {
     return protocol == Protocol.HTTPS;

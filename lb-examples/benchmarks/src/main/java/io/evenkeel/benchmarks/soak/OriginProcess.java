@@ -1,18 +1,13 @@
 package io.evenkeel.benchmarks.soak;
 
-import static java.util.stream.Collectors.joining;
-
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Jdk;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.soak.origin.OriginServer;
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** An origin that can be killed and started again at the same address. */
 final class OriginProcess {
@@ -27,13 +22,11 @@ final class OriginProcess {
 
   void start() throws IOException, InterruptedException {
     URI health = URI.create("http://" + address + OriginServer.HEALTH_PATH);
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            .map(entry -> Path.of(entry).toAbsolutePath().toString())
-            .collect(joining(File.pathSeparator));
-    List<String> command = new ArrayList<>(List.of(Jdk.tool("java"), "-cp", classPath));
-    command.addAll(List.of("-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
-    command.addAll(List.of(OriginServer.class.getName(), Integer.toString(health.getPort())));
+    List<String> command =
+        Jdk.command(
+            List.of("-Xmx64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"),
+            OriginServer.class,
+            List.of(Integer.toString(health.getPort())));
     lives.add(sandbox.start("origin", command));
     process().awaitAnswer(health);
   }

@@ -1,4 +1,4 @@
-package io.evenkeel.benchmarks.proxies;
+package io.evenkeel.benchmarks.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,10 +1,10 @@
-package io.evenkeel.benchmarks.proxies;
+package io.evenkeel.benchmarks.report;
 
 import java.util.List;
 
 /** The median of some figures, and the range that holds the middle half of them. */
-record Quartiles(double lower, double median, double upper) {
-  static Quartiles of(List<Double> figures) {
+public record Quartiles(double lower, double median, double upper) {
+  public static Quartiles of(List<Double> figures) {
     if (figures.isEmpty()) {
       throw new IllegalArgumentException("no figures");
     }

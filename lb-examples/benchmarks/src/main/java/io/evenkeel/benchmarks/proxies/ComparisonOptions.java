@@ -1,0 +1,66 @@
+package io.evenkeel.benchmarks.proxies;
+
+import io.evenkeel.benchmarks.gateway.GatewayJar;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say which gateways to measure, and for how long. */
+public final class ComparisonOptions {
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "Rounds for each proxy (default: ${DEFAULT-VALUE}).")
+  int rounds = 15;
+
+  @Option(
+      names = "--warm-up",
+      paramLabel = "SECONDS",
+      description = "Load given to each JVM's JIT first (default: ${DEFAULT-VALUE}).")
+  int warmUpSeconds = 20;
+
+  @Mixin GatewayJar jar = new GatewayJar();
+
+  @Option(
+      names = "--also-transport",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Measure the gateway on these transports too, as gateway-NAME.")
+  List<String> otherTransports = new ArrayList<>();
+
+  @Option(
+      names = "--also-jar",
+      paramLabel = "FILE",
+      description = "Measure this gateway too, as gateway-jar2 and so on. May be repeated.")
+  List<Path> otherJars = new ArrayList<>();
+
+  @Option(
+      names = "--also-jvm-flags",
+      paramLabel = "FLAGS",
+      description =
+          "Measure the gateway with these space-separated flags too, as gateway-flags2 and so on. May be repeated.")
+  List<String> otherJvmFlags = new ArrayList<>();
+
+  /** The gateway, and then each variant, which differs from it in one thing. */
+  List<Gateway> gateways() {
+    List<Gateway> gateways = new ArrayList<>();
+    gateways.add(new Gateway(Gateway.NAME, jar, warmUpSeconds));
+    for (String transport : otherTransports.stream().distinct().toList()) {
+      gateways.add(variant(transport, jar.withTransport(transport)));
+    }
+    for (int i = 0; i < otherJars.size(); i++) {
+      gateways.add(variant("jar" + (i + 2), jar.withJar(otherJars.get(i))));
+    }
+    for (int i = 0; i < otherJvmFlags.size(); i++) {
+      List<String> flags = List.of(otherJvmFlags.get(i).strip().split(" +", -1));
+      gateways.add(variant("flags" + (i + 2), jar.withJvmFlags(flags)));
+    }
+    return gateways;
+  }
+
+  private Gateway variant(String suffix, GatewayJar changed) {
+    return new Gateway(Gateway.NAME + "-" + suffix, changed, warmUpSeconds);
+  }
+}

@@ -1,0 +1,88 @@
+package io.evenkeel.benchmarks.proxies;
+
+import io.evenkeel.benchmarks.report.Cells;
+import io.evenkeel.benchmarks.report.Quartiles;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Collectors;
+
+/** CPU time per request beside its targets: a row for each workload and gateway. */
+final class CostTable {
+  private static final String ABSENT = "-";
+
+  /** The peers that targets are set against. Vert.x is shown, but sets none. */
+  private static final List<String> RIVALS = List.of(Haproxy.NAME, NginxProxy.NAME);
+
+  private final List<String> gateways;
+  private final Map<Workload, String> rows = new HashMap<>();
+
+  CostTable(List<String> gateways) {
+    this.gateways = gateways;
+  }
+
+  /** Takes over the rows of a table that was rendered before, and says whether there were any. */
+  boolean keepRowsOf(String rendered) {
+    for (Workload workload : Workload.ALL) {
+      rendered
+          .lines()
+          .filter(line -> line.startsWith("| " + key(workload)))
+          .forEach(line -> rows.merge(workload, line + "\n", String::concat));
+    }
+    return !rows.isEmpty();
+  }
+
+  void put(Workload workload, Result result) {
+    rows.put(
+        workload,
+        gateways.stream().map(name -> row(workload, result, name)).collect(Collectors.joining()));
+  }
+
+  String render() {
+    List<String> titles =
+        new ArrayList<>(List.of("Work", "HAProxy, µs", "nginx, µs", "Vert.x, µs", "Evenkeel, µs"));
+    titles.addAll(List.of("Ratio to the better of HAProxy and nginx", "Target", "Aim"));
+    if (gateways.size() > 1) {
+      titles.add("Ratio to the first gateway");
+    }
+    return Cells.heading(titles)
+        + Workload.ALL.stream()
+            .map(workload -> rows.getOrDefault(workload, ""))
+            .collect(Collectors.joining());
+  }
+
+  private String row(Workload workload, Result result, String gateway) {
+    boolean first = gateway.equals(Gateway.NAME);
+    List<String> cells = new ArrayList<>();
+    cells.add(key(workload) + (first ? workload.title() : gateway));
+    for (String proxy : List.of(Haproxy.NAME, NginxProxy.NAME, VertxProxy.NAME, gateway)) {
+      cells.add(result.has(proxy) ? Cells.number(result.micros(proxy).median(), 1) : ABSENT);
+    }
+    Optional<Quartiles> ratio =
+        result
+            .bestOf(RIVALS)
+            .filter(unused -> result.has(gateway))
+            .map(rival -> result.ratio(gateway, rival));
+    cells.add(ratio.map(Cells::ratio).orElse(ABSENT));
+    cells.add(judge(ratio, workload.targets().must()));
+    cells.add(judge(ratio, workload.targets().aim()));
+    if (gateways.size() > 1) {
+      boolean comparable = !first && result.has(gateway);
+      cells.add(comparable ? Cells.ratio(result.ratio(gateway, Gateway.NAME)) : ABSENT);
+    }
+    return Cells.row(cells);
+  }
+
+  private static String key(Workload workload) {
+    return "`" + workload.name() + "`: ";
+  }
+
+  private static String judge(Optional<Quartiles> ratio, OptionalDouble limit) {
+    return ratio.isPresent() && limit.isPresent()
+        ? Cells.atMost(limit.getAsDouble(), ratio.get().median())
+        : ABSENT;
+  }
+}

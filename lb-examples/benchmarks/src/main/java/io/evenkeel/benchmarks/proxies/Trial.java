@@ -1,0 +1,11 @@
+package io.evenkeel.benchmarks.proxies;
+
+import java.io.IOException;
+
+/** One side of a comparison. */
+record Trial(String name, int warmUpRounds, Round round) {
+  interface Round {
+    /** Applies some load, and returns a figure in microseconds. */
+    double measure() throws IOException, InterruptedException;
+  }
+}
