@@ -1,9 +1,14 @@
 package io.evenkeel.benchmarks;
 
+import io.evenkeel.benchmarks.iomodels.IoModelsCommand;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.overload.OverloadCommand;
 import io.evenkeel.benchmarks.pool.PoolCommand;
+import io.evenkeel.benchmarks.proxies.ConnectionsCommand;
+import io.evenkeel.benchmarks.proxies.LatencyCommand;
+import io.evenkeel.benchmarks.proxies.MemoryCommand;
 import io.evenkeel.benchmarks.proxies.ProxiesCommand;
+import io.evenkeel.benchmarks.proxies.RoutesCommand;
 import io.evenkeel.benchmarks.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,7 +20,13 @@ import picocli.CommandLine.ScopeType;
     name = "lb-benchmarks",
     description = "Measures Evenkeel.",
     subcommands = {
+      AllCommand.class,
       ProxiesCommand.class,
+      LatencyCommand.class,
+      MemoryCommand.class,
+      ConnectionsCommand.class,
+      RoutesCommand.class,
+      IoModelsCommand.class,
       PoolCommand.class,
       SoakCommand.class,
       OverloadCommand.class

@@ -78,7 +78,8 @@ public final class GatewayJar {
             flags);
   }
 
-  private String existingJar() {
+  /** The absolute path of the jar, which is refused if it is not there. */
+  public String existingJar() {
     if (!Files.isRegularFile(jar)) {
       throw new BenchmarkException(
           "No gateway at " + jar + ". Build it with `mvn package`, or name it with --jar.");

@@ -3,7 +3,7 @@ package io.evenkeel.benchmarks.load;
 import java.util.List;
 
 /** What every load generator sends. */
-final class RequestFields {
+public final class RequestFields {
   /** With the host, five fields: a bare request would flatter a slow parser. */
   private static final List<String> FIELDS =
       List.of(
@@ -13,6 +13,10 @@ final class RequestFields {
           "Accept-Language: en-US,en;q=0.9");
 
   private RequestFields() {}
+
+  public static String asLines() {
+    return String.join("\r\n", FIELDS) + "\r\n";
+  }
 
   static List<String> asArguments() {
     return FIELDS.stream().flatMap(field -> List.of("-H", field).stream()).toList();

@@ -51,6 +51,26 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  /** Waits until it has printed a whole line with one of these beginnings, and returns that. */
+  public String awaitLine(String... beginnings) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < START_LIMIT.toNanos()) {
+      // Asked first, since it may print the line and then exit.
+      boolean alive = process.isAlive();
+      String printed = output();
+      for (String line : printed.substring(0, printed.lastIndexOf('\n') + 1).lines().toList()) {
+        if (Stream.of(beginnings).anyMatch(line::startsWith)) {
+          return line;
+        }
+      }
+      if (!alive) {
+        requireAlive();
+      }
+      Thread.sleep(POLL_INTERVAL.toMillis());
+    }
+    throw failure("was not ready in " + START_LIMIT.toSeconds() + " s");
+  }
+
   /** Waits for the process to end, with whatever status, and returns all that it printed. */
   public String awaitOutput(Duration limit) throws IOException, InterruptedException {
     if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {

@@ -4,6 +4,7 @@ import io.evenkeel.benchmarks.gateway.GatewayJar;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -54,10 +55,19 @@ public final class ComparisonOptions {
       gateways.add(variant("jar" + (i + 2), jar.withJar(otherJars.get(i))));
     }
     for (int i = 0; i < otherJvmFlags.size(); i++) {
-      List<String> flags = List.of(otherJvmFlags.get(i).strip().split(" +", -1));
+      List<String> flags = words(otherJvmFlags.get(i));
       gateways.add(variant("flags" + (i + 2), jar.withJvmFlags(flags)));
     }
     return gateways;
+  }
+
+  /** Half as many, where a round takes longer than a second or settles sooner. */
+  int longRounds() {
+    return (rounds + 1) / 2;
+  }
+
+  static List<String> words(String flags) {
+    return Stream.of(flags.split(" ", -1)).filter(word -> !word.isEmpty()).toList();
   }
 
   private Gateway variant(String suffix, GatewayJar changed) {

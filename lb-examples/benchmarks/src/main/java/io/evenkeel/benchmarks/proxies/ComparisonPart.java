@@ -42,11 +42,22 @@ abstract class ComparisonPart extends Part {
     return new Plan(Map.of(Workload.HTTP, contenders));
   }
 
+  /** What follows a table of medians. */
+  final String method(int rounds, String conditions) {
+    return "Medians of %d alternating one-second rounds, after %d s of load for each JVM.\n\n%s"
+        .formatted(rounds, options.warmUpSeconds, conditions);
+  }
+
   @Override
   protected void check() throws IOException {
     requireBetween("--rounds", options.rounds, 1, MAX_ROUNDS);
     requireBetween("--warm-up", options.warmUpSeconds, 0, MAX_ROUNDS);
     Program.requireAll(plan().programs());
+    for (Contender contender : plan().contenders()) {
+      if (contender instanceof Gateway gateway) {
+        gateway.jar().existingJar();
+      }
+    }
   }
 
   @Override

@@ -1,9 +1,11 @@
 package io.evenkeel.benchmarks.proxies;
 
+import io.evenkeel.benchmarks.report.BarChart;
 import io.evenkeel.benchmarks.report.Cells;
 import io.evenkeel.benchmarks.report.Quartiles;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +18,9 @@ final class CostTable {
 
   /** The peers that targets are set against. Vert.x is shown, but sets none. */
   private static final List<String> RIVALS = List.of(Haproxy.NAME, NginxProxy.NAME);
+
+  /** The rivals come first. */
+  private static final List<String> COLUMNS = List.of("HAProxy", "nginx", "Vert.x", "Evenkeel");
 
   private final List<String> gateways;
   private final Map<Workload, String> rows = new HashMap<>();
@@ -42,8 +47,8 @@ final class CostTable {
   }
 
   String render() {
-    List<String> titles =
-        new ArrayList<>(List.of("Work", "HAProxy, µs", "nginx, µs", "Vert.x, µs", "Evenkeel, µs"));
+    List<String> titles = new ArrayList<>(List.of("Work"));
+    COLUMNS.forEach(proxy -> titles.add(proxy + ", µs"));
     titles.addAll(List.of("Ratio to the better of HAProxy and nginx", "Target", "Aim"));
     if (gateways.size() > 1) {
       titles.add("Ratio to the first gateway");
@@ -52,6 +57,40 @@ final class CostTable {
         + Workload.ALL.stream()
             .map(workload -> rows.getOrDefault(workload, ""))
             .collect(Collectors.joining());
+  }
+
+  /** Drawn from the rendered rows, so that it also has those that were kept. Each needs a rival. */
+  BarChart chart() {
+    BarChart chart =
+        new BarChart("CPU time per request, scaled to the better of HAProxy and nginx");
+    for (Workload workload : Workload.ALL) {
+      List<String> lines = rows.getOrDefault(workload, "").lines().toList();
+      if (!lines.isEmpty()) {
+        chart.add(workload.title(), bars(lines.get(0)));
+      }
+    }
+    return chart;
+  }
+
+  private static List<BarChart.Bar> bars(String row) {
+    String[] cells = row.split(" \\| ", -1);
+    Map<String, Double> micros = new LinkedHashMap<>();
+    for (int i = 0; i < COLUMNS.size(); i++) {
+      if (!cells[i + 1].equals(ABSENT)) {
+        micros.put(COLUMNS.get(i), Double.valueOf(cells[i + 1].replace(",", "")));
+      }
+    }
+    double best =
+        COLUMNS.stream()
+            .limit(RIVALS.size())
+            .filter(micros::containsKey)
+            .mapToDouble(micros::get)
+            .min()
+            .orElseThrow();
+    List<BarChart.Bar> bars = new ArrayList<>();
+    micros.forEach(
+        (name, own) -> bars.add(new BarChart.Bar(name, own / best, Cells.number(own, 1) + " µs")));
+    return bars;
   }
 
   private String row(Workload workload, Result result, String gateway) {

@@ -17,7 +17,7 @@ final class Nginx {
       master_process off;
       pid %s.pid;
       error_log stderr;
-      events { worker_connections 4096; }
+      events { worker_connections 16384; }
       http {
         access_log off;
         # By default a connection is closed after 1,000 requests.

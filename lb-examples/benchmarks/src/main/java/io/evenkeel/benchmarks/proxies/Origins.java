@@ -10,6 +10,7 @@ import java.util.List;
 record Origins(List<String> addresses, List<Child> processes) implements AutoCloseable {
   private static final int COUNT = 3;
   private static final String BODY_FILE = "body";
+  static final String PATH = "/" + BODY_FILE;
 
   static Origins start(Rig rig, int bodyBytes) throws IOException, InterruptedException {
     rig.sandbox().write(BODY_FILE, "x".repeat(bodyBytes));
@@ -22,7 +23,8 @@ record Origins(List<String> addresses, List<Child> processes) implements AutoClo
           """
           open_file_cache max=8;
           server {
-            listen %s;
+            # A proxy with thousands of clients dials in bursts.
+            listen %s backlog=4096;
             location = /%s { root .; }
             location / { return 404; }
           }
@@ -38,7 +40,7 @@ record Origins(List<String> addresses, List<Child> processes) implements AutoClo
 
   /** The body's URL, at an origin or at a proxy before them. */
   static URI bodyAt(String scheme, String address) {
-    return URI.create(scheme + "://" + address + "/" + BODY_FILE);
+    return URI.create(scheme + "://" + address + PATH);
   }
 
   /** A proxy would hide an origin's death by retrying, and be charged for the retries. */

@@ -57,12 +57,7 @@ public final class ProxiesCommand extends ComparisonPart {
 
   @Override
   String compare(Rig rig, String conditions) throws IOException, InterruptedException {
-    String method =
-        """
-        Medians of %d alternating one-second rounds, after %d s of load for each JVM.
-
-        %s"""
-            .formatted(options.rounds, options.warmUpSeconds, conditions);
+    String method = method(options.rounds, conditions);
     CostTable table = new CostTable(options.gateways().stream().map(Gateway::name).toList());
     if (writes() && !workloads.isEmpty()) {
       String published = section().read();
@@ -83,6 +78,7 @@ public final class ProxiesCommand extends ComparisonPart {
         table.put(workload, comparison.run(workload.name(), trials));
       }
     }
-    return table.render() + "\n" + method;
+    String chart = writes() ? show(table.chart()) + "\n\n" : "";
+    return chart + table.render() + "\n" + method;
   }
 }

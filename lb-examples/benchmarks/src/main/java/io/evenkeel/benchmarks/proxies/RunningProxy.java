@@ -1,10 +1,13 @@
 package io.evenkeel.benchmarks.proxies;
 
+import io.evenkeel.benchmarks.client.Clients;
+import io.evenkeel.benchmarks.client.Dialogue;
 import io.evenkeel.benchmarks.load.LoadGenerator;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.tls.Tls;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -12,7 +15,7 @@ import javax.net.ssl.SSLSocketFactory;
 
 /** A proxy that is serving one workload. */
 record RunningProxy(Rig rig, Workload workload, Contender contender, Child process, URI url) {
-  private static final Duration ROUND = Duration.ofSeconds(1);
+  static final Duration ROUND = Duration.ofSeconds(1);
   private static final Duration ROUND_LIMIT = Duration.ofSeconds(30);
 
   static RunningProxy start(Rig rig, Workload workload, Contender contender, Origins origins)
@@ -35,6 +38,13 @@ record RunningProxy(Rig rig, Workload workload, Contender contender, Child proce
   Trial cost() {
     return new Trial(
         contender.name(), contender.warmUpSeconds(), () -> process.microsEach(this::load));
+  }
+
+  /** For loads that the workload's generator cannot give. None is connected yet. */
+  Clients newClients() throws IOException {
+    return new Clients(
+        new InetSocketAddress(url.getHost(), url.getPort()),
+        Dialogue.http(url, workload.bodyBytes()));
   }
 
   /** Loads the proxy for one round, and returns how many requests it answered. */

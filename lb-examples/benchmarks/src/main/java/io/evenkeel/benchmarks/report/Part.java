@@ -4,8 +4,10 @@ import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -29,6 +31,8 @@ public abstract class Part implements Callable<Integer> {
   @Spec
   CommandSpec spec;
 
+  private @Nullable BarChart chart;
+
   protected Part() {}
 
   /** Refuses wrong options and missing programs before anything is started. */
@@ -41,12 +45,17 @@ public abstract class Part implements Callable<Integer> {
     return "performance.md";
   }
 
-  @Override
-  public Integer call() throws IOException, InterruptedException {
+  /** Finds what would stop it, so that a wrong option or a missing page costs no run. */
+  public final void requireReady() throws IOException {
     check();
     if (write) {
-      section().read(); // A missing page should not cost a whole run.
+      section().read();
     }
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    requireReady();
     String content;
     try (Sandbox sandbox = Sandbox.open()) {
       try {
@@ -60,9 +69,22 @@ public abstract class Part implements Callable<Integer> {
     spec.commandLine().getOut().printf("%n%s%n", content.strip());
     if (write) {
       section().rewrite(content);
+      if (chart != null) {
+        Files.writeString(docs.resolve(chartFile()), chart.toSvg());
+      }
       progress().printf("Rewrote '%s' in %s%n", spec.name(), section().page());
     }
     return 0;
+  }
+
+  /** Returns the Markdown that shows the chart, whose file is written with the section. */
+  protected final String show(BarChart chart) {
+    this.chart = chart;
+    return "![%s](%s)".formatted(chart.title(), chartFile());
+  }
+
+  private String chartFile() {
+    return spec.name() + ".svg";
   }
 
   protected final boolean writes() {

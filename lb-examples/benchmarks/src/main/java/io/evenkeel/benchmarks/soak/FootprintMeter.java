@@ -3,8 +3,7 @@ package io.evenkeel.benchmarks.soak;
 import static java.time.Duration.ofSeconds;
 
 import io.evenkeel.benchmarks.machine.BenchmarkException;
-import io.evenkeel.benchmarks.machine.Child;
-import io.evenkeel.benchmarks.machine.Jdk;
+import io.evenkeel.benchmarks.machine.Jvm;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +17,6 @@ import java.util.regex.Pattern;
 /** Measures the gateway from outside: through /proc, jcmd and its status route. */
 record FootprintMeter(Sandbox sandbox, SoakedGateway gateway) {
   private static final Duration REST_LIMIT = ofSeconds(20);
-  private static final Duration JCMD_LIMIT = ofSeconds(60);
 
   /** Waits for the gateway to be back at the sockets it began with, but measures it either way. */
   Footprint atRest(Footprint fresh) throws IOException, InterruptedException {
@@ -33,11 +31,12 @@ record FootprintMeter(Sandbox sandbox, SoakedGateway gateway) {
   Footprint now() throws IOException, InterruptedException {
     // The histogram forces a full collection. Netty reports the leaks that this uncovers when it
     // next allocates a buffer, which the status request makes it do.
-    long heap = sum("(?m)^Total +\\d+ +(\\d+)", jcmd("GC.class_histogram"));
-    long direct = sum("Other \\(reserved=\\d+KB, committed=(\\d+)KB", jcmd("VM.native_memory"));
+    Jvm jvm = new Jvm(sandbox, gateway.process());
+    long heap = jvm.liveHeapBytes();
+    long direct = jvm.directBytes();
     List<String> open = descriptors();
     long inFlight = sum("\"inFlight\":(-?\\d+)", gateway.admin("GET", "/status"));
-    return new Footprint(inFlight, sockets(open), open.size(), heap / 1024, direct);
+    return new Footprint(inFlight, sockets(open), open.size(), heap / 1024, direct / 1024);
   }
 
   /** Those that outlast a few looks, which a probe's socket does not. */
@@ -67,13 +66,6 @@ record FootprintMeter(Sandbox sandbox, SoakedGateway gateway) {
 
   private static long sockets(List<String> descriptors) {
     return descriptors.stream().filter(target -> target.startsWith("socket:")).count();
-  }
-
-  private String jcmd(String command) throws IOException, InterruptedException {
-    String pid = Long.toString(gateway.process().pid());
-    try (Child jcmd = sandbox.start("jcmd", List.of(Jdk.tool("jcmd"), pid, command))) {
-      return jcmd.awaitOutput(JCMD_LIMIT);
-    }
   }
 
   /** Signs are dropped, so that a count below zero cannot hide one above. */

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import io.evenkeel.benchmarks.gateway.GatewayJar;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.machine.Child;
+import io.evenkeel.benchmarks.machine.Jvm;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -13,14 +14,14 @@ import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The gateway process, as an operator handles it. */
 final class SoakedGateway {
   private static final List<String> JVM_FLAGS =
-      List.of(
-          "-Xmx256m",
-          "-Dio.netty.leakDetection.level=paranoid",
-          "-XX:NativeMemoryTracking=summary");
+      Stream.concat(
+              Stream.of("-Xmx256m", "-Dio.netty.leakDetection.level=paranoid"), Jvm.FLAGS.stream())
+          .toList();
   private static final Duration RELOAD_LIMIT = ofSeconds(30);
 
   private final Sandbox sandbox;

@@ -30,6 +30,18 @@ class CostTableTest {
   }
 
   @Test
+  void theChartScalesEachWorkloadToItsOwnRival() {
+    CostTable table = new CostTable(List.of("gateway"));
+    table.put(Workload.HTTP, costing(40));
+    table.put(
+        Workload.ALL.get(1),
+        new Result(Map.of("nginx", List.of(2000.0), "gateway", List.of(1000.0))));
+    assertThat(table.chart().toSvg())
+        .containsSubsequence("\"230\"", "20.0 µs", "\"460\"", "40.0 µs")
+        .containsSubsequence("\"230\"", "2,000.0 µs", "\"115\"", "1,000.0 µs");
+  }
+
+  @Test
   void givesNoVerdictWithoutARival() {
     CostTable table = new CostTable(List.of("gateway"));
     table.put(Workload.HTTP, new Result(Map.of("gateway", List.of(18.0))));

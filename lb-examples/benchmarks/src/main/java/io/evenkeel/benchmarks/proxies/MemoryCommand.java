@@ -1,0 +1,110 @@
+package io.evenkeel.benchmarks.proxies;
+
+import io.evenkeel.benchmarks.client.Clients;
+import io.evenkeel.benchmarks.machine.Descriptors;
+import io.evenkeel.benchmarks.machine.Jvm;
+import io.evenkeel.benchmarks.report.Cells;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** The {@code memory} subcommand. */
+@Command(
+    name = "memory",
+    description =
+        "Measures the gateway's garbage per request, memory per idle connection and resident size.",
+    sortOptions = false)
+public final class MemoryCommand extends ComparisonPart {
+  private static final int IDLE_CONNECTIONS = 8000;
+  private static final int KIB = 1024;
+  private static final int MIB = 1024 * KIB;
+
+  @Mixin MemoryOptions memory = new MemoryOptions();
+
+  MemoryCommand() {}
+
+  @Override
+  Plan plan() {
+    return smallRequestsWith();
+  }
+
+  @Override
+  protected void check() throws IOException {
+    super.check();
+    Descriptors.requireRoomFor(IDLE_CONNECTIONS + 2 * Workload.CONNECTIONS);
+  }
+
+  @Override
+  String compare(Rig rig, String conditions) throws IOException, InterruptedException {
+    StringBuilder table = new StringBuilder(Cells.heading("Of what", "Measured", "Target"));
+    for (Gateway gateway : options.gateways()) {
+      try (Stage stage = Stage.open(rig, Workload.HTTP)) {
+        table.append(rows(stage, gateway));
+      }
+    }
+    return """
+        %s
+        The small JVM has the flags `%s`. Each JVM first had %d s of load.
+
+        %s"""
+        .formatted(table, String.join(" ", smallFlags()), options.warmUpSeconds, conditions);
+  }
+
+  private List<String> smallFlags() {
+    return ComparisonOptions.words(memory.smallJvmFlags);
+  }
+
+  private String rows(Stage stage, Gateway gateway) throws IOException, InterruptedException {
+    RunningProxy usual = stage.start(gateway.withJvmFlags(Jvm.FLAGS));
+    RunningProxy small = stage.start(gateway.withJvmFlags(smallFlags()));
+    Comparison comparison = new Comparison(options.longRounds(), progress());
+    Result costs = comparison.run("memory", List.of(usual.cost(), small.cost().named("small")));
+    double resident = (double) small.process().peakResidentBytes() / MIB;
+    Jvm jvm = new Jvm(usual.rig().sandbox(), usual.process());
+    progress().println("memory: counting allocations");
+    double allocated = allocatedPerRequest(usual, jvm, comparison.rounds());
+    progress().println("memory: opening idle connections");
+    double held = heldPerIdleConnection(usual, jvm);
+    String name = gateway.name() + ": ";
+    return row(name + "allocated per request", allocated, KIB, "bytes")
+        + row(name + "held per idle connection", held, 4 * KIB, "bytes")
+        + row(name + "peak resident size in the small JVM", resident, 128, "MiB")
+        + Cells.row(
+            name + "CPU time in the small JVM, to that in the usual one",
+            Cells.ratio(costs.ratio("small", gateway.name())),
+            "-");
+  }
+
+  private static String row(String title, double figure, int limit, String unit) {
+    return Cells.row(
+        title,
+        Cells.number(figure, 0) + " " + unit,
+        Cells.verdict("< " + Cells.number(limit, 0), figure < limit));
+  }
+
+  private static double allocatedPerRequest(RunningProxy proxy, Jvm jvm, int rounds)
+      throws IOException, InterruptedException {
+    long before = jvm.allocatedBytes();
+    long requests = 0;
+    for (int round = 0; round < rounds; round++) {
+      requests += proxy.load();
+    }
+    return (double) (jvm.allocatedBytes() - before) / requests;
+  }
+
+  /** Requests go one at a time, so that the connections to the origins do not grow as well. */
+  private static double heldPerIdleConnection(RunningProxy proxy, Jvm jvm)
+      throws IOException, InterruptedException {
+    try (Clients clients = proxy.newClients()) {
+      long before = jvm.liveHeapBytes() + jvm.directBytes();
+      while (clients.size() < IDLE_CONNECTIONS) {
+        clients.addServed();
+      }
+      long after = jvm.liveHeapBytes() + jvm.directBytes();
+      // A connection that the gateway had closed would have cost nothing.
+      clients.askEach();
+      return (double) (after - before) / IDLE_CONNECTIONS;
+    }
+  }
+}
