@@ -14,7 +14,7 @@ public final class ComparisonOptions {
       names = "--rounds",
       paramLabel = "N",
       description = "Rounds for each proxy (default: ${DEFAULT-VALUE}).")
-  int rounds = 15;
+  int rounds = 12; // Two, three or four proxies then take every place equally often.
 
   @Option(
       names = "--warm-up",

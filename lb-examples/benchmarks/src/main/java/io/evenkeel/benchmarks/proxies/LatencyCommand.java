@@ -2,6 +2,7 @@ package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.client.Clients;
 import io.evenkeel.benchmarks.client.Latencies;
+import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.report.Cells;
 import io.evenkeel.benchmarks.report.Quartiles;
 import java.io.IOException;
@@ -53,6 +54,7 @@ public final class LatencyCommand extends ComparisonPart {
       }
       Result p99s = comparison.run("latency", trials);
       rounds.replaceAll((name, all) -> all.subList(all.size() - options.rounds, all.size()));
+      requirePaceKept(allOf(Haproxy.NAME, rounds).micros(0.5), rate);
       return """
           %s
           %s requests a second, in %d alternating one-second rounds, after %d s of full load for each JVM.
@@ -92,8 +94,24 @@ public final class LatencyCommand extends ComparisonPart {
         });
   }
 
+  /**
+   * A backlog in the client would give every proxy the same long delay, and so a ratio near 1. By
+   * Little's law, a request at full load takes the connections divided by the rate.
+   */
+  static void requirePaceKept(double haproxyMedianMicros, int halfRate) {
+    if (haproxyMedianMicros > 1e6 * Workload.CONNECTIONS / (2 * halfRate)) {
+      throw new BenchmarkException(
+          "the machine could not keep to %d requests a second: HAProxy's median was %s us, which is worse than at full load."
+              .formatted(halfRate, Cells.number(haproxyMedianMicros, 0)));
+    }
+  }
+
+  private static Latencies allOf(String proxy, Map<String, List<Latencies>> rounds) {
+    return Latencies.merge(rounds.getOrDefault(proxy, List.of()));
+  }
+
   /** Judges the p99 of all requests: the median round would hide a pause that most rounds lack. */
-  static String table(Map<String, List<Latencies>> rounds, Result p99s) {
+  private static String table(Map<String, List<Latencies>> rounds, Result p99s) {
     StringBuilder table =
         new StringBuilder(
             Cells.heading(
@@ -105,7 +123,7 @@ public final class LatencyCommand extends ComparisonPart {
                 "p99 to HAProxy's",
                 "Target",
                 "The same, round by round"));
-    double baseline = Latencies.merge(rounds.getOrDefault(Haproxy.NAME, List.of())).micros(0.99);
+    double baseline = allOf(Haproxy.NAME, rounds).micros(0.99);
     rounds.forEach(
         (name, own) -> {
           Latencies all = Latencies.merge(own);
