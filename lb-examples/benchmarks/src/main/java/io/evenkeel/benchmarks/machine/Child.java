@@ -51,6 +51,26 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  /** Waits until it has printed a whole line with one of these beginnings, and returns that. */
+  public String awaitLine(String... beginnings) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < START_LIMIT.toNanos()) {
+      // Asked first, since it may print the line and then exit.
+      boolean alive = process.isAlive();
+      String printed = output();
+      for (String line : printed.substring(0, printed.lastIndexOf('\n') + 1).lines().toList()) {
+        if (Stream.of(beginnings).anyMatch(line::startsWith)) {
+          return line;
+        }
+      }
+      if (!alive) {
+        requireAlive();
+      }
+      Thread.sleep(POLL_INTERVAL.toMillis());
+    }
+    throw failure("was not ready in " + START_LIMIT.toSeconds() + " s");
+  }
+
   /** Waits for the process to end, with whatever status, and returns all that it printed. */
   public String awaitOutput(Duration limit) throws IOException, InterruptedException {
     if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -59,11 +79,30 @@ public final class Child implements AutoCloseable {
     return output();
   }
 
-  /** The CPU time used so far by the process and its descendants. */
-  public CpuSnapshot cpu() throws IOException {
+  /** Work that is given to a process. */
+  public interface Load {
+    /** Returns the number of requests that were answered. */
+    long apply() throws IOException, InterruptedException;
+  }
+
+  /** The microseconds of CPU time that the process and its descendants spend on each request. */
+  public double microsEach(Load load) throws IOException, InterruptedException {
+    CpuSnapshot before = cpu();
+    long requests = load.apply();
+    return cpu().nanosSince(before) / 1e3 / requests;
+  }
+
+  private CpuSnapshot cpu() throws IOException {
     CpuSnapshot snapshot = CpuReader.read(tree());
     requireAlive();
     return snapshot;
+  }
+
+  /** The most memory that the process has had resident. */
+  public long peakResidentBytes() throws IOException {
+    requireAlive();
+    String kib = ProcFile.field("/proc/" + pid() + "/status", "VmHWM").orElseThrow();
+    return 1024 * Long.parseLong(kib.replace(" kB", ""));
   }
 
   public long pid() {
