@@ -119,6 +119,9 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <!-- The examples' tests share the leak check and the scripted peers. -->
@@ -127,6 +130,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- Even under maven.test.skip, or the examples' dependencies would not resolve. -->
+              <skip>false</skip>
               <includes>
                 <include>io/evenkeel/netty/testing/**</include>
                 <include>META-INF/services/**</include>
@@ -137,4 +142,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

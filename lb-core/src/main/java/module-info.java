@@ -3,7 +3,8 @@
 module io.evenkeel.core {
   requires transitive org.jspecify;
   requires org.slf4j;
-  requires static transitive micrometer.core;
+  // Not transitive: a modular host would then need Micrometer to compile, used or not.
+  requires static micrometer.core;
 
   exports io.evenkeel.core.balancer;
   exports io.evenkeel.core.discovery;

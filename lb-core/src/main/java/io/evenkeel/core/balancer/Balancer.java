@@ -53,8 +53,8 @@ public interface Balancer {
 
   /**
    * Of two members drawn in proportion to weight, the one with the smaller {@linkplain
-   * Member#latencyNanos() latency} times load. A member that has been idle for long is tried again,
-   * by one request at a time, however slow it was.
+   * io.evenkeel.core.upstream.Member#latencyNanos() latency} times load. A member that has been
+   * idle for long is tried again, by one request at a time, however slow it was.
    */
   static Balancer peakEwma() {
     return new PeakEwma();

@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * An upstream's meters come and go with it. Pools in one registry need different names.
  * Thread-safe.
  */
+@SuppressWarnings("exports") // a host that uses this requires Micrometer itself
 public final class PoolMetrics implements MeterBinder, AutoCloseable {
   private final UpstreamPool pool;
   private final boolean perUpstream;
