@@ -19,6 +19,9 @@ module io.evenkeel.netty {
   requires io.netty.transport.unix.common;
   requires micrometer.commons;
   requires org.slf4j;
+  // These hold only the native library. Unless a module requires them, Netty cannot find it.
+  requires io.netty.transport.epoll.linux.aarch_64;
+  requires io.netty.transport.epoll.linux.x86_64;
 
   exports io.evenkeel.netty.access;
   exports io.evenkeel.netty.connection;
