@@ -18,6 +18,7 @@
   <modules>
     <module>origin</module>
     <module>gateway</module>
+    <module>embedding</module>
     <module>benchmarks</module>
   </modules>
 
