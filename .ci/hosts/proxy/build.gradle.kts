@@ -1,0 +1,10 @@
+plugins { application }
+
+repositories {
+    mavenLocal { content { includeGroup("io.evenkeel") } }
+    mavenCentral()
+}
+
+dependencies { implementation("io.evenkeel:lb-netty:0.1.0") }
+
+application { mainClass = "host.Main" }
