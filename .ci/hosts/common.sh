@@ -12,7 +12,7 @@ fail() {
 }
 
 finish() {
-  (($? == 0)) || tail -n 25 "$dir"/*.log >&2 || true
+  (($? == 0)) || find "$dir" -maxdepth 1 -name '*.log' -exec tail -v -n 25 {} + >&2
   for job in $(jobs -p); do { kill "$job" && wait "$job"; } 2>/dev/null || true; done
   rm -rf "$dir"
 }
