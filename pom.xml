@@ -24,6 +24,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The date of every entry in a jar, so that the same source gives the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The last that runs on Java 17. -->
+    <google-java-format.version>1.28.0</google-java-format.version>
     <grpc.version>1.85.1</grpc.version>
     <netty.version>4.2.21.Final</netty.version>
     <!-- Off: ignored futures, since Netty reports failures to the pipeline; named format strings;
@@ -240,9 +242,8 @@
         <version>3.11.0</version>
         <configuration>
           <java>
-            <!-- 1.28.0 is the last google-java-format that runs on Java 17. -->
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${google-java-format.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -256,4 +257,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <!-- The first that Spotless accepts there. -->
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>
