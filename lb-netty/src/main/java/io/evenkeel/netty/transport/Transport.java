@@ -39,6 +39,11 @@ import java.util.concurrent.CompletionStage;
  * <p>Immutable, and usable from any thread.
  */
 public final class Transport {
+  static {
+    // Before the constants, which load classes that Netty 4.1 lacks.
+    NettyVersion.requireSupported();
+  }
+
   private static final Transport EPOLL = new Transport("epoll", "io.netty.channel.epoll.Epoll");
   private static final Transport NIO = new Transport("nio", "");
   private static final Transport IO_URING =
@@ -61,13 +66,11 @@ public final class Transport {
 
   /** Linux's epoll, through Netty's native library. It may be unavailable. */
   public static Transport epoll() {
-    NettyVersion.requireSupported();
     return EPOLL;
   }
 
   /** The JDK's selectors, which are always available. */
   public static Transport nio() {
-    NettyVersion.requireSupported();
     return NIO;
   }
 
