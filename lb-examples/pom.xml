@@ -17,6 +17,8 @@
 
   <modules>
     <module>gateway</module>
+    <module>spring-boot</module>
+    <module>kubernetes</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,93 @@
+package io.evenkeel.kubernetes;
+
+import io.evenkeel.core.discovery.Discovery;
+import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.informers.ExceptionHandler;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns one informer's events into whole sets for one pool. Events and failures arrive on different
+ * threads of the client's, and the feed takes one call after another, hence the lock.
+ */
+final class SliceWatch implements ResourceEventHandler<EndpointSlice>, ExceptionHandler {
+  private static final Logger LOG = LoggerFactory.getLogger(SliceWatch.class);
+
+  private final ServicePort target;
+  private final Discovery.Feed feed;
+  private final Map<String, EndpointSlice> slices = new TreeMap<>();
+  private List<String> lastOffered = List.of();
+
+  // A listing arrives slice by slice. Given a part of it, the pool would drop members that have
+  // only moved to another slice, and with them their health and connections.
+  private boolean listing = true;
+
+  SliceWatch(ServicePort target, Discovery.Feed feed) {
+    this.target = target;
+    this.feed = feed;
+  }
+
+  @Override
+  public synchronized void onBeforeList(@Nullable String lastVersion) {
+    listing = true;
+  }
+
+  @Override
+  public synchronized void onList(String version, boolean remainedEmpty) {
+    listing = false;
+    publish();
+  }
+
+  @Override
+  public synchronized void onAdd(EndpointSlice slice) {
+    slices.put(slice.getMetadata().getName(), slice);
+    publish();
+  }
+
+  @Override
+  public void onUpdate(EndpointSlice before, EndpointSlice slice) {
+    onAdd(slice);
+  }
+
+  @Override
+  public synchronized void onDelete(EndpointSlice slice, boolean finalStateUnknown) {
+    slices.remove(slice.getMetadata().getName());
+    publish();
+  }
+
+  /** Always retries. Left to itself, an informer gives up if its first listing fails. */
+  @Override
+  public synchronized boolean retryAfterException(boolean started, Throwable failure) {
+    feed.failed("cannot watch " + target + ": " + reason(failure));
+    return true;
+  }
+
+  /**
+   * The server's own words, or else the root cause. The client's messages begin with a long URL.
+   */
+  private static String reason(Throwable failure) {
+    if (failure instanceof KubernetesClientException refusal && refusal.getStatus() != null) {
+      return refusal.getCode() + " " + refusal.getStatus().getMessage();
+    }
+    Throwable cause = failure.getCause();
+    return cause == null || cause.getMessage() == null ? failure.toString() : reason(cause);
+  }
+
+  private void publish() {
+    if (listing) {
+      return;
+    }
+    List<String> offered = target.offeredInstead(slices.values());
+    if (!offered.isEmpty() && !offered.equals(lastOffered)) {
+      LOG.warn("{} has no port {}, only {}", target, target.wanted(), String.join(", ", offered));
+    }
+    lastOffered = offered;
+    feed.update(target.members(slices.values()));
+  }
+}
