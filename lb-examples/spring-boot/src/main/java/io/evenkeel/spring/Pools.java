@@ -17,7 +17,7 @@ import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 
 /** The configured pools, by name. Once stopped they cannot start again. Thread-safe. */
-final class Pools implements SmartLifecycle {
+final class Pools implements SmartLifecycle, AutoCloseable {
   private record Entry(EvenkeelProperties.Pool settings, Backend backend) {}
 
   private final Map<String, Entry> entries = new TreeMap<>();
@@ -29,7 +29,7 @@ final class Pools implements SmartLifecycle {
           try {
             entries.put(name, new Entry(settings, open(name, settings, loops)));
           } catch (IllegalArgumentException wrong) {
-            stop();
+            close();
             throw new IllegalArgumentException(
                 "evenkeel.pools." + name + ": " + wrong.getMessage(), wrong);
           }
@@ -101,6 +101,12 @@ final class Pools implements SmartLifecycle {
   @Override
   public void stop() {
     running = false;
+    close();
+  }
+
+  /** Spring calls this too, and this alone if the application fails to start. */
+  @Override
+  public void close() {
     for (Backend backend : backends()) {
       backend.close();
       backend.pool().close();
