@@ -10,7 +10,6 @@ import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
-import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +21,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged jar, between a client, the mock server and origins. */
 class CommandIT {
-  private final MockCluster cluster = new MockCluster(new KubernetesCrudDispatcher());
+  private final StoringApi api = new StoringApi();
+  private final MockCluster cluster = new MockCluster(api);
   @TempDir Path folder;
   private Process process;
 
@@ -83,6 +83,7 @@ class CommandIT {
         west.answering("west");
         assertThat(quick.ask("GET /").body).isEqualTo("west");
 
+        Waits.get(api.watched);
         cluster.client.resource(sliceOf("west", west)).delete();
         eventually(() -> assertThat(quick.ask("GET /").body).isEqualTo("east"));
 

@@ -17,7 +17,6 @@ import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.testing.Waits;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointBuilder;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
-import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -26,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which endpoints become members. None is dialled. */
 class EndpointsTest {
-  private final MockCluster cluster = new MockCluster(new KubernetesCrudDispatcher());
+  private final MockCluster cluster = new MockCluster(new StoringApi());
   private final EndpointSliceDiscovery.Builder orders =
       EndpointSliceDiscovery.service("shop", "orders").port("http");
   private UpstreamPool pool;
