@@ -19,6 +19,8 @@
     <module>origin</module>
     <module>gateway</module>
     <module>embedding</module>
+    <module>spring-boot</module>
+    <module>kubernetes</module>
     <module>benchmarks</module>
   </modules>
 
