@@ -165,12 +165,16 @@ class FramingTest extends ProxyTest {
 
   @Test
   void anUploadThatWasAcceptedEarlyStillArrivesWhole() {
-    Wire client = start().send(request("POST /", "Content-Length: 200001") + "x");
+    Wire client = start().send(request("POST /", "Content-Length: 200002") + "x");
     Wire far = arrival().send(ok("thanks"));
     assertThat(client.message().body).isEqualTo("thanks");
     rig.expectOutcomes(Outcome.SUCCESS);
-    inBackground(() -> client.send(BODY + request("GET /next")));
+    inBackground(() -> client.send(BODY));
     assertThat(far.read(200_001)).isEqualTo("x" + BODY);
+
+    // Apart from the rest, since a connection that is behind when the upload ends is not kept.
+    client.send("y" + request("GET /next"));
+    assertThat(far.read(1)).isEqualTo("y");
     assertThat(far.readHead().target()).isEqualTo("/next");
   }
 
