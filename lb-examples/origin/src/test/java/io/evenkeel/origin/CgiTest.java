@@ -263,4 +263,29 @@ class CgiTest {
     rig.server.close();
     assertTheFamilyEnds();
   }
+
+  @Test
+  void aFieldWithoutAValueCountsAsAbsent() throws IOException {
+    script("printf 'Status:\\nLocation: \\nContent-Type: text/plain\\n\\nhi'");
+
+    Answer answer = rig.ask("GET /cgi-bin/run");
+
+    assertThat(answer.status()).isEqualTo(200);
+    assertThat(answer.fields()).doesNotContainKey("Location");
+  }
+
+  @Test
+  void a205HasNoContent() throws IOException {
+    script("printf 'Status: 205\\n\\nhi'");
+
+    assertThat(rig.ask("GET /cgi-bin/run").field("Content-Length")).isEqualTo("0");
+  }
+
+  @Test
+  void anAbsoluteTargetOverridesHost() throws IOException {
+    script(PRINT_HEAD + "echo $SERVER_NAME $HTTP_HOST");
+
+    assertThat(rig.ask("GET http://other.test:81/cgi-bin/run").body())
+        .isEqualTo("other.test other.test:81\n");
+  }
 }

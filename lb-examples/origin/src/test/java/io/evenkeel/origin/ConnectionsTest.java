@@ -92,6 +92,7 @@ class ConnectionsTest {
     return List.of(
         argumentSet("no version", "GET /\r\n\r\n", 400),
         argumentSet("no host", "GET / HTTP/1.1\r\n\r\n", 400),
+        argumentSet("a port without a host", request("GET http://:80/"), 400),
         argumentSet("two hosts", request("GET /", "Host: other.test"), 400),
         argumentSet("bare line feed", request("GET /", "A: b\nC: d"), 400),
         argumentSet("folded field", request("GET /", "A: b", " c: d"), 400),

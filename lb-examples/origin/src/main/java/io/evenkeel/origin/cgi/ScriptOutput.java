@@ -54,7 +54,10 @@ public final class ScriptOutput {
         return checked(new Fields(lines), ByteBuffer.wrap(output, from, output.length - from));
       }
       try {
-        lines.add(Field.parse(line));
+        Field field = Field.parse(line);
+        if (!field.value().isEmpty()) { // an empty one counts as not sent (RFC 3875 6.3)
+          lines.add(field);
+        }
       } catch (Refusal malformed) {
         throw broken("has a malformed header line");
       }
@@ -93,16 +96,17 @@ public final class ScriptOutput {
     if (!status.matches()) {
       throw broken("has a malformed Status");
     }
+    int code = Integer.parseInt(status.group(1));
     Response response =
         new Response(
-            Integer.parseInt(status.group(1)),
+            code,
             Objects.requireNonNullElse(status.group(2), ""),
             fields.all().stream()
                 .filter(field -> !NOT_PASSED_ON.contains(field.lowerCaseName()))
                 .toList(),
             toHead && !content.hasRemaining()
                 ? new Content.Omitted()
-                : new Content.InMemory(content));
+                : new Content.InMemory(code == 205 ? ByteBuffer.allocate(0) : content));
     String length = Integer.toString(content.remaining());
     if (!toHead
         && response.mayHaveContent()

@@ -1,6 +1,7 @@
 package io.evenkeel.origin.http;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +16,7 @@ record RequestHead(String method, Target target, boolean http10, String host, Fi
       Pattern.compile("(" + Field.TOKEN + ") ([^ ]+) HTTP/([0-9])\\.([0-9])");
   private static final Pattern ABSOLUTE_TARGET = Pattern.compile("(?is)https?://([^/?]+)/?(.*)");
   private static final Pattern AUTHORITY =
-      Pattern.compile("(\\[[0-9A-Fa-f:.]+]|[-0-9A-Za-z._~%]*)(?::[0-9]*)?");
+      Pattern.compile("(\\[[0-9A-Fa-f:.]+]|[-0-9A-Za-z._~%]+)(?::[0-9]*)?");
   private static final Pattern LENGTH = Pattern.compile("[0-9]{1,18}");
 
   static RequestHead parse(String line, Fields fields) throws Refusal {
@@ -36,13 +37,19 @@ record RequestHead(String method, Target target, boolean http10, String host, Fi
     if (hosts.size() > 1 || (hosts.isEmpty() && !http10)) {
       throw new Refusal(400, "A request needs exactly one Host.");
     }
-    String host = hosts.isEmpty() ? "" : hostOf(hosts.get(0));
+    String host = hosts.isEmpty() || hosts.get(0).isEmpty() ? "" : hostOf(hosts.get(0));
     Matcher absolute = ABSOLUTE_TARGET.matcher(target);
-    if (absolute.matches()) {
-      host = hostOf(absolute.group(1));
-      target = "/" + absolute.group(2);
+    if (!absolute.matches()) {
+      return new RequestHead(method, Target.parse(target), http10, host, fields);
     }
-    return new RequestHead(method, Target.parse(target), http10, host, fields);
+    // The target's host overrides Host (RFC 9112 3.2.2), also for those who read the fields.
+    String authority = absolute.group(1);
+    host = hostOf(authority);
+    List<Field> corrected = new ArrayList<>(fields.all());
+    corrected.removeIf(field -> field.is("Host"));
+    corrected.add(new Field("Host", authority));
+    return new RequestHead(
+        method, Target.parse("/" + absolute.group(2)), http10, host, new Fields(corrected));
   }
 
   /** The number of bytes that follow the head, or {@link #CHUNKED}. */
