@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 public final class IpLiterals {
   private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
   private static final Pattern V4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
-  private static final Pattern V6 = Pattern.compile("[0-9a-fA-F]*:[0-9a-fA-F:.]+(%[\\w.-]+)?");
+
+  /** Stricter than the JDK, which takes leading zeros in an IPv4 tail and groups of five digits. */
+  private static final Pattern V6 =
+      Pattern.compile("(\\p{XDigit}{0,4}:){2,8}(\\p{XDigit}{0,4}|" + V4 + ")(%[\\w.-]+)?");
 
   private IpLiterals() {}
 

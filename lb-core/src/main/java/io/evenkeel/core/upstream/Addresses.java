@@ -7,6 +7,7 @@ import io.evenkeel.core.internal.Text;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
@@ -19,6 +20,7 @@ final class Addresses {
   private static final int LONGEST_SOCKET_PATH = 106;
   private static final Pattern LABEL = Pattern.compile("[a-zA-Z0-9_-]{1,63}");
   private static final Pattern NUMBER = Pattern.compile("[0-9]+");
+  private static final Pattern NUMERIC_LABEL = Pattern.compile("[0-9]+|0[xX]\\p{XDigit}+");
   private static final Pattern PORT = Pattern.compile("[0-9]{1,5}");
 
   private Addresses() {}
@@ -38,7 +40,16 @@ final class Addresses {
               + LONGEST_SOCKET_PATH
               + " bytes");
     }
-    return UnixDomainSocketAddress.of(Path.of(path).normalize());
+    Path normal;
+    try {
+      normal = Path.of(path).normalize();
+    } catch (InvalidPathException unspellable) {
+      throw invalid(text, "this locale cannot spell the socket's path");
+    }
+    if (!normal.toString().equals(normal.toString().strip())) {
+      throw invalid(text, "a socket's path must not end in a space");
+    }
+    return UnixDomainSocketAddress.of(normal);
   }
 
   static InetSocketAddress parse(String text) {
@@ -89,9 +100,9 @@ final class Addresses {
       return false;
     }
     String[] labels = name.split("\\.", -1);
-    // Resolvers disagree on forms such as 127.1 and 010.0.0.1, so a name cannot end in a number.
+    // Resolvers disagree on forms such as 127.1 and 0x7f000001, so a name cannot end in a number.
     return Arrays.stream(labels).allMatch(LABEL.asMatchPredicate())
-        && !NUMBER.matcher(labels[labels.length - 1]).matches();
+        && !NUMERIC_LABEL.matcher(labels[labels.length - 1]).matches();
   }
 
   private static IllegalArgumentException invalid(String text, String cause) {

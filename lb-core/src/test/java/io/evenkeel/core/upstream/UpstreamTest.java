@@ -45,6 +45,10 @@ class UpstreamTest {
     "256.0.0.1:80, neither",
     "a b:80, neither",
     "a..b:80, neither",
+    "0x7f000001:80, neither",
+    "[::ffff:1.02.3.4]:80, neither",
+    "[00001::]:80, neither",
+    "unix:/a /, end in a space",
     "[::g]:80, neither",
     "[1:2]:80, neither"
   })

@@ -106,4 +106,18 @@ class SpringsnailFileTest {
     Checked.of(file, doctype + ORIGINAL.replace("localhost", "&x;")).assertRefused(1, "DOCTYPE");
     Checked.of(file, "<a>".repeat(1_000_000)).assertRefused(1, "unknown tag 'a'");
   }
+
+  @Test
+  void aStrayEndTagHidesNoHost() throws IOException {
+    Checked.of(file, ORIGINAL + "</springsnail>\n" + HOSTS).assertRefused(9, "closes nothing");
+    assertThat(Checked.of(file, "<springsnail>" + ORIGINAL + "</springsnail>").meaning())
+        .isEqualTo(Checked.of(file, ORIGINAL).meaning());
+  }
+
+  @Test
+  void aTagInsideATagIsRefused() throws IOException {
+    String tags = "</a".repeat(1_000_000);
+
+    Checked.of(file, "<a" + tags + ">#" + tags).assertRefused(1, "this tag is never closed");
+  }
 }

@@ -20,7 +20,7 @@ record ResolvConf(List<InetSocketAddress> servers, List<String> searchDomains, i
     int ndots = 1;
     for (String line :
         Files.exists(file) ? Files.readAllLines(file, ISO_8859_1) : List.<String>of()) {
-      List<String> words = List.of(line.replaceFirst("[#;].*", "").strip().split("\\s+", -1));
+      List<String> words = List.of(line.replaceFirst("(?s)[#;].*", "").strip().split("\\s+", -1));
       List<String> values = words.subList(1, words.size());
       switch (words.get(0)) {
         case "nameserver" ->

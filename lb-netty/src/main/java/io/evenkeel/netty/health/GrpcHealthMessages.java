@@ -13,6 +13,7 @@ final class GrpcHealthMessages {
   private static final int FRAME_PREFIX = 5;
   private static final int FIELD_1_VARINT = 0x08;
   private static final int FIELD_1_BYTES = 0x0a;
+  private static final long LARGEST_TAG = 0xffffffffL;
 
   private GrpcHealthMessages() {}
 
@@ -46,11 +47,15 @@ final class GrpcHealthMessages {
             case 5 -> 4;
             default -> -1;
           };
-      if (tag < 0 || value < 0 || skipped < 0 || skipped > in.remaining()) {
+      if (tag < FIELD_1_VARINT
+          || tag > LARGEST_TAG
+          || value < 0
+          || skipped < 0
+          || skipped > in.remaining()) {
         return MALFORMED;
       }
       in.position(in.position() + (int) skipped);
-      status = tag == FIELD_1_VARINT ? value : status;
+      status = tag == FIELD_1_VARINT ? value & 0xffffffffL : status; // an enum has 32 bits
     }
     return status;
   }

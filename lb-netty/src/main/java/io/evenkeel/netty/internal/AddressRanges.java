@@ -39,10 +39,12 @@ public final class AddressRanges {
       throw new IllegalArgumentException(
           Text.quoted(range) + " is neither an IP address nor a block such as 10.0.0.0/8");
     }
-    int bits = 8 * address.getAddress().length;
+    // An IPv4-mapped address is read as IPv4, but its prefix counts the 96 bits before that.
+    int bits = parts[0].contains(":") ? 128 : 32;
+    int mapping = bits - 8 * address.getAddress().length;
     int prefix = parts.length == 2 ? Integer.parseInt(parts[1]) : bits;
-    Checks.between("the prefix length of " + range, 0, bits, prefix);
-    return new IpSubnetFilterRule(address, prefix, IpFilterRuleType.ACCEPT);
+    Checks.between("the prefix length of " + Text.quoted(range), mapping, bits, prefix);
+    return new IpSubnetFilterRule(address, prefix - mapping, IpFilterRuleType.ACCEPT);
   }
 
   public boolean isEmpty() {

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.tls;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 
 import io.evenkeel.core.internal.Text;
 import java.io.ByteArrayInputStream;
@@ -16,13 +17,15 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The blocks of a PEM file. Text between them, such as OpenSSL's bag attributes, is ignored. */
 final class PemFile {
   private static final int LARGEST = 4 * 1024 * 1024;
+  private static final String BEGIN = "-----BEGIN ";
   private static final Pattern BLOCK =
-      Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----((?:[^-]++|-(?!----))*+)-----END \\1-----");
+      Pattern.compile(BEGIN + "([A-Z0-9 ]+)-----((?:[^-]++|-(?!----))*+)-----END \\1-----");
 
   record Block(String label, String body) {}
 
@@ -36,12 +39,7 @@ final class PemFile {
       if (bytes.length > LARGEST) {
         throw error("it is larger than 4 MiB");
       }
-      blocks =
-          BLOCK
-              .matcher(new String(bytes, ISO_8859_1))
-              .results()
-              .map(found -> new Block(found.group(1), found.group(2)))
-              .toList();
+      blocks = blocksOf(new String(bytes, isUtf16(bytes) ? UTF_16 : ISO_8859_1));
     } catch (NoSuchFileException missing) {
       throw error("there is no such file");
     } catch (AccessDeniedException denied) {
@@ -49,6 +47,27 @@ final class PemFile {
     } catch (IOException failure) {
       throw error("cannot read it: " + Text.of(failure));
     }
+  }
+
+  /** As PowerShell saves a command's output. */
+  private static boolean isUtf16(byte[] bytes) {
+    return bytes.length > 1
+        && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
+  }
+
+  private List<Block> blocksOf(String text) {
+    List<Block> found = new ArrayList<>();
+    Matcher block = BLOCK.matcher(text);
+    for (int at = text.indexOf(BEGIN); at >= 0; at = text.indexOf(BEGIN, at + 1)) {
+      if (!block.region(at, text.length()).lookingAt()) {
+        throw error("PEM block " + (found.size() + 1) + " has no matching END line");
+      }
+      if (block.group(2).contains("#")) {
+        throw error("PEM block " + (found.size() + 1) + " is commented out; remove it instead");
+      }
+      found.add(new Block(block.group(1), block.group(2)));
+    }
+    return found;
   }
 
   /** At least one. */

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.evenkeel.netty.testing.Pki;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -82,5 +84,31 @@ class PemTest {
                 .isThrownBy(
                     () -> ServerTls.builder().certificate(certificate, folder.resolve(file)))
                 .withMessageContaining(file + ": " + fault));
+  }
+
+  @Test
+  void aBlockThatIsCutShortOrCommentedOutIsAnError() throws IOException {
+    String whole = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
+    Path cut = Files.writeString(folder.resolve("cut.pem"), whole + whole.substring(0, 30));
+    Path off = Files.writeString(folder.resolve("off.pem"), whole.replaceAll("(?m)^", "# "));
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new PemFile(cut))
+        .withMessageEndingWith("PEM block 2 has no matching END line");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new PemFile(off))
+        .withMessageContaining("PEM block 1 is commented out");
+  }
+
+  @Test
+  void aFileMayBeInUtf16() throws Exception {
+    Path plain = new Pki(folder).ca;
+    Path wide =
+        Files.writeString(
+            folder.resolve("wide.pem"),
+            "\uFEFF" + Files.readString(plain),
+            StandardCharsets.UTF_16LE);
+
+    assertThat(new PemFile(wide).certificates()).isEqualTo(new PemFile(plain).certificates());
   }
 }

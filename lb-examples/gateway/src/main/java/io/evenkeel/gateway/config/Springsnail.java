@@ -20,6 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 /** Reads a springsnail file into the values that its YAML equivalent would have. */
 final class Springsnail {
   private static final String POOL = "springsnail";
+  private static final String STRAY_END_TAG = "this end tag closes nothing";
   private static final List<String> TOP_TAGS = List.of("listen_ip", "listen_port", "logical_host");
   private static final List<String> HOST_TAGS = List.of("name", "port", "conns");
   private static final Pattern LISTEN = Pattern.compile("(?i)listen[\\s\\h]+(\\S+)");
@@ -49,12 +50,13 @@ final class Springsnail {
       xml.nextTag();
       Springsnail reader = new Springsnail(file, xml);
       reader.readTop(true);
+      reader.requireEnd();
       return reader.configuration();
     } catch (XMLStreamException malformed) {
       int line = malformed.getLocation() == null ? 1 : malformed.getLocation().getLineNumber();
       String cause = String.valueOf(malformed.getMessage()).replaceFirst("(?s)^.*Message: ", "");
       throw new Place(file, line)
-          .error(cause.contains(SpringsnailText.ROOT) ? "this end tag closes nothing" : cause);
+          .error(cause.contains(SpringsnailText.ROOT) ? STRAY_END_TAG : cause);
     }
   }
 
@@ -72,6 +74,16 @@ final class Springsnail {
       } else {
         throw here().error(Suggestions.unknown("tag", tag(), TOP_TAGS));
       }
+    }
+  }
+
+  /** The file itself may have closed the root that was put around it, and would lose its rest. */
+  private void requireEnd() {
+    Place end = here();
+    try {
+      xml.next();
+    } catch (XMLStreamException moreFollows) {
+      throw end.error(STRAY_END_TAG);
     }
   }
 

@@ -48,6 +48,10 @@ final class SpringsnailText {
 
   private void copyTag() {
     int end = endOf(">", "this tag is never closed");
+    // A second < would also make the search for its end tag quadratic.
+    if (text.lastIndexOf('<', end - 1) != at) {
+      throw error("this tag is never closed");
+    }
     awaitedEndTag = text.startsWith("</", at) ? "" : "</" + text.substring(at + 1, end);
     copyTo(end);
   }
