@@ -94,6 +94,12 @@ class FieldsTest extends ProxyTest {
   }
 
   @Test
+  void anAbsoluteTargetWithoutAPathAsksOptionsOfTheWholeServer() {
+    assertThat(forwarded(request("OPTIONS http://a.test")).target()).isEqualTo("*");
+    assertThat(forwarded(request("OPTIONS http://a.test?q")).target()).isEqualTo("/?q");
+  }
+
+  @Test
   void anH2cOfferIsIgnored() {
     Message seen =
         forwarded(

@@ -35,6 +35,9 @@ import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Wire;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http2.Http2Error;
 import java.time.Duration;
 import java.util.List;
@@ -298,5 +301,67 @@ class Http2ClientTest {
                 .next(HEADERS)
                 .fields())
         .contains(":status: 200", "grpc-status: 13");
+  }
+
+  @Test
+  void aHeadThatHttp2CallsMalformedIsRefused() {
+    H2Wire client = start();
+    client.request(1, true, "GET /", "x-a: b ");
+    client.request(3, true, "GET /", "cookie: a=1", "cookie: \tb=2");
+    client.request(5, true, "GET /", ":protocol: websocket");
+    client.headers(7, true, ":method: GET", ":scheme: ftp", ":path: /", ":authority: a");
+    client.headers(9, true, ":method: GET", ":scheme: http", ":path: /", ":authority: :80");
+
+    assertThat(Stream.generate(client::next).filter(frame -> frame.type() != DATA).limit(5))
+        .allMatch(frame -> frame.type() == RESET || "400".equals(frame.get(":status")))
+        .extracting(Frame::stream)
+        .containsExactlyInAnyOrder(1, 3, 5, 7, 9);
+    assertThat(origin.connections).isEmpty();
+  }
+
+  @Test
+  void aPseudoFieldAmongTheTrailersResetsTheStream() {
+    H2Wire client = start().request(1, false, "POST /");
+    Wire far = arrival();
+
+    client.headers(1, true, ":path: /other");
+
+    assertThat(client.next(RESET).number(0)).isEqualTo((int) Http2Error.PROTOCOL_ERROR.code());
+    assertThat(far.rest()).isEmpty();
+  }
+
+  @Test
+  void whatHttp2ForbidsInAResponseIsLeftOut() {
+    H2Wire client = start().request(1, true, "GET /");
+    Wire far = arrival();
+    far.send(
+        head("HTTP/1.1 103 Hints", "Content-Length: 0")
+            + head("HTTP/1.1 204 None", "Content-Length: 5"));
+    assertThat(client.next(HEADERS).fields()).containsExactly(":status: 103");
+    assertThat(client.next(HEADERS).fields()).containsExactly(":status: 204");
+
+    client.request(3, true, "GET /");
+    far.readHead();
+    far.send(
+        head("HTTP/1.1 200 OK", "Transfer-Encoding: chunked", "A: b", " ")
+            + "0\r\nTE: gzip\r\nC: d\r\n\r\n");
+    assertThat(client.next(HEADERS).fields()).containsExactly(":status: 200", "a: b");
+    assertThat(client.next(HEADERS).fields()).containsExactly("c: d");
+  }
+
+  @Test
+  void aGrpcMessageIsPercentEncoded() {
+    settings.filter(
+        exchange ->
+            exchange.respond(
+                new DefaultFullHttpResponse(
+                    HttpVersion.HTTP_1_1, new HttpResponseStatus(403, "Ferm\u00e9\t100%"))));
+
+    assertThat(
+            start()
+                .request(1, true, "POST /", "content-type: application/grpc")
+                .next(HEADERS)
+                .fields())
+        .contains("grpc-status: 7", "grpc-message: 403 Ferm%C3%A9%09100%25");
   }
 }

@@ -42,6 +42,12 @@ class RefusalTest extends ProxyTest {
             request("GET *"),
             request("GET ftp://a/"),
             request("GET http://user@a/"),
+            request("GET http://:80/"),
+            head("GET / HTTP/1.1", "Host: :80"),
+            head("GET / HTTP/1.1", "Host: [a.test]"),
+            head("GET / HTTP/1.1", "Host: 100%"),
+            request("POST /", "Transfer-Encoding: chunked, gzip"),
+            request("POST /", CHUNKED, CHUNKED),
             "GET / HTTP/1.1\nHost: a\n\n")) {
       assertRefused(raw, 400);
     }
@@ -60,6 +66,7 @@ class RefusalTest extends ProxyTest {
     HttpDecoderConfig lenient = new HttpDecoderConfig().setUseRfc9112TransferEncoding(false);
     port = rig.host(pipeline -> pipeline.addLast(new HttpServerCodec(lenient), proxy.newHandler()));
     assertRefused(head("POST / HTTP/1.0", CHUNKED, "Content-Length: 1"), 400);
+    assertRefused(request("POST /", "Transfer-Encoding: gzip"), 400);
   }
 
   @Test

@@ -88,6 +88,7 @@ class IngressTest {
                 .isEqualTo(client));
     assertTurnedAway(port, "");
     assertTurnedAway(port, "PROXY TCP4 example.test 192.0.2.2 1 2\r\n");
+    assertTurnedAway(port, "PROXY TCP4 192.0.2.01 192.0.2.2 1 2\r\n");
     assertThat(origin.requests).hasSize(4);
   }
 

@@ -57,7 +57,7 @@ final class GrpcCall {
           .headers()
           .set(HttpHeaderNames.CONTENT_TYPE, Grpc.CONTENT_TYPE)
           .setInt(Grpc.STATUS, grpcStatus)
-          .set(Grpc.MESSAGE, cause.replace("%", "%25"));
+          .set(Grpc.MESSAGE, Grpc.message(cause));
       response
           .setStatus(HttpResponseStatus.OK)
           .content()
@@ -70,7 +70,7 @@ final class GrpcCall {
     LastHttpContent last = new DefaultLastHttpContent(Unpooled.EMPTY_BUFFER);
     last.trailingHeaders()
         .setInt(Grpc.STATUS, Grpc.statusFor(error))
-        .set(Grpc.MESSAGE, error.proxyStatus(""));
+        .set(Grpc.MESSAGE, Grpc.message(error.proxyStatus("")));
     return last;
   }
 }

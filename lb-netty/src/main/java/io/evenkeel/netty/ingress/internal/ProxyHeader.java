@@ -1,7 +1,6 @@
 package io.evenkeel.netty.ingress.internal;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.internal.IpLiterals;
@@ -12,6 +11,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.haproxy.HAProxyCommand;
 import io.netty.handler.codec.haproxy.HAProxyMessage;
+import io.netty.handler.codec.haproxy.HAProxyProxiedProtocol.AddressFamily;
 import io.netty.util.ReferenceCountUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -42,13 +42,13 @@ final class ProxyHeader extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext ctx, Object message) {
     try {
-      if (message instanceof HAProxyMessage header && ctx.channel().isActive()) {
-        believe(header, ctx.channel());
-        if (doorway.admits(ctx.channel())) {
-          ctx.pipeline().remove(this);
-          ctx.fireUserEventTriggered(Doorway.PROXY_HEADER_READ);
-          return;
-        }
+      if (message instanceof HAProxyMessage header
+          && ctx.channel().isActive()
+          && believe(header, ctx.channel())
+          && doorway.admits(ctx.channel())) {
+        ctx.pipeline().remove(this);
+        ctx.fireUserEventTriggered(Doorway.PROXY_HEADER_READ);
+        return;
       }
       Sockets.reset(ctx.channel());
     } finally {
@@ -56,17 +56,25 @@ final class ProxyHeader extends ChannelInboundHandlerAdapter {
     }
   }
 
-  /** A header without IP addresses, as from the proxy's own probe, leaves the socket's in force. */
-  private static void believe(HAProxyMessage header, Channel channel) {
-    if (header.command() == HAProxyCommand.PROXY) {
-      InetAddress source = IpLiterals.parse(requireNonNullElse(header.sourceAddress(), ""));
-      InetAddress target = IpLiterals.parse(requireNonNullElse(header.destinationAddress(), ""));
-      if (source != null && target != null) {
-        new ClientEnds(
-                new InetSocketAddress(source, header.sourcePort()),
-                new InetSocketAddress(target, header.destinationPort()))
-            .attachTo(channel);
-      }
+  /**
+   * False if an address is malformed. A header without IP addresses, as from the proxy's own probe,
+   * leaves the socket's in force.
+   */
+  private static boolean believe(HAProxyMessage header, Channel channel) {
+    AddressFamily family = header.proxiedProtocol().addressFamily();
+    if (header.command() != HAProxyCommand.PROXY
+        || (family != AddressFamily.AF_IPv4 && family != AddressFamily.AF_IPv6)) {
+      return true;
     }
+    InetAddress source = IpLiterals.parse(header.sourceAddress());
+    InetAddress target = IpLiterals.parse(header.destinationAddress());
+    if (source == null || target == null) {
+      return false;
+    }
+    new ClientEnds(
+            new InetSocketAddress(source, header.sourcePort()),
+            new InetSocketAddress(target, header.destinationPort()))
+        .attachTo(channel);
+    return true;
   }
 }

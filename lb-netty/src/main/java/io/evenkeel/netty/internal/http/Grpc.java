@@ -1,11 +1,13 @@
 package io.evenkeel.netty.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -66,6 +68,19 @@ public final class Grpc {
     }
     return Math.max(1, UNITS.get(unit).convert(nanos, NANOSECONDS))
         + UNIT_LETTERS.substring(unit, unit + 1);
+  }
+
+  /** The text as a value for grpc-message: UTF-8, percent-encoded but for printable ASCII. */
+  public static String message(String text) {
+    StringBuilder encoded = new StringBuilder();
+    for (byte octet : text.strip().getBytes(UTF_8)) {
+      if (octet >= ' ' && octet <= '~' && octet != '%') {
+        encoded.append((char) octet);
+      } else {
+        encoded.append('%').append(HexFormat.of().withUpperCase().toHexDigits(octet));
+      }
+    }
+    return encoded.toString();
   }
 
   /** The HTTP status that says the same of the upstream as the gRPC status in these fields. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpVersion;
@@ -36,14 +37,19 @@ public final class Http2Fields {
   /**
    * Copies all but the pseudo-fields, with cookie crumbs joined.
    *
-   * @throws IllegalArgumentException if a name or value could not be written as HTTP/1
+   * @throws IllegalArgumentException if a field is malformed, or could not be written as HTTP/1
    */
   public static void read(Http2Headers from, HttpHeaders to) {
     StringJoiner cookies = null;
     for (Map.Entry<CharSequence, CharSequence> field : from) {
       CharSequence name = field.getKey();
+      if (hasBlankEnd(field.getValue())) {
+        throw new IllegalArgumentException("a value begins or ends with a blank");
+      }
       if (HttpHeaderNames.COOKIE.contentEquals(name)) {
-        cookies = (cookies == null ? new StringJoiner("; ") : cookies).add(field.getValue());
+        if (!field.getValue().isEmpty()) {
+          cookies = (cookies == null ? new StringJoiner("; ") : cookies).add(field.getValue());
+        }
       } else if (!Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
         to.add(name, field.getValue());
       }
@@ -51,6 +57,10 @@ public final class Http2Fields {
     if (cookies != null) {
       to.add(HttpHeaderNames.COOKIE, cookies.toString());
     }
+  }
+
+  private static boolean hasBlankEnd(CharSequence value) {
+    return !value.isEmpty() && (value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ');
   }
 
   /** Trailers, without what would change the message's framing. */
@@ -77,10 +87,20 @@ public final class Http2Fields {
     for (var each = from.iteratorCharSequence(); each.hasNext(); ) {
       Map.Entry<CharSequence, CharSequence> field = each.next();
       AsciiString name = AsciiString.of(field.getKey()).toLowerCase();
-      if (!NOT_IN_HTTP_2.contains(name)) {
-        to.add(name, AsciiString.of(field.getValue()));
+      AsciiString value = AsciiString.of(field.getValue());
+      boolean forbidden =
+          HttpHeaderNames.TE.equals(name)
+              ? !HttpHeaderValues.TRAILERS.contentEqualsIgnoreCase(value)
+              : NOT_IN_HTTP_2.contains(name);
+      if (!forbidden) {
+        to.add(name, hasBlankEnd(value) ? withoutBlankEnds(value) : value);
       }
     }
     return to;
+  }
+
+  /** AsciiString's own trim takes octets over 127 for blanks. */
+  private static AsciiString withoutBlankEnds(AsciiString value) {
+    return new AsciiString(value.toString().trim());
   }
 }

@@ -7,7 +7,9 @@ import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
 import io.netty.handler.codec.http.HttpHeaderValidationUtil;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
+import java.util.HexFormat;
 import java.util.Locale;
 
 /** Checks text that is to go into, or be compared with, an HTTP message. */
@@ -53,28 +55,44 @@ public final class HttpSyntax {
     return host;
   }
 
-  /** Whether the text is a host with an optional port (RFC 9110 7.2). */
+  /** Whether the text is empty, or a host with an optional port (RFC 9110 7.2). */
   public static boolean isHost(CharSequence text) {
     int length = text.length();
-    int at = 0;
-    if (length > 0 && text.charAt(0) == '[') {
-      do {
-        at++;
-      } while (at < length && (text.charAt(at) == ':' || isNameChar(text.charAt(at))));
-      if (at == length || text.charAt(at++) != ']') {
-        return false;
-      }
-    } else {
-      while (at < length && isNameChar(text.charAt(at))) {
-        at++;
-      }
-    }
-    if (at < length && text.charAt(at) == ':') {
+    int at = length > 0 && text.charAt(0) == '[' ? endOfLiteral(text) : endOfName(text, 0);
+    if (at > 0 && at < length && text.charAt(at) == ':') {
       do {
         at++;
       } while (at < length && text.charAt(at) >= '0' && text.charAt(at) <= '9');
     }
     return at == length;
+  }
+
+  /** Past the closing bracket, or 0 unless the brackets hold an IPv6 address. */
+  private static int endOfLiteral(CharSequence text) {
+    int at = 0;
+    do {
+      at = endOfName(text, at + 1);
+    } while (at < text.length() && text.charAt(at) == ':');
+    return at < text.length()
+            && text.charAt(at) == ']'
+            && NetUtil.isValidIpV6Address(text.subSequence(0, at + 1))
+        ? at + 1
+        : 0;
+  }
+
+  private static int endOfName(CharSequence text, int start) {
+    int at = start;
+    while (at < text.length() && (isNameChar(text.charAt(at)) || isEscape(text, at))) {
+      at++;
+    }
+    return at;
+  }
+
+  private static boolean isEscape(CharSequence text, int at) {
+    return text.charAt(at) == '%'
+        && at + 2 < text.length()
+        && HexFormat.isHexDigit(text.charAt(at + 1))
+        && HexFormat.isHexDigit(text.charAt(at + 2));
   }
 
   /** Whether the octets can stand as the target in a request line. */
@@ -121,6 +139,6 @@ public final class HttpSyntax {
         || (c >= '0' && c <= '9')
         || c == '.'
         || (c >= 'A' && c <= 'Z')
-        || "-_~%!$&'()*+;=".indexOf(c) >= 0;
+        || "-_~!$&'()*+;=".indexOf(c) >= 0;
   }
 }

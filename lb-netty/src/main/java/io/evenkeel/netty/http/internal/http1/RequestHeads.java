@@ -16,6 +16,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -84,7 +85,9 @@ final class RequestHeads {
         throw Refusal.badRequest("the framing is ambiguous");
       }
       if (!HopByHop.isOnlyChunked(fields)) {
-        throw new Refusal(ProxyError.NOT_IMPLEMENTED, "the only transfer coding known is chunked");
+        throw endsInChunksOnce(HopByHop.tokens(fields, HttpHeaderNames.TRANSFER_ENCODING))
+            ? new Refusal(ProxyError.NOT_IMPLEMENTED, "the only transfer coding known is chunked")
+            : Refusal.badRequest("the framing is ambiguous");
       }
       fields.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
       return -1;
@@ -99,6 +102,11 @@ final class RequestHeads {
       throw Refusal.badRequest("Content-Length is not one number");
     }
     return length;
+  }
+
+  /** Otherwise the body has no known end (RFC 9112 6.3), or is chunked twice (6.1). */
+  private static boolean endsInChunksOnce(List<String> codings) {
+    return codings.stream().dropWhile(coding -> !coding.equalsIgnoreCase("chunked")).count() == 1;
   }
 
   private static void checkHost(HttpHeaders fields, boolean http10) throws Refusal {
@@ -123,7 +131,8 @@ final class RequestHeads {
     }
     String rest = target.substring(absolute.end());
     request.headers().set(HttpHeaderNames.HOST, absolute.group(1));
-    request.setUri(rest.startsWith("/") ? rest : "/" + rest);
+    boolean wholeServer = rest.isEmpty() && request.method().equals(HttpMethod.OPTIONS); // 3.2.4
+    request.setUri(wholeServer ? "*" : rest.startsWith("/") ? rest : "/" + rest);
   }
 
   /** A tunnel that speaks HTTP/2 would carry requests past every route and check. */
@@ -133,7 +142,7 @@ final class RequestHeads {
       return "";
     }
     return HopByHop.tokens(fields, HttpHeaderNames.UPGRADE).stream()
-        .filter(protocol -> !protocol.matches("(?i)h2c?(/.*)?|HTTP/.*|TLS/.*"))
+        .filter(protocol -> !protocol.matches("(?is)h2c?(/.*)?|HTTP/.*|TLS/.*"))
         .collect(joining(", "));
   }
 }

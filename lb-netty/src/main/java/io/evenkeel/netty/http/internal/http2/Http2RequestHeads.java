@@ -16,6 +16,7 @@ import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.util.AsciiString;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks an HTTP/2 request's head and puts it in the form in which it is forwarded (RFC 9113 8.3).
@@ -32,9 +33,12 @@ final class Http2RequestHeads {
     if (target.length() > HttpLimits.LONGEST_LINE) {
       throw new Refusal(ProxyError.TARGET_TOO_LONG, "the path is too long");
     }
-    if (headers.scheme() == null
+    if (headers.contains(Http2Headers.PseudoHeaderName.PROTOCOL.value())) {
+      throw Refusal.badRequest("only CONNECT may name a protocol");
+    }
+    if (!isHttp(headers.scheme())
         || !(HttpSyntax.isPath(target) || (target.equals("*") && method.equals("OPTIONS")))) {
-      throw Refusal.badRequest("the request needs a scheme and a valid path");
+      throw Refusal.badRequest("the request needs an http scheme and a valid path");
     }
     HttpRequest request;
     try {
@@ -49,6 +53,11 @@ final class Http2RequestHeads {
     }
     frame(request.headers(), hasBody);
     return request;
+  }
+
+  private static boolean isHttp(@Nullable CharSequence scheme) {
+    return AsciiString.contentEqualsIgnoreCase("http", scheme)
+        || AsciiString.contentEqualsIgnoreCase("https", scheme);
   }
 
   private static String host(Http2Headers headers) throws Refusal {
