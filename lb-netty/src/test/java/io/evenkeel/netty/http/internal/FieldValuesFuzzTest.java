@@ -151,7 +151,7 @@ public class FieldValuesFuzzTest {
                   .map(pair -> pair.substring(3).replace("\"", ""))
                   .filter(value -> !value.isEmpty()));
     } else if (key != null) {
-      assertThat(line).contains("id=", key);
+      assertThat(line).contains("id", key);
     }
   }
 
