@@ -1,6 +1,7 @@
 package io.evenkeel.netty.internal.http;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import java.util.ArrayList;
@@ -53,13 +54,23 @@ public final class Fields {
     names.forEach(fields::remove);
   }
 
-  /** Writes the lines of an HTTP/1 head if they are at hand as such, and says whether they were. */
-  public static boolean writeIndexed(HttpHeaders fields, ByteBuf out) {
+  /** Writes the lines of an HTTP/1 head or trailer, without the empty one that ends them. */
+  static void write(HttpHeaders fields, ByteBuf out) {
     if (fields instanceof IndexedHeaders indexed) {
       indexed.lines().writeTo(out);
-      return true;
+      return;
     }
-    return false;
+    for (var each = fields.iteratorCharSequence(); each.hasNext(); ) {
+      var field = each.next();
+      ByteBufUtil.writeAscii(out, field.getKey());
+      ByteBufUtil.writeAscii(out.writeShort(':' << 8 | ' '), field.getValue());
+      out.writeShort('\r' << 8 | '\n');
+    }
+  }
+
+  /** How much {@link #write} writes: exactly if the fields are indexed, and otherwise a guess. */
+  static int likelySize(HttpHeaders fields) {
+    return fields instanceof IndexedHeaders indexed ? indexed.lines().size() : 48 * fields.size();
   }
 
   /** Call before the host's code can see the fields. They then outlive {@link #recycle}. */

@@ -101,7 +101,7 @@ class IndexedHeadersTest {
 
   private static String onTheWire(HttpHeaders fields) {
     ByteBuf out = Unpooled.wrappedBuffer(new byte[100]).clear();
-    Fields.writeIndexed(fields, out);
+    Fields.write(fields, out);
     return out.toString(ISO_8859_1);
   }
 

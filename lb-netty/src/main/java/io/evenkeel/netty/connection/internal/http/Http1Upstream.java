@@ -8,6 +8,7 @@ import io.evenkeel.netty.internal.GatheredFlush;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
 import io.evenkeel.netty.internal.http.HopByHop;
+import io.evenkeel.netty.internal.http.Http1Writer;
 import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -36,7 +37,8 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
   private static final int LAST_FLUSH_SECONDS = 30;
 
   private final Connection connection;
-  private final ResponseDecoder decoder;
+  private final Http1Writer writer = new Http1Writer();
+  private final ResponseDecoder decoder = new ResponseDecoder();
 
   private ChannelHandlerContext ctx;
   private GatheredFlush flush;
@@ -49,16 +51,14 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
   private boolean broken;
 
   static Http1Upstream install(Connection connection) {
-    ResponseDecoder decoder = new ResponseDecoder();
-    Http1Upstream edge = new Http1Upstream(connection, decoder);
-    connection.channel().pipeline().addLast(new RequestEncoder(), decoder, edge);
+    Http1Upstream edge = new Http1Upstream(connection);
+    connection.channel().pipeline().addLast(edge.writer, edge.decoder, edge);
     connection.setCodec(edge);
     return edge;
   }
 
-  private Http1Upstream(Connection connection, ResponseDecoder decoder) {
+  private Http1Upstream(Connection connection) {
     this.connection = connection;
-    this.decoder = decoder;
   }
 
   @Override
@@ -102,7 +102,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
         sent.headers().add(HttpHeaderNames.HOST, HttpSyntax.hostOf(connection.upstream()));
       }
     }
-    ctx.write(sent, ctx.voidPromise());
+    writer.sendRequest(sent);
   }
 
   /** These schemes log in the connection, which must then never serve another client. */
@@ -114,7 +114,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
 
   @Override
   public void sendContent(HttpContent content) {
-    ctx.write(content, ctx.voidPromise());
+    writer.sendContent(content);
   }
 
   @Override
@@ -170,8 +170,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
     listener = null;
     ByteBuf early = decoder.takeUnreadBytes();
     ChannelPipeline pipeline = ctx.pipeline();
-    pipeline.remove(RequestEncoder.class);
-    pipeline.remove(decoder).replace(this, null, leg);
+    pipeline.remove(writer).remove(decoder).replace(this, null, leg);
     return early;
   }
 

@@ -10,8 +10,10 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
@@ -192,6 +194,16 @@ final class HostedRequests extends ChannelInboundHandlerAdapter implements Reque
   @Override
   public long firstRequestNanos(HttpSettings settings) {
     return settings.idleNanos();
+  }
+
+  @Override
+  public void sendHead(HttpResponse head) {
+    ctx.write(head, ctx.voidPromise());
+  }
+
+  @Override
+  public void sendContent(HttpContent content) {
+    ctx.write(content, ctx.voidPromise());
   }
 
   @Override

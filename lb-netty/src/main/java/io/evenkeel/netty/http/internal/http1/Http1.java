@@ -1,6 +1,7 @@
 package io.evenkeel.netty.http.internal.http1;
 
 import io.evenkeel.netty.http.internal.HttpSettings;
+import io.evenkeel.netty.internal.http.Http1Writer;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelPipeline;
 
@@ -11,8 +12,9 @@ public final class Http1 {
 
   /** Sets up a client's pipeline with the library's own codec. */
   public static void serve(ChannelPipeline pipeline, HttpSettings settings) {
-    RequestDecoder decoder = new RequestDecoder(settings);
-    pipeline.addLast(new ResponseEncoder(), decoder, new Http1Client(settings, decoder));
+    Http1Writer writer = new Http1Writer();
+    RequestDecoder decoder = new RequestDecoder(settings, writer);
+    pipeline.addLast(writer, decoder, new Http1Client(settings, decoder));
   }
 
   /** A handler to stand behind the host's codec. */

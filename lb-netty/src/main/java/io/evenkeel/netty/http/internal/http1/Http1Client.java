@@ -269,8 +269,8 @@ final class Http1Client extends ChannelInboundHandlerAdapter
       framing.bodyIsComing();
     }
     if (framing.takesInterim()) {
-      write(head.setProtocolVersion(HttpVersion.HTTP_1_1));
-      write(LastHttpContent.EMPTY_LAST_CONTENT);
+      source.sendHead(head.setProtocolVersion(HttpVersion.HTTP_1_1));
+      source.sendContent(LastHttpContent.EMPTY_LAST_CONTENT);
     }
   }
 
@@ -280,16 +280,12 @@ final class Http1Client extends ChannelInboundHandlerAdapter
       framing.closeAfterResponse();
     }
     framing.frame(head, hasBody, requestUnfinished);
-    write(head);
+    source.sendHead(head);
   }
 
   @Override
   public void sendContent(HttpContent content) {
-    write(content);
-  }
-
-  private void write(HttpObject part) {
-    ctx.write(part, ctx.voidPromise());
+    source.sendContent(content);
   }
 
   @Override

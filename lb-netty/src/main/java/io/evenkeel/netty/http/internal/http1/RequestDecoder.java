@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.http2.Http2Client;
 import io.evenkeel.netty.internal.HeldBytes;
+import io.evenkeel.netty.internal.http.Http1Writer;
 import io.evenkeel.netty.internal.http.HttpLimits;
 import io.evenkeel.netty.internal.http.PlainMessages;
 import io.netty.buffer.ByteBuf;
@@ -15,8 +16,9 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpRequestDecoder;
-import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.List;
 
@@ -39,6 +41,7 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
       Unpooled.wrappedBuffer("PRI * HTTP/2".getBytes(US_ASCII));
 
   private final HttpSettings settings;
+  private final Http1Writer writer;
   private final PlainMessages plain = new PlainMessages();
   private boolean versionKnown;
   private ChannelHandlerContext ctx;
@@ -47,8 +50,9 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   private boolean resuming;
   private boolean holdsEndOfInput;
 
-  RequestDecoder(HttpSettings settings) {
+  RequestDecoder(HttpSettings settings, Http1Writer writer) {
     super(HttpLimits.decoding());
+    this.writer = writer;
     this.settings = settings;
   }
 
@@ -101,7 +105,7 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   /** With or without ALPN, a client that speaks HTTP/2 begins with its preface. */
   private void switchToHttp2() {
     ChannelPipeline pipeline = ctx.pipeline();
-    pipeline.remove(HttpResponseEncoder.class);
+    pipeline.remove(writer);
     pipeline.addAfter(ctx.name(), null, Http2Client.serve(settings));
     pipeline.remove(Http1Client.class);
     pipeline.remove(this);
@@ -205,6 +209,16 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   }
 
   @Override
+  public void sendHead(HttpResponse head) {
+    writer.sendResponse(head);
+  }
+
+  @Override
+  public void sendContent(HttpContent content) {
+    writer.sendContent(content);
+  }
+
+  @Override
   public boolean canTunnel() {
     return true;
   }
@@ -212,7 +226,7 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   @Override
   public void tunnel(ChannelHandler leg) {
     ctx.pipeline().addAfter(ctx.name(), null, leg);
-    ctx.pipeline().remove(HttpResponseEncoder.class);
+    ctx.pipeline().remove(writer);
     ctx.pipeline().remove(this);
   }
 

@@ -2,10 +2,12 @@ package io.evenkeel.netty.http.internal.http1;
 
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.netty.channel.ChannelHandler;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpResponse;
 
 /**
- * What stands before {@link Http1Client} in a pipeline: it lets one request through at a time, and
- * holds back what follows until asked.
+ * What stands before {@link Http1Client} in a pipeline: it lets one request through at a time,
+ * holds back what follows until asked, and writes the responses.
  */
 interface RequestSource {
   /** Lets the next request through, though never from within this call. */
@@ -24,6 +26,11 @@ interface RequestSource {
 
   /** From now on reads everything, and passes on nothing. */
   void discardInput();
+
+  void sendHead(HttpResponse head);
+
+  /** Releases the content. */
+  void sendContent(HttpContent content);
 
   /** False if bytes that followed an upgrade request have been taken for HTTP, and so are lost. */
   boolean canTunnel();
