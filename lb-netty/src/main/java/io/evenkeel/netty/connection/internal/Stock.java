@@ -89,7 +89,8 @@ final class Stock {
   }
 
   private static String nameOf(Upstream upstream) {
-    return upstream.labels().getOrDefault(Upstream.HOST_NAME, "");
+    Map<String, String> labels = upstream.labels();
+return labels.isEmpty() ? "" : labels.getOrDefault(Upstream.HOST_NAME, "");
   }
 
   private Trunks newTrunks(Member member) {

@@ -1,5 +1,7 @@
 package io.evenkeel.netty.internal.http;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
@@ -20,6 +22,10 @@ final class FieldLines {
   private int[] starts;
 
   private int[] nameLengths;
+
+  /** The constant that each name was last found to match. The same few are asked for many times. */
+  private @Nullable AsciiString[] knownAs;
+
   private int count;
 
   /** One bit for each length of name, modulo 64. It answers most questions about absent fields. */
@@ -32,6 +38,7 @@ final class FieldLines {
     bytes = new byte[capacity];
     starts = new int[lines + 1];
     nameLengths = new int[lines];
+knownAs = new AsciiString[lines];
   }
 
   /** The storage, at least this large and with its content kept, for a parser to fill. */
@@ -58,7 +65,8 @@ final class FieldLines {
     if (count == nameLengths.length) {
       nameLengths = Arrays.copyOf(nameLengths, 2 * count + 4);
       starts = Arrays.copyOf(starts, nameLengths.length + 1);
-    }
+knownAs = Arrays.copyOf(knownAs, nameLengths.length); }
+knownAs[count] = null;
     nameLengths[count++] = nameLength;
     starts[count] = end;
     lengthsSeen |= 1L << nameLength;
@@ -94,6 +102,7 @@ final class FieldLines {
     count--;
     for (int later = line; later < count; later++) {
       nameLengths[later] = nameLengths[later + 1];
+knownAs[later] = knownAs[later + 1];
       starts[later + 1] = starts[later + 2] - length;
     }
   }
@@ -107,12 +116,18 @@ final class FieldLines {
     int length = name.length();
     if ((lengthsSeen & (1L << length)) != 0) {
       for (int line = from; line < count; line++) {
-        if (nameLengths[line] == length && matches(starts[line], name, true)) {
-          return line;
-        }
-      }
+        if (nameLengths[line] == length && isNamed(line, name)) { return line; } } } return -1; }
+
+  @SuppressWarnings("ReferenceEquality") // only a short cut
+  private boolean isNamed(int line, CharSequence name) {
+    if (knownAs[line] == name) {
+      return true;
     }
-    return -1;
+    boolean same = matches(starts[line], name, true);
+    if (same && name instanceof AsciiString constant) {
+      knownAs[line] = constant;
+    }
+    return same;
   }
 
   String name(int line) {
