@@ -55,5 +55,44 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- mvn -pl lb-core -Pmutation test-compile writes target/pit-reports. -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <excludedGroups>slow</excludedGroups>
+              <excludedTestClasses>io.evenkeel.core.ArchitectureTest</excludedTestClasses>
+              <jvmArgs>
+                <!-- Each class gets a JVM of its own, which is too short-lived for more. -->
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-Xmx512m</arg>
+              </jvmArgs>
+              <outputFormats>HTML,XML</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

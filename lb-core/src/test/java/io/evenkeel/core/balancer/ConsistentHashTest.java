@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ConsistentHashTest {
@@ -56,6 +57,7 @@ class ConsistentHashTest {
   }
 
   @Test
+  @Tag("slow")
   void theFullestOfAHundredHoldsAtMost115PercentOfTheMean() {
     Collection<Integer> shares = tally(owners(hashing(fleet(100)), 1_000_000)).values();
     assertThat(shares).hasSize(100).allMatch(share -> share >= 8_500 && share <= 11_500);

@@ -14,6 +14,7 @@ import io.evenkeel.core.testing.VirtualTime;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class WaitQueueTest {
@@ -117,6 +118,7 @@ class WaitQueueTest {
   }
 
   @Test
+  @Tag("slow")
   void waitersWhoseSchedulerHasEndedLeakNoLeaseAndOverflowNoStack() {
     UpstreamPool deep = pool(time, "a").maxInFlight(1).queueSize(50_000).build();
     Lease first = deep.tryAcquire().orElseThrow();

@@ -13,6 +13,7 @@ import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class TheoryTest {
@@ -76,6 +77,7 @@ class TheoryTest {
   }
 
   @Test
+  @Tag("slow")
   void underTwoChoicesLongQueuesAreDoublyExponentiallyRare() {
     List<Integer> lengths = new ArrayList<>();
     // Poisson arrivals see time averages, so each may sample a queue.
