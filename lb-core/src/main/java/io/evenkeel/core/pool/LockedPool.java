@@ -108,7 +108,7 @@ final class LockedPool implements UpstreamPool {
             change(() -> queue.remove(waiter));
           }
         });
-    waiter.startTimer(queue.timeout(), () -> change(() -> queue.expire(waiter)));
+    waiter.startTimer(() -> change(() -> queue.expire(waiter)));
     return waiter.result;
   }
 
@@ -174,8 +174,7 @@ final class LockedPool implements UpstreamPool {
         () -> {
           if (!closed) {
             List<Upstream> same = selector.members().stream().map(Member::upstream).toList();
-            membership.replace(requireNonNullElse(given, same), next.balancer);
-            membership.configure(next);
+            membership.reconfigure(requireNonNullElse(given, same), next);
             queue.configure(next);
             current = next;
             subscribe(next.discovery);

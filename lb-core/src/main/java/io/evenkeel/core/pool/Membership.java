@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Who is in the pool and in what state, and telling listeners so. Guarded by the pool's lock. */
 final class Membership {
+  private record Replacement(
+      List<Member> previous, List<PoolMember> next, List<Upstream> nextAsTheyWere) {}
+
   final List<PoolListener> listeners;
 
   private final String pool;
@@ -64,12 +67,18 @@ final class Membership {
     return copy;
   }
 
-  /** Applies all settings but the members and the strategy. */
-  void configure(UpstreamPoolBuilder settings) {
-    List<PoolMember> members = selector.members().stream().map(PoolMember.class::cast).toList();
+  /**
+   * Members that join do so under the new settings. If the strategy throws, nothing has changed.
+   */
+  void reconfigure(List<Upstream> upstreams, UpstreamPoolBuilder settings) {
+    Replacement replacement = install(upstreams, settings.balancer);
     breakers.configure(settings.ejection);
     slowStart.configure(settings.slowStart);
-    probing.configure(settings, members);
+    probing.configure(settings);
+    admitAndRemove(replacement);
+
+    List<PoolMember> members = replacement.next;
+    probing.applyTo(members);
     selector.limit(settings.maxInFlight);
     for (PoolMember member : members) {
       if (!settings.ejection.isEnabled()) {
@@ -81,6 +90,11 @@ final class Membership {
 
   /** If the strategy throws, nothing has changed. */
   void replace(List<Upstream> upstreams, Balancer strategy) {
+    admitAndRemove(install(upstreams, strategy));
+  }
+
+  /** Gives the strategy its new members. This is the only step of a change that can fail. */
+  private Replacement install(List<Upstream> upstreams, Balancer strategy) {
     List<PoolMember> next = new ArrayList<>(upstreams.size());
     List<Upstream> before = new ArrayList<>(upstreams.size());
     for (Upstream upstream : upstreams) {
@@ -96,7 +110,7 @@ final class Membership {
     List<Member> previous = selector.members();
     try {
       selector.replaceMembers(next, strategy);
-    } catch (RuntimeException | Error failure) {
+    } catch (Throwable failure) {
       for (int index = 0; index < next.size(); index++) {
         PoolMember member = next.get(index);
         member.upstream = before.get(index);
@@ -104,12 +118,17 @@ final class Membership {
       }
       throw failure;
     }
+    return new Replacement(previous, next, before);
+  }
 
-    for (int index = 0; index < next.size(); index++) {
-      admit(next.get(index), before.get(index).weight(), previous.isEmpty());
+  private void admitAndRemove(Replacement change) {
+    for (int index = 0; index < change.next.size(); index++) {
+      admit(
+          change.next.get(index),
+          change.nextAsTheyWere.get(index).weight(),
+          change.previous.isEmpty());
     }
-
-    for (Member member : previous) {
+    for (Member member : change.previous) {
       if (!selector.has((PoolMember) member)) {
         remove((PoolMember) member);
       }
@@ -148,9 +167,16 @@ final class Membership {
     if (member.idle == null) {
       member.idle = new CompletableFuture<>();
     }
-    CompletionStage<Void> idle = member.idle.copy();
+    CompletionStage<Void> idle = copyOf(member.idle);
     leaseEnded(member);
     return idle;
+  }
+
+  /** Unlike {@link CompletableFuture#copy()}, this reports a cancellation as one. */
+  private static CompletionStage<Void> copyOf(CompletableFuture<Void> idle) {
+    CompletableFuture<Void> copy = new CompletableFuture<>();
+    idle.handle((done, cancelled) -> cancelled == null ? copy.complete(null) : copy.cancel(false));
+    return copy;
   }
 
   /** The token of the drain under way, if there is one. */

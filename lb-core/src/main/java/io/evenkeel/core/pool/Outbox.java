@@ -38,7 +38,8 @@ final class Outbox {
   private static void run(Runnable call) {
     try {
       call.run();
-    } catch (RuntimeException failure) {
+    } catch (Throwable failure) {
+      // Whoever delivers may have a lease to return, and other calls wait behind this one.
       LOG.warn("A pool's listener failed", failure);
     }
   }

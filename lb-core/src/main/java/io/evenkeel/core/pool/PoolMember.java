@@ -109,7 +109,7 @@ final class PoolMember implements Member, LeaseTally.Source {
     for (Runnable watcher : watchers) {
       try {
         watcher.run();
-      } catch (RuntimeException failure) {
+      } catch (Throwable failure) {
         // The pool is midway through a change, and its counts must stay right.
         LOG.warn("A strategy failed while watching {}", upstream, failure);
       }

@@ -44,10 +44,15 @@ final class Probing {
     return check != null && check.failOpen();
   }
 
-  /** Members keep their health, unless nothing probes them any more. */
-  void configure(UpstreamPoolBuilder settings, List<PoolMember> members) {
+  void configure(UpstreamPoolBuilder settings) {
     check = settings.healthCheck;
     scheduler = settings.scheduler;
+  }
+
+  /**
+   * Applies the settings to members, which keep their health unless nothing probes them any more.
+   */
+  void applyTo(List<PoolMember> members) {
     for (PoolMember member : members) {
       if (check == null) {
         stop(member);

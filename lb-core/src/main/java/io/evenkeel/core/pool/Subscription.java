@@ -35,7 +35,7 @@ final class Subscription implements Discovery.Feed {
   void start() {
     try {
       discovery.start(this);
-    } catch (RuntimeException failure) {
+    } catch (Throwable failure) {
       failed(Text.of(failure));
     }
   }

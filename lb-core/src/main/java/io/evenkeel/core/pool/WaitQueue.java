@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class WaitQueue {
   private final String pool;
   private int capacity;
-  private volatile Duration timeout;
+  private Duration timeout;
   private final Selector selector;
   private final Outbox outbox;
   private final Tallies tallies;
@@ -48,6 +48,7 @@ final class WaitQueue {
     if (waiters.size() >= capacity) {
       return new NoUpstreamException(pool, "all upstreams are busy and the queue is full", true);
     }
+    waiter.timeout = timeout;
     waiters.add(waiter);
     tallies.queued(waiter);
     return null;
@@ -67,13 +68,9 @@ final class WaitQueue {
 
   void expire(Waiter waiter) {
     if (remove(waiter)) {
-      String cause = "all upstreams stayed busy for " + Text.of(timeout);
+      String cause = "all upstreams stayed busy for " + Text.of(waiter.timeout);
       refuse(waiter, new NoUpstreamException(pool, cause, true));
     }
-  }
-
-  Duration timeout() {
-    return timeout;
   }
 
   /** Serves whoever can be served, and refuses those for whom no member is left to wait for. */
@@ -96,7 +93,7 @@ final class WaitQueue {
     PoolMember member;
     try {
       member = selector.choose(waiter.request);
-    } catch (RuntimeException strategyFailure) {
+    } catch (Throwable strategyFailure) {
       refuse(waiter, strategyFailure);
       return true;
     }
@@ -118,7 +115,7 @@ final class WaitQueue {
     waiters.clear();
   }
 
-  private void refuse(Waiter waiter, RuntimeException cause) {
+  private void refuse(Waiter waiter, Throwable cause) {
     if (cause instanceof NoUpstreamException refusal) {
       tallies.refused(refusal);
     }

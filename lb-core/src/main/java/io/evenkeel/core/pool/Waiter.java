@@ -17,6 +17,9 @@ final class Waiter {
   final CompletableFuture<Lease> result = new CompletableFuture<>();
   private final ScheduledExecutorService scheduler;
 
+  /** Set as it joins the queue, before its timer starts. */
+  Duration timeout = Duration.ZERO;
+
   // Owned by Tallies.
   long queuedAt;
 
@@ -25,7 +28,7 @@ final class Waiter {
     this.scheduler = scheduler;
   }
 
-  void startTimer(Duration timeout, Runnable onTimeout) {
+  void startTimer(Runnable onTimeout) {
     try {
       Future<?> timer = scheduler.schedule(onTimeout, timeout.toNanos(), NANOSECONDS);
       result.whenComplete((lease, failure) -> timer.cancel(false));
@@ -48,7 +51,7 @@ final class Waiter {
     }
   }
 
-  void refuse(RuntimeException cause) {
+  void refuse(Throwable cause) {
     try {
       scheduler.execute(() -> result.completeExceptionally(cause));
     } catch (RejectedExecutionException rejected) {

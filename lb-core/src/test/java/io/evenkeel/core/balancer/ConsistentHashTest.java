@@ -8,6 +8,7 @@ import static io.evenkeel.core.Pools.up;
 import static io.evenkeel.core.Pools.ups;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.evenkeel.core.pool.Lease;
@@ -115,5 +116,19 @@ class ConsistentHashTest {
       assertThat(pool.tryAcquire(key(0))).isPresent();
     }
     assertThat(pool.members().stream().mapToInt(Member::inFlight).max()).hasValue(100);
+  }
+
+  @Test
+  void aBoundFollowsTheWeightsOfThoseWhoAreUsable() {
+    UpstreamPool pool = pool(time, "a=3 b c=5").balancer(Balancer.consistentHash(1)).build();
+    leaseOn(pool, "c");
+    pool.drain(up("c"));
+    for (int request = 0; request < 40; request++) {
+      assertThat(pool.tryAcquire(key(0))).isPresent();
+    }
+    assertThat(pool.members()).extracting(Member::inFlight).containsExactly(30, 10, 1);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Balancer.consistentHash(0.99))
+        .withMessageContaining("load-factor");
   }
 }

@@ -1,8 +1,10 @@
 package io.evenkeel.core.balancer;
 
+import static io.evenkeel.core.Pools.end;
 import static io.evenkeel.core.Pools.pool;
 import static io.evenkeel.core.Pools.tally;
 import static io.evenkeel.core.Pools.up;
+import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -10,6 +12,7 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.testing.BalancerFixture;
 import io.evenkeel.core.testing.FakeMember;
 import io.evenkeel.core.testing.VirtualTime;
+import io.evenkeel.core.upstream.Outcome;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,5 +51,34 @@ class DrawTest {
     FakeMember big = fixture.add(up("a").withWeight(4)).setInFlight(7);
     fixture.add(up("b")).setInFlight(2);
     assertThat(fixture.tally(100)).containsEntry(big, 100);
+  }
+
+  @ParameterizedTest
+  @MethodSource("drawing")
+  void aMemberThatOneRequestAvoidedIsThereForTheNext(Balancer balancer) {
+    UpstreamPool pool = pool(time, "a b c d e f g h i j").balancer(balancer).build();
+    end(pool, "j", Outcome.CANCELLED, 20);
+    assertThat(tally(pool, 200)).hasSize(10);
+  }
+
+  @Test
+  void peakEwmaWeighsLoadButNotLatencyByWeight() {
+    BalancerFixture fixture = BalancerFixture.of(Balancer.peakEwma());
+    FakeMember big = fixture.add(up("a").withWeight(4)).setLatency(ofMillis(10)).setInFlight(4);
+    FakeMember small = fixture.add(up("b")).setLatency(ofMillis(21));
+    assertThat(fixture.tally(20)).containsEntry(big, 20);
+    small.setLatency(ofMillis(19));
+    assertThat(fixture.tally(20)).containsEntry(small, 20);
+  }
+
+  @Test
+  void peakEwmaTakesARampingMemberToBeThatMuchSlower() {
+    BalancerFixture fixture = BalancerFixture.of(Balancer.peakEwma());
+    FakeMember ramping =
+        fixture.add(up("a").withWeight(2)).setLatency(ofMillis(10)).setEffectiveWeight(0.5);
+    FakeMember warm = fixture.add(up("b")).setLatency(ofMillis(39));
+    assertThat(fixture.tally(20)).containsEntry(warm, 20);
+    warm.setLatency(ofMillis(41));
+    assertThat(fixture.tally(20)).containsEntry(ramping, 20);
   }
 }

@@ -8,15 +8,21 @@ import static io.evenkeel.core.Pools.tally;
 import static io.evenkeel.core.Pools.up;
 import static io.evenkeel.core.Pools.ups;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.core.Pools;
 import io.evenkeel.core.pool.Lease;
+import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.testing.BalancerFixture;
+import io.evenkeel.core.testing.FakeMember;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Member;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,5 +101,28 @@ class RotationTest {
 
     held.stream().filter(lease -> name(lease).equals("b")).forEach(Lease::close);
     assertThat(hold(pool, 10)).extracting(Pools::name).containsOnly("b");
+  }
+
+  @Test
+  void aRetryGetsTheLeastLoadedOfThoseItDoesNotAvoid() {
+    BalancerFixture fixture = BalancerFixture.of(Balancer.leastConnections());
+    List<FakeMember> byLoad = new ArrayList<>();
+    IntStream.range(0, 20)
+        .forEach(index -> byLoad.add(fixture.add("m" + index + ":80").setInFlight(index * 7 % 20)));
+    byLoad.sort(Comparator.comparingInt(Member::inFlight));
+
+    LeaseRequest retry = LeaseRequest.any();
+    for (FakeMember next : byLoad) {
+      assertThat(fixture.pick(retry)).contains(next);
+      retry = retry.avoiding(next.upstream());
+    }
+  }
+
+  @Test
+  void aRampingMemberKeepsItsShareAcrossARewindOfTheTimeLine() {
+    BalancerFixture fixture = BalancerFixture.of(Balancer.leastConnections());
+    fixture.add("a:80").setInFlight(1);
+    FakeMember ramping = fixture.add("b:80").setEffectiveWeight(0.25);
+    assertThat(fixture.tally(200_000).get(ramping)).isCloseTo(40_000, within(2));
   }
 }

@@ -127,4 +127,50 @@ class WrapperTest {
     tally(pool, 10).keySet().forEach(name -> pool.drain(up(name)));
     assertThat(tally(pool, 9)).hasSize(3);
   }
+
+  @Test
+  void aStrategyIsNamedWithItsWrappers() {
+    assertThat(
+            Stream.of(
+                    INNER,
+                    Balancer.priorityTiers(Balancer.roundRobin()),
+                    Balancer.preferZone("here", Balancer.random()),
+                    Balancer.subset(0, 3, Balancer.twoChoices()),
+                    Balancer.peakEwma(),
+                    Balancer.consistentHash(),
+                    Balancer.consistentHash(1.25))
+                .map(Balancer::toString))
+        .containsExactly(
+            "least-connections",
+            "round-robin in priority tiers",
+            "random preferring zone here",
+            "two-choices on a subset of 3",
+            "peak-ewma",
+            "consistent-hash",
+            "consistent-hash bounded at 1.25");
+  }
+
+  @Test
+  void aZoneWithFullMembersSpillsOnlyWhenAllAreFull() {
+    UpstreamPool pool = zoned(INNER);
+    pool.reconfigure(pool.toBuilder().maxInFlight(1));
+    hold(pool, 3);
+    assertThat(tally(pool, 50)).doesNotContainKey("far");
+    hold(pool, 1);
+    assertThat(tally(pool, 5)).containsOnlyKeys("far");
+  }
+
+  @Test
+  void aZoneKeepsWhatNoOtherCanTake() {
+    UpstreamPool pool = zoned(INNER);
+    List.of("a", "b", "c", "far").forEach(name -> pool.drain(up(name)));
+    assertThat(tally(pool, 50)).containsOnlyKeys("d");
+  }
+
+  @Test
+  void aMemberWithoutWeightTakesNoPlaceInASubset() {
+    List<Upstream> halfDisabled =
+        IntStream.range(0, 40).mapToObj(index -> up("m" + index).withWeight(index % 2)).toList();
+    assertThat(subset(0, halfDisabled)).hasSize(10);
+  }
 }

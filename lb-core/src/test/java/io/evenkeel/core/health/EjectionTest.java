@@ -13,6 +13,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.core.Pools;
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
@@ -20,9 +21,13 @@ import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Outcome;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EjectionTest {
   private final VirtualTime time = new VirtualTime();
@@ -152,5 +157,109 @@ class EjectionTest {
     UpstreamPool patient = pool(time, "a b").ejection(Ejection.off()).build();
     end(patient, "a", Outcome.FAILURE, 100);
     assertThat(tally(patient, 10)).containsOnlyKeys("a", "b");
+  }
+
+  @Test
+  void theReasonSaysHowAMemberCameBack() {
+    end(pool, "a", Outcome.FAILURE, 5);
+    end(pool, "a", Outcome.SUCCESS, 1);
+    assertThat(member(pool, "a").reason()).isEqualTo("served a request while ejected");
+
+    end(pool, "a", Outcome.FAILURE, 5);
+    time.advance(ofMinutes(1));
+    trial().orElseThrow().complete(Outcome.SUCCESS);
+    assertThat(member(pool, "a").reason()).isEqualTo("passed its trial request");
+  }
+
+  @Test
+  void aMemberThatReturnsMakesRoomForAnotherEjection() {
+    end(pool, "a", Outcome.TIMEOUT, 5);
+    end(pool, "a", Outcome.SUCCESS, 1);
+    end(pool, "b", Outcome.TIMEOUT, 5);
+    assertThat(stateOf("b")).isEqualTo(MemberState.EJECTED);
+  }
+
+  @Test
+  void anEjectedMemberThatLeavesMakesRoomForAnotherEjection() {
+    end(pool, "a", Outcome.TIMEOUT, 5);
+    pool.update(ups("b c"));
+    end(pool, "b", Outcome.TIMEOUT, 5);
+    assertThat(stateOf("b")).isEqualTo(MemberState.EJECTED);
+  }
+
+  @Test
+  void theHalfIsOfThoseWhoAreMembersNow() {
+    pool.update(ups("a"));
+    end(pool, "a", Outcome.TIMEOUT, 10);
+    assertThat(stateOf("a")).isEqualTo(MemberState.AVAILABLE);
+  }
+
+  @Test
+  void theSpellOfHealthCountsFromTheReturn() {
+    time.advance(ofMinutes(60));
+    end(pool, "a", Outcome.FAILURE, 5);
+    end(pool, "a", Outcome.SUCCESS, 1);
+    time.advance(ofMinutes(5).minusNanos(1));
+    end(pool, "a", Outcome.FAILURE, 5);
+    assertThat(member(pool, "a").reason()).endsWith("60s");
+  }
+
+  @Test
+  void ejectionsEndInTheOrderOfTheirTimesEvenAsTheClockWraps() {
+    long origin = Long.MAX_VALUE - ofSeconds(35).toNanos();
+    UpstreamPool late = pool(time, "a b c").clock(() -> origin + time.nanoTime()).build();
+    end(late, "a", Outcome.FAILURE, 5);
+    time.advance(ofSeconds(10));
+    end(late, "b", Outcome.FAILURE, 5);
+
+    time.advance(ofSeconds(20));
+    assertThat(tally(late, 10)).containsOnlyKeys("a", "c");
+    time.advance(ofSeconds(10));
+    assertThat(tally(late, 10)).containsOnlyKeys("a", "b", "c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTrialThatFallsDueGoesToAWaiterBeforeANewcomer(boolean newcomerWaits) {
+    UpstreamPool narrow = pool(time, "a b").maxInFlight(1).build();
+    end(narrow, "a", Outcome.FAILURE, 5);
+    hold(narrow, 1);
+    time.advance(ofSeconds(29));
+    CompletableFuture<Lease> wait = narrow.acquire(LeaseRequest.any(), time);
+    time.advance(ofSeconds(1));
+
+    if (newcomerWaits) {
+      assertThat(narrow.acquire(LeaseRequest.any(), time)).isNotDone();
+    } else {
+      assertThat(narrow.tryAcquire()).isEmpty();
+    }
+    time.runDue();
+    assertThat(wait).isCompletedWithValueMatching(lease -> name(lease).equals("a"));
+  }
+
+  @Test
+  void theOnlyMemberGoesOnServingDuringItsTrial() {
+    UpstreamPool alone = pool(time, "a").build();
+    end(alone, "a", Outcome.FAILURE, 5);
+    time.advance(ofSeconds(30));
+    assertThat(hold(alone, 3)).extracting(Pools::name).containsOnly("a");
+  }
+
+  @Test
+  void aTrialsResponseAtOnceServesTheQueueAndTellsListeners() {
+    UpstreamPool narrow = pool(time, "a b").maxInFlight(2).build();
+    end(narrow, "a", Outcome.FAILURE, 5);
+    hold(narrow, 2);
+    time.advance(ofSeconds(30));
+    Lease trial = leaseOn(narrow, "a");
+    CompletableFuture<Lease> wait = narrow.acquire(LeaseRequest.any(), time);
+    List<MemberState> heard = new ArrayList<>();
+    narrow.addListener(event -> heard.add(event.state()));
+
+    trial.responded();
+    time.runDue();
+
+    assertThat(wait).isCompleted();
+    assertThat(heard).containsExactly(MemberState.AVAILABLE);
   }
 }

@@ -1,9 +1,11 @@
 package io.evenkeel.core.health;
 
+import static io.evenkeel.core.Pools.end;
 import static io.evenkeel.core.Pools.member;
 import static io.evenkeel.core.Pools.name;
 import static io.evenkeel.core.Pools.pool;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.core.pool.Lease;
@@ -18,6 +20,7 @@ import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureRateTest {
@@ -78,5 +81,30 @@ class FailureRateTest {
       traffic(1500, name -> failing.contains(name) ? 1 : 0);
     }
     assertThat(ejected).containsExactly("a", "b");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"40, false", "60, true"})
+  void aDifferenceThatChanceExplainsEjectsNobody(int goodResultsOfPeers, boolean ejects) {
+    // Half of 20 against none of 40 has a standard error of 0.102, and of 60 one of 0.085; three
+    // of them and the allowed excess come to 0.506 and 0.456.
+    pool.reconfigure(pool.toBuilder().ejection(Ejection.builder().excessFailureRate(0.2).build()));
+    end(pool, "b", Outcome.SUCCESS, goodResultsOfPeers);
+    end(pool, "a", Outcome.SUCCESS, 10);
+    end(pool, "a", Outcome.ERROR, 10);
+    assertThat(ejected.contains("a")).isEqualTo(ejects);
+  }
+
+  @Test
+  void failuresAreForgottenAfterTheWindow() {
+    end(pool, "a", Outcome.ERROR, 19);
+    time.advance(ofSeconds(30));
+    end(pool, "b", Outcome.SUCCESS, 100);
+    end(pool, "a", Outcome.ERROR, 19);
+    assertThat(ejected).isEmpty();
+
+    time.advance(ofSeconds(29));
+    end(pool, "a", Outcome.ERROR, 1);
+    assertThat(member(pool, "a").reason()).startsWith("failed 20 of 20 requests");
   }
 }

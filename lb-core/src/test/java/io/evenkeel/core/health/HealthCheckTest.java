@@ -177,4 +177,33 @@ class HealthCheckTest {
     UpstreamPoolBuilder builder = UpstreamPool.builder("x").healthCheck(HealthCheck.of(checker));
     assertThatIllegalStateException().isThrownBy(builder::build).withMessageContaining("scheduler");
   }
+
+  @Test
+  void theReasonCountsTheProbesThatDecided() {
+    everySecond.rise(1);
+    UpstreamPool pool = checked("a");
+    answers.put("a", HealthCheckTest::fail);
+    time.advance(ofSeconds(3));
+    assertThat(member(pool, "a").reason()).isEqualTo("failed 3 probes in a row: status 500");
+    answers.clear();
+    time.advance(ofSeconds(1));
+    assertThat(member(pool, "a").reason()).isEqualTo("passed a probe");
+  }
+
+  @Test
+  void aPoolThatIsClosedOnAVerdictSchedulesNoMoreProbes() {
+    UpstreamPool pool = checked("a");
+    pool.addListener(event -> pool.close());
+    answers.put("a", HealthCheckTest::fail);
+    time.advance(ofSeconds(3));
+    assertThat(time.pendingTasks()).isZero();
+  }
+
+  @Test
+  void closingEndsTheWaitForTheFirstRound() {
+    answers.put("a", CompletableFuture::new);
+    UpstreamPool pool = checked("a");
+    pool.close();
+    assertThat(pool.ready()).isCompletedExceptionally();
+  }
 }

@@ -1,6 +1,8 @@
 package io.evenkeel.core.metrics;
 
 import static io.evenkeel.core.Pools.end;
+import static io.evenkeel.core.Pools.hold;
+import static io.evenkeel.core.Pools.leaseOn;
 import static io.evenkeel.core.Pools.name;
 import static io.evenkeel.core.Pools.pool;
 import static io.evenkeel.core.Pools.up;
@@ -16,6 +18,7 @@ import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Outcome;
+import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
@@ -124,5 +127,75 @@ class PoolMetricsTest {
     all.close();
     pool.update(ups("b"));
     assertThat(registry.getMeters()).isEmpty();
+  }
+
+  private double counter(String name, String... tags) {
+    return registry.get(name).tags(tags).functionCounter().count();
+  }
+
+  @Test
+  void aFailedTrialIsNoNewEjection() {
+    UpstreamPool pool = pool(time, "a b c").build();
+    PoolMetrics.of(pool).bindTo(registry);
+    end(pool, "a", Outcome.FAILURE, 5);
+    time.advance(ofSeconds(30));
+    end(pool, "a", Outcome.FAILURE, 1);
+
+    assertThat(counter("evenkeel.pool.ejections")).isOne();
+    assertThat(registry.get("evenkeel.pool.upstreams").tag("state", "available").gauge().value())
+        .isEqualTo(2);
+    assertThat(registry.get("evenkeel.upstream.available").tag("upstream", "b:80").gauge().value())
+        .isOne();
+  }
+
+  @Test
+  void everyWaitIsTimedAndEveryRefusalCountedHoweverItEnds() {
+    UpstreamPool pool = pool(time, "a").maxInFlight(1).queueTimeout(ofSeconds(1)).build();
+    PoolMetrics.of(pool).bindTo(registry);
+    hold(pool, 1);
+    assertThat(registry.get("evenkeel.upstream.in.flight").gauge().value()).isOne();
+
+    pool.acquire(LeaseRequest.any(), time);
+    time.advance(ofSeconds(1));
+    pool.acquire(LeaseRequest.any(), time);
+    time.advance(ofMillis(200));
+    pool.close();
+
+    FunctionTimer waits = registry.get("evenkeel.pool.queue.wait").functionTimer();
+    assertThat(waits.count()).isEqualTo(2);
+    assertThat(waits.totalTime(MILLISECONDS)).isEqualTo(1200);
+    assertThat(counter("evenkeel.pool.refusals", "reason", "busy")).isOne();
+    assertThat(counter("evenkeel.pool.refusals", "reason", "unavailable")).isOne();
+  }
+
+  @Test
+  void totalsLastAsLongAsAnyBindingDoes() {
+    UpstreamPool pool = pool(time, "a").build();
+    PoolMetrics first = PoolMetrics.totalsOf(pool);
+    PoolMetrics second = PoolMetrics.totalsOf(pool);
+    first.bindTo(new SimpleMeterRegistry());
+    second.bindTo(registry);
+    first.close();
+    end(pool, "a", Outcome.SUCCESS, 1);
+    assertThat(counter("evenkeel.pool.requests", "outcome", "success")).isOne();
+
+    second.close();
+    end(pool, "a", Outcome.SUCCESS, 1);
+    second.bindTo(registry);
+    assertThat(counter("evenkeel.pool.requests", "outcome", "success")).isZero();
+  }
+
+  @Test
+  void aLeaseIsTimedFromItsOwnStart() {
+    UpstreamPool pool = pool(time, "a").build();
+    PoolMetrics.of(pool).bindTo(registry);
+    time.advance(ofSeconds(1));
+    Lease lease = leaseOn(pool, "a");
+    time.advance(ofMillis(3));
+    lease.complete(Outcome.SUCCESS);
+
+    for (String name : List.of("evenkeel.upstream.latency", "evenkeel.upstream.duration")) {
+      assertThat(registry.get(name).functionTimer().mean(MILLISECONDS)).isEqualTo(3);
+    }
   }
 }

@@ -1,18 +1,25 @@
 package io.evenkeel.core.pool;
 
 import static io.evenkeel.core.Pools.end;
+import static io.evenkeel.core.Pools.hold;
 import static io.evenkeel.core.Pools.leaseOn;
 import static io.evenkeel.core.Pools.pool;
 import static io.evenkeel.core.Pools.up;
 import static io.evenkeel.core.Pools.ups;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Key;
+import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class ExplainTest {
@@ -50,5 +57,62 @@ class ExplainTest {
     assertThat(report.value()).isEqualTo(0.7);
     assertThat(report.age()).hasSeconds(3);
     assertThat(lease.member().report(Key.named("cpu"))).isEmpty();
+  }
+
+  @Test
+  void aSnapshotKeepsTheFiguresOfItsMoment() {
+    UpstreamPool pool = pool(time, "a=3").build();
+    assertThat(pool.explain().get(0).latency()).isEmpty();
+    end(pool, "a", Outcome.ERROR, 1);
+    end(pool, "a", Outcome.CANCELLED, 2);
+    hold(pool, 2);
+
+    MemberSnapshot snapshot = pool.explain().get(0);
+    end(pool, "a", Outcome.FAILURE, 5);
+    pool.drain(up("a"));
+
+    assertThat(snapshot.upstream()).isEqualTo(up("a"));
+    assertThat(snapshot.state()).isEqualTo(MemberState.AVAILABLE);
+    assertThat(snapshot.isUsable()).isTrue();
+    assertThat(snapshot.inFlight()).isEqualTo(2);
+    assertThat(snapshot.effectiveWeight()).isEqualTo(3);
+    assertThat(snapshot.latency()).contains(ofSeconds(1));
+    assertThat(snapshot.completed()).isEqualTo(3);
+    assertThat(snapshot.faults()).isOne();
+    assertThat(pool.explain().get(0).isUsable()).isFalse();
+  }
+
+  @Test
+  void theLastResortSaysSo() {
+    UpstreamPool pool = pool(time, "a").build();
+    end(pool, "a", Outcome.FAILURE, 5);
+    assertThat(pool.explain().get(0).explanation()).endsWith("but no other can serve");
+  }
+
+  @Test
+  void whatIsLoggedNamesThePoolAndTheUpstream() {
+    List<PoolEvent> events = new ArrayList<>();
+    UpstreamPool pool = pool(time, "a").listener(events::add).build();
+    assertThat(pool).hasToString("pool test");
+    assertThat(leaseOn(pool, "a")).hasToString("lease on a:80");
+    assertThat(events.get(0)).hasToString("pool test: a:80 is available: added");
+    assertThat(events.get(0).pool()).isEqualTo(pool.name());
+  }
+
+  @Test
+  void aStrategySeesTheRequestAndThePoolsClock() {
+    Key<Integer> cost = Key.named("cost");
+    List<Object> seen = new ArrayList<>();
+    Balancer observer =
+        roster ->
+            pick -> {
+              seen.addAll(List.of(pick.key(), pick.attribute(cost), pick.nanoTime()));
+              return null;
+            };
+    time.advance(ofNanos(5));
+    LeaseRequest request =
+        LeaseRequest.any().with(cost, 3).withKey("user").avoiding(up("b")).avoiding(up("b"));
+    assertThat(pool(time, "a").balancer(observer).build().tryAcquire(request)).isEmpty();
+    assertThat(seen).containsExactly(Optional.of("user"), Optional.of(3), 5L);
   }
 }

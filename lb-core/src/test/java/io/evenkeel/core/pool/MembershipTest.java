@@ -120,7 +120,8 @@ class MembershipTest {
     leaseOn(pool, "a");
     CompletionStage<Void> drained = pool.drain(up("a"));
     pool.restore(up("a"));
-    assertThat(drained).isCompletedExceptionally();
+
+    assertThat(drained).isCancelled();
     assertThat(member(pool, "a").state()).isEqualTo(MemberState.AVAILABLE);
   }
 
@@ -177,5 +178,26 @@ class MembershipTest {
     assertThat(pool.tryAcquire()).isEmpty();
     open.close();
     assertThat(open.member().inFlight()).isZero();
+  }
+
+  @Test
+  void aRemovedMemberThatReturnsCancelsTheWaitForItsLeases() {
+    leaseOn(pool, "a");
+    pool.update(ups(""));
+    CompletionStage<Void> drained = pool.drain(up("a"));
+    pool.update(ups("a"));
+    assertThat(drained).isCancelled();
+    assertThat(member(pool, "a").state()).isEqualTo(MemberState.AVAILABLE);
+  }
+
+  @Test
+  void aListenerThatIsRemovedHearsNoMore() {
+    List<PoolEvent> heard = new ArrayList<>();
+    PoolListener listener = heard::add;
+    pool.addListener(listener);
+    pool.drain(up("a"));
+    pool.removeListener(listener);
+    pool.drain(up("b"));
+    assertThat(heard).hasSize(1);
   }
 }

@@ -2,6 +2,7 @@ package io.evenkeel.core.pool;
 
 import static io.evenkeel.core.Pools.end;
 import static io.evenkeel.core.Pools.hold;
+import static io.evenkeel.core.Pools.leaseOn;
 import static io.evenkeel.core.Pools.member;
 import static io.evenkeel.core.Pools.name;
 import static io.evenkeel.core.Pools.pool;
@@ -26,6 +27,7 @@ import io.evenkeel.core.upstream.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 
 class ReconfigureTest {
@@ -96,5 +98,68 @@ class ReconfigureTest {
     time.advance(ofMinutes(1));
     assertThat(member(pool, "a").state()).isEqualTo(MemberState.AVAILABLE);
     assertThat(checker.probes(up("a"))).isGreaterThan(10);
+  }
+
+  @Test
+  void aMemberThatJoinsInTheSameStepGetsTheNewSettings() {
+    UpstreamPool plain = pool(time, "a").build();
+    plain.reconfigure(
+        pool(time, "a b").slowStart(ofSeconds(10)).healthCheck(HealthCheck.of(checker)));
+    assertThat(plain.members())
+        .extracting(Member::state)
+        .containsExactly(MemberState.AVAILABLE, MemberState.UNCHECKED);
+
+    UpstreamPool unprobed = pool(time, "a").build();
+    unprobed.reconfigure(pool(time, "a b").slowStart(ofSeconds(10)));
+    assertThat(unprobed.members()).extracting(Member::effectiveWeight).containsExactly(1.0, 0.05);
+  }
+
+  @Test
+  void probesThatAreRunningTakeTheNewInterval() {
+    time.runDue();
+    pool.reconfigure(
+        pool.toBuilder()
+            .healthCheck(HealthCheck.builder().interval(ofMinutes(1)).jitter(0).build(checker)));
+    time.advance(ofMinutes(1));
+    assertThat(checker.probes(up("a"))).isEqualTo(2);
+  }
+
+  @Test
+  void ejectionTakesItsNewThreshold() {
+    time.runDue();
+    pool.reconfigure(pool.toBuilder().ejection(Ejection.builder().consecutiveFailures(1).build()));
+    end(pool, "a", Outcome.FAILURE, 1);
+    assertThat(member(pool, "a").state()).isEqualTo(MemberState.EJECTED);
+  }
+
+  @Test
+  void failingOpenAppliesToMembersThatAreAlreadyDown() {
+    checker.fail(up("a"), "down").fail(up("b"), "down");
+    time.runDue();
+    assertThat(pool.tryAcquire()).isEmpty();
+    pool.reconfigure(
+        pool.toBuilder().healthCheck(HealthCheck.builder().failOpen(true).build(checker)));
+    assertThat(pool.tryAcquire()).isPresent();
+  }
+
+  @Test
+  void aClosedPoolStaysAsItWas() {
+    pool.close();
+    pool.update(ups("c"));
+    pool.reconfigure(pool(time, "d").healthCheck(HealthCheck.of(checker)));
+    assertThat(pool.members()).extracting(Member::upstream).isEqualTo(ups("a b"));
+    assertThat(time.pendingTasks()).isZero();
+  }
+
+  @Test
+  void aDrainThatEndsInTimeLeavesNoTimer() {
+    UpstreamPool plain = pool(time, "a").build();
+    VirtualTime timers = new VirtualTime();
+    Lease open = leaseOn(plain, "a");
+    CompletionStage<Void> drained = plain.drain(up("a"), ofSeconds(10), timers);
+    assertThat(timers.pendingTasks()).isOne();
+    open.close();
+    assertThat(drained).isCompleted();
+    assertThat(timers.pendingTasks()).isZero();
   }
 }

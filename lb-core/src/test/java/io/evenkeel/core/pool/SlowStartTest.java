@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.evenkeel.core.Pools;
+import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.testing.ScriptedHealthChecker;
 import io.evenkeel.core.testing.VirtualTime;
@@ -86,5 +87,39 @@ class SlowStartTest {
     UpstreamPool pool = builder.build();
     pool.update(ups("c"));
     assertThat(hold(pool, 10)).extracting(Pools::name).containsOnly("c");
+  }
+
+  @Test
+  void aRampThatIsLookedAtLateKeepsToItsSteps() {
+    UpstreamPool pool = builder.build();
+    time.advance(ofSeconds(1));
+    pool.update(ups("a b c"));
+    time.advance(ofSeconds(12));
+    assertThat(weightOf(pool, "c")).isEqualTo(0.1);
+    time.advance(ofSeconds(3));
+    assertThat(weightOf(pool, "c")).isEqualTo(0.15);
+  }
+
+  @Test
+  void aMemberThatDropsOutStartsItsRampAfresh() {
+    UpstreamPool pool = builder.build();
+    pool.update(ups("a b c"));
+    time.advance(ofSeconds(50));
+    pool.drain(up("c"));
+    pool.restore(up("c"));
+    time.advance(ofSeconds(5));
+    assertThat(weightOf(pool, "c")).isEqualTo(0.05);
+
+    pool.drain(up("c"));
+    time.advance(ofSeconds(10));
+    assertThat(weightOf(pool, "c")).isOne();
+  }
+
+  @Test
+  void aStrategyHearsOfEachStep() {
+    UpstreamPool pool = builder.balancer(Balancer.random()).build();
+    pool.update(ups("a c"));
+    time.advance(ofSeconds(50));
+    assertThat(tally(pool, 3000).get("c")).isCloseTo(1000, withinPercentage(10));
   }
 }

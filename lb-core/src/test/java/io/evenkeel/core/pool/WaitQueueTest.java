@@ -7,12 +7,16 @@ import static io.evenkeel.core.Pools.pool;
 import static io.evenkeel.core.Pools.up;
 import static io.evenkeel.core.Pools.ups;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.testing.VirtualTime;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -128,5 +132,104 @@ class WaitQueueTest {
     first.close();
     assertThat(waits).allMatch(CompletableFuture::isCompletedExceptionally);
     assertThat(first.member().inFlight()).isZero();
+  }
+
+  @Test
+  void aWaiterKeepsItsTimeoutThroughAReconfiguration() {
+    CompletableFuture<Lease> early = acquire();
+    pool.reconfigure(pool.toBuilder().queueTimeout(ofMillis(100)));
+    CompletableFuture<Lease> late = acquire();
+
+    time.advance(ofMillis(100));
+    assertRefused(late, "busy for 100ms", true);
+    assertThat(early).isNotDone();
+    time.advance(ofMillis(4900));
+    assertRefused(early, "busy for 5s", true);
+  }
+
+  @Test
+  void aSmallerQueueKeepsThoseWhoWaitAndRefusesNewcomers() {
+    CompletableFuture<Lease> early = acquire();
+    pool.reconfigure(pool.toBuilder().queueSize(0));
+    assertRefused(acquire(), "queue is full", true);
+    running.close();
+    time.runDue();
+    assertThat(early).isCompleted();
+  }
+
+  @Test
+  void aClosedPoolLetsNobodyWait() {
+    pool.close();
+    assertRefused(acquire(), "pool test: it is closed", false);
+  }
+
+  @Test
+  void aCallerWhoseSchedulerHasEndedTakesNoPlace() {
+    VirtualTime ended = new VirtualTime();
+    ended.shutdown();
+    assertThatThrownBy(() -> pool.acquire(LeaseRequest.any(), ended).getNow(null))
+        .hasCauseInstanceOf(RejectedExecutionException.class);
+    assertThat(List.of(acquire(), acquire())).noneMatch(CompletableFuture::isDone);
+  }
+
+  @Test
+  void aWaiterWhoseSchedulerEndsStillHearsAndHoldsNoLease() {
+    CompletableFuture<Lease> granted = acquire();
+    time.shutdown();
+    running.close();
+    assertThat(granted).isCompletedExceptionally();
+    assertThat(running.member().inFlight()).isZero();
+  }
+
+  @Test
+  void aRefusalReachesAWaiterWhoseSchedulerHasEnded() {
+    CompletableFuture<Lease> wait = acquire();
+    time.shutdown();
+    pool.close();
+    assertRefused(wait, "closed", false);
+  }
+
+  @Test
+  void aWaiterThatTheStrategyTurnsDownHoldsNobodyUp() {
+    Balancer noKeys =
+        roster ->
+            pick ->
+                pick.key().isPresent()
+                    ? null
+                    : roster.members().stream().filter(pick::allows).findFirst().orElse(null);
+    pool.reconfigure(pool.toBuilder().upstreams(ups("a b")).balancer(noKeys));
+    leaseOn(pool, "b");
+    CompletableFuture<Lease> unwanted = pool.acquire(LeaseRequest.any().withKey("k"), time);
+    CompletableFuture<Lease> easy = acquire();
+
+    running.close();
+    time.runDue();
+
+    assertThat(unwanted).isNotDone();
+    assertThat(easy).isCompleted();
+  }
+
+  @Test
+  void nobodyWaitsForAStrategyThatTurnsDownIdleMembers() {
+    running.close();
+    pool.reconfigure(pool.toBuilder().balancer(roster -> pick -> null));
+    assertRefused(acquire(), "no upstream is available", false);
+  }
+
+  @Test
+  void aTimerThatFiresWhileTheLeaseIsOnItsWayIsTooLate() {
+    time.schedule(running::close, 5, SECONDS);
+    CompletableFuture<Lease> wait = acquire();
+    time.advance(ofSeconds(5));
+    assertThat(wait).isCompleted();
+  }
+
+  @Test
+  void aRefusedWaiterFreesItsPlace() {
+    acquire();
+    acquire();
+    pool.drain(up("a"));
+    pool.restore(up("a"));
+    assertThat(List.of(acquire(), acquire())).noneMatch(CompletableFuture::isDone);
   }
 }

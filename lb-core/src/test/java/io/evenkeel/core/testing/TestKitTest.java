@@ -57,6 +57,7 @@ class TestKitTest {
         .containsExactly(true, false, false);
     assertThat(checker.hang(a).check(probe)).isNotDone();
     assertThat(checker.probes(a)).isEqualTo(4);
+    assertThat(checker.pass(a).check(probe)).isCompletedWithValue(ProbeResult.healthy());
   }
 
   @Test

@@ -13,8 +13,10 @@ import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -177,5 +179,58 @@ class ScenarioTest {
         .isThrownBy(() -> paused.withOutage(ofSeconds(2), ofSeconds(2)));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> with(Server.of(A, 1, random -> -1)).build().run(IN_TURN));
+  }
+
+  @Test
+  void aWaitInThePoolsQueueThatRunsOutIsALatencyButARefusalIsNot() {
+    Server frozen = server(A).withPause(Duration.ZERO, ofSeconds(20));
+    SimulationResult result =
+        with(frozen)
+            .pool(pool -> pool.maxInFlight(1).queueSize(1).queueTimeout(ofSeconds(1)))
+            .build()
+            .run(IN_TURN);
+    assertThat(result.errors()).isEqualTo(result.requests() - 1);
+    assertThat(result.latency(0)).isEqualTo(ofSeconds(1));
+    assertThat(result.latency(0.5)).isEqualTo(ofSeconds(1));
+  }
+
+  @Test
+  void aServerReportsWhatWaitsAsWellAsWhatItWorksOn() {
+    List<Integer> loads = new ArrayList<>();
+    Server backedUp =
+        Server.of(A, 1, ServiceTime.fixed(ofMillis(10)))
+            .withPause(Duration.ZERO, ofSeconds(1))
+            .withReport(Key.named("load"), load -> loads.add(load.requests()));
+    int requests = (int) with(backedUp).duration(ofSeconds(1)).build().run(IN_TURN).requests();
+    assertThat(loads).hasSize(requests).startsWith(requests - 1, requests - 2).endsWith(0);
+  }
+
+  @Test
+  void aCostMayBeZeroButNotNegative() {
+    Key<Integer> cost = Key.named("cost");
+    Scenario.Builder scenario = with(server(A)).cost(cost);
+    assertThat(
+            scenario
+                .requests(random -> LeaseRequest.any().with(cost, 0))
+                .build()
+                .run(IN_TURN)
+                .latency(1))
+        .isZero();
+    Scenario negative = scenario.requests(random -> LeaseRequest.any().with(cost, -1)).build();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> negative.run(IN_TURN))
+        .withMessageContaining("a request's cost");
+  }
+
+  @Test
+  void ratesAndDeviationsHaveLimits() {
+    assertThat(with(server(A)).requestsPerSecond(1e9).build().name()).isEqualTo("test");
+    assertThatIllegalArgumentException().isThrownBy(() -> with().requestsPerSecond(0));
+    assertThatIllegalArgumentException().isThrownBy(() -> with().requestsPerSecond(1.1e9));
+
+    SplittableRandom random = new SplittableRandom(1);
+    assertThat(ServiceTime.logNormal(ofMillis(1), 0).nextNanos(random)).isEqualTo(1_000_000);
+    assertThat(ServiceTime.logNormal(ofMillis(1), 5).nextNanos(random)).isNotNegative();
+    assertThatIllegalArgumentException().isThrownBy(() -> ServiceTime.logNormal(ofMillis(1), 5.1));
   }
 }

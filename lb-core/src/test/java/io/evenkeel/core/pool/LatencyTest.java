@@ -1,0 +1,94 @@
+package io.evenkeel.core.pool;
+
+import static io.evenkeel.core.Pools.leaseOn;
+import static io.evenkeel.core.Pools.member;
+import static io.evenkeel.core.Pools.pool;
+import static io.evenkeel.core.Pools.up;
+import static io.evenkeel.core.Pools.ups;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofNanos;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.core.health.Ejection;
+import io.evenkeel.core.testing.VirtualTime;
+import io.evenkeel.core.upstream.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The figure that strategies read as {@link Member#latencyNanos()}. */
+class LatencyTest {
+  private final VirtualTime time = new VirtualTime();
+  private final UpstreamPool pool = pool(time, "a b").ejection(Ejection.off()).build();
+
+  private void request(String name, long millis, Outcome outcome) {
+    Lease lease = leaseOn(pool, name);
+    time.advance(ofMillis(millis));
+    lease.complete(outcome);
+  }
+
+  private double millisOf(String name) {
+    return (double) member(pool, name).latencyNanos() / 1e6;
+  }
+
+  @Test
+  void aPeakAndAnAnswerTenSecondsLaterCountAlike() {
+    request("a", 100, Outcome.SUCCESS);
+    time.advance(ofMillis(9980));
+    request("a", 20, Outcome.SUCCESS);
+    assertThat(millisOf("a")).isEqualTo(60);
+  }
+
+  @Test
+  void itsAgeCountsFromTheLastMeasurement() {
+    request("a", 100, Outcome.SUCCESS);
+    time.advance(ofSeconds(3));
+    assertThat(ofNanos(member(pool, "a").latencyAgeNanos())).hasSeconds(3);
+    assertThat(member(pool, "b").latencyAgeNanos()).isZero();
+  }
+
+  @Test
+  void aFailureCountsAsTenTypicalAnswers() {
+    request("b", 10, Outcome.SUCCESS);
+    request("b", 42, Outcome.SUCCESS); // moves what is typical by a 32nd of the difference
+    request("a", 0, Outcome.FAILURE);
+    assertThat(millisOf("a")).isEqualTo(110);
+  }
+
+  @Test
+  void aSlowFailureCountsInFull() {
+    time.advance(ofSeconds(1));
+    request("a", 5000, Outcome.TIMEOUT);
+    assertThat(millisOf("a")).isEqualTo(5000);
+  }
+
+  @Test
+  void repeatedFailuresDoubleItUntilItOutweighsTheOthersLoad() {
+    pool.update(ups("a b=2"));
+    IntStream.range(0, 5).forEach(unused -> leaseOn(pool, "b"));
+    request("b", 10, Outcome.SUCCESS); // with three leases for each unit of weight
+
+    List<Double> latencies = new ArrayList<>();
+    for (int failure = 0; failure < 4; failure++) {
+      request("a", 0, Outcome.FAILURE);
+      latencies.add(millisOf("a"));
+    }
+    assertThat(latencies).containsExactly(100.0, 200.0, 300.0, 300.0);
+  }
+
+  @Test
+  void aCancelledWaitIsNoFirstMeasurement() {
+    request("a", 100, Outcome.CANCELLED);
+    assertThat(millisOf("a")).isZero();
+  }
+
+  @Test
+  void aDrainDoesNotForgetIt() {
+    request("a", 100, Outcome.SUCCESS);
+    pool.drain(up("a"));
+    pool.restore(up("a"));
+    assertThat(millisOf("a")).isEqualTo(100);
+  }
+}
