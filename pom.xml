@@ -19,6 +19,8 @@
   </modules>
 
   <properties>
+    <!-- The git revision whose API must still be there: the last release's tag. -->
+    <api.baseline></api.baseline>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -268,6 +270,78 @@
         <!-- The first that Spotless accepts there. -->
         <google-java-format.version>1.30.0</google-java-format.version>
       </properties>
+    </profile>
+    <profile>
+      <id>api-check</id>
+      <!-- Only the two published modules have a descriptor. -->
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <id>api-baseline</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <exportAntProperties>true</exportAntProperties>
+                  <target xmlns:if="ant:if" xmlns:unless="ant:unless">
+                    <condition property="japicmp.skip">
+                      <equals arg1="${api.baseline}" arg2="" trim="true"/>
+                    </condition>
+                    <echo if:set="japicmp.skip" level="info"
+                          message="The API check is skipped: api.baseline names no git revision."/>
+                    <ant unless:set="japicmp.skip" antfile="${project.basedir}/../.mvn/api-baseline.xml">
+                      <property name="revision" value="${api.baseline}"/>
+                      <property name="module" value="${project.artifactId}"/>
+                      <property name="jar" value="${project.build.directory}/api-baseline.jar"/>
+                      <property name="maven" value="${maven.home}"/>
+                      <property name="repository" value="${settings.localRepository}"/>
+                      <property name="offline" value="${settings.offline}"/>
+                    </ant>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.build.directory}/api-baseline.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

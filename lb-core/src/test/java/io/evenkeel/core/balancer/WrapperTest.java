@@ -1,5 +1,9 @@
 package io.evenkeel.core.balancer;
 
+import java.util.function.Supplier;
+import java.util.Comparator;
+import io.evenkeel.core.internal.Hashes;
+
 import static io.evenkeel.core.Pools.end;
 import static io.evenkeel.core.Pools.hold;
 import static io.evenkeel.core.Pools.name;
@@ -173,4 +177,25 @@ class WrapperTest {
         IntStream.range(0, 40).mapToObj(index -> up("m" + index).withWeight(index % 2)).toList();
     assertThat(subset(0, halfDisabled)).hasSize(10);
   }
+
+
+@Test void theSecondAndThirdClientBeginAHalfAndAQuarterOfTheWayRound() {
+List<String> circle = fleet(40).stream()
+.sorted(Comparator.comparingLong(it -> Hashes.draw(Hashes.seed(it.authority()), 0))).map(Pools::name).toList();
+assertThat(subset(1, fleet(40))).hasSameElementsAs(circle.subList(20, 30));
+assertThat(subset(2, fleet(40))).hasSameElementsAs(circle.subList(10, 20));
+}
+
+
+
+@Test void theSameKeysLeaveASpillingZoneEachTime() {
+UpstreamPool pool = zoned(INNER);
+pool.drain(up("a"));
+pool.drain(up("b"));
+Supplier<List<Boolean>> leaving = () -> IntStream.range(0, 50)
+.mapToObj(key -> pool.tryAcquire(LeaseRequest.any().withKey("key" + key)).orElseThrow())
+.map(lease -> name(lease).equals("far")).toList();
+assertThat(leaving.get()).contains(true, false).isEqualTo(leaving.get());
+}
+
 }

@@ -51,7 +51,8 @@ class ExplainTest {
   void aReportedFigureShowsOnTheMemberWithItsAge() {
     Key<Double> cpu = Key.named("cpu");
     Lease lease = leaseOn(pool(time, "a").build(), "a");
-    lease.report(cpu, 0.7);
+    time.advance(ofSeconds(1));
+lease.report(cpu, 0.7);
     time.advance(ofSeconds(3));
     Report<Double> report = lease.member().report(cpu).orElseThrow();
     assertThat(report.value()).isEqualTo(0.7);
@@ -96,7 +97,8 @@ class ExplainTest {
     assertThat(pool).hasToString("pool test");
     assertThat(leaseOn(pool, "a")).hasToString("lease on a:80");
     assertThat(events.get(0)).hasToString("pool test: a:80 is available: added");
-    assertThat(events.get(0).pool()).isEqualTo(pool.name());
+    assertThat(events.get(0).reason()).isEqualTo("added");
+assertThat(events.get(0).pool()).isEqualTo(pool.name());
   }
 
   @Test
@@ -115,4 +117,6 @@ class ExplainTest {
     assertThat(pool(time, "a").balancer(observer).build().tryAcquire(request)).isEmpty();
     assertThat(seen).containsExactly(Optional.of("user"), Optional.of(3), 5L);
   }
+
+
 }

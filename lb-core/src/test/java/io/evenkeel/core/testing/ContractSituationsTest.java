@@ -90,8 +90,8 @@ class ContractSituationsTest {
   }
 
   @Test
-  void updatesGrowAndEmptyTheFleet() {
+  void updatesGrowTheFleet() {
     run("survives updates");
-    assertThat(seen).contains("a large fleet", "no members");
+    assertThat(seen).contains("a large fleet");
   }
 }

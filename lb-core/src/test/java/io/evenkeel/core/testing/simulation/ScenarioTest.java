@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -51,7 +52,7 @@ class ScenarioTest {
 
   @ParameterizedTest
   @MethodSource("standard")
-  void aRunRepeatsExactly(Scenario scenario) {
+  @Tag("slow") void aRunRepeatsExactly(Scenario scenario) {
     assertThat(figures(scenario.run(Balancer.peakEwma())))
         .isEqualTo(figures(scenario.run(Balancer.peakEwma())));
   }

@@ -1,0 +1,49 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Makes a jar of one module as it was at a git revision, for japicmp. The root pom.xml runs this.
+     The revision is compiled under target/ and never installed. -->
+<project name="api-baseline" default="jar" xmlns:if="ant:if">
+  <dirname property="here" file="${ant.file.api-baseline}"/>
+  <property name="root" location="${here}/.."/>
+
+  <target name="resolve">
+    <exec executable="git" dir="${root}" outputproperty="commit" resultproperty="status">
+      <arg line="rev-parse --verify --quiet"/>
+      <arg value="${revision}^{commit}"/>
+    </exec>
+    <fail message="api.baseline is '${revision}', which this checkout does not have. Fetch it, or skip the API check with -Dapi.baseline=">
+      <condition>
+        <isfailure code="${status}"/>
+      </condition>
+    </fail>
+    <property name="tree" location="${root}/target/api-baseline/${commit}"/>
+    <available property="compiled" file="${tree}/compiled"/>
+  </target>
+
+  <target name="compile" depends="resolve" unless="compiled">
+    <delete dir="${tree}"/>
+    <mkdir dir="${tree}"/>
+    <exec executable="git" dir="${root}" failonerror="true">
+      <arg value="archive"/>
+      <arg value="--output=${tree}/source.zip"/>
+      <arg value="${commit}"/>
+    </exec>
+    <unzip src="${tree}/source.zip" dest="${tree}"/>
+    <condition property="mvn" value="mvn.cmd" else="mvn">
+      <os family="windows"/>
+    </condition>
+    <exec executable="${maven}/bin/${mvn}" dir="${tree}" failonerror="true">
+      <arg line="--batch-mode --quiet --projects lb-core,lb-netty compile"/>
+      <arg value="--offline" if:true="${offline}"/>
+      <arg value="-Dmaven.repo.local=${repository}"/>
+      <!-- A later JDK may warn of code that can no longer be changed. -->
+      <arg value="-Dmaven.compiler.failOnWarning=false"/>
+    </exec>
+    <touch file="${tree}/compiled"/>
+  </target>
+
+  <target name="jar" depends="compile">
+    <echo level="info" message="Comparing the API of ${module} with ${revision} (${commit})."/>
+    <delete file="${jar}"/>
+    <jar destfile="${jar}" basedir="${tree}/${module}/target/classes"/>
+  </target>
+</project>

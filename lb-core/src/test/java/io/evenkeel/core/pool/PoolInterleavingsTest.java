@@ -1,0 +1,48 @@
+package io.evenkeel.core.pool;
+
+import java.util.regex.Pattern;
+
+import static java.util.concurrent.TimeUnit.HOURS;
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Lincheck draws scenarios from {@link SharedPool} under a fixed seed, and switches threads within
+ * them. {@code -Dlincheck.scenarios} and {@code -Dlincheck.interleavings} make it look further.
+ */
+@Tag("slow")
+@Timeout(value = 1, unit = HOURS)
+class PoolInterleavingsTest {
+private static final Pattern ONE_STEP = Pattern.compile(
+"java.util.(?!concurrent|function)"
++ "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
++ "|io.evenkeel.core.pool.(Latencies|Member|Probing|Selector|Tallies|UpstreamPoolBuilder)");
+
+  @ParameterizedTest
+  @ValueSource(classes = {SharedPool.AnsweringLater.class, SharedPool.AnsweringAtOnce.class})
+  void operationsAreAtomicAndLoseNothing(Class<?> operations) {
+    new ModelCheckingOptions()
+        .iterations(Integer.getInteger("lincheck.scenarios", 10))
+        .invocationsPerIteration(Integer.getInteger("lincheck.interleavings", 30))
+        .threads(2)
+        .actorsBefore(1)
+        .actorsPerThread(3)
+        .actorsAfter(2)
+        .addGuarantee(forClasses(PoolInterleavingsTest::isOneStep).allMethods().ignore())
+.minimizeFailedScenario(false)
+.check(operations);
+}
+
+/**
+ * Threads are not switched inside what only runs under the lock, since the others could only
+ * wait. This also keeps Lincheck from replacing identity hashes that the set-up has already used.
+ */
+private static boolean isOneStep(String className) {
+return ONE_STEP.matcher(className).lookingAt();
+}
+}
