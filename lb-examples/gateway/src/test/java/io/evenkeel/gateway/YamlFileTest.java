@@ -3,15 +3,10 @@ package io.evenkeel.gateway;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.netty.testing.Pki;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,28 +42,6 @@ class YamlFileTest {
                 + " [::1]:8002 weight 3 with 2 warm connections",
             "  timeouts: {connect: 1.5s}",
             "shutdown: serve on for 0 ms, then drain for at most 25000 ms");
-  }
-
-  @Test
-  void theManualsConfigurationsAreValid() throws Exception {
-    Pki pki = new Pki(file.getParent());
-    for (String name : List.of("api.test", "www.test", "gateway.test")) {
-      pki.issue(name);
-    }
-    Pattern sample = Pattern.compile("(?s)```yaml\n(listeners:.*?)```");
-    List<String> samples = new ArrayList<>();
-    try (Stream<Path> pages = Files.list(Path.of("../../docs"))) {
-      for (Path page : pages.filter(path -> path.toString().endsWith(".md")).toList()) {
-        sample
-            .matcher(Files.readString(page))
-            .results()
-            .forEach(found -> samples.add(found.group(1)));
-      }
-    }
-    assertThat(samples).isNotEmpty();
-    for (String text : samples) {
-      assertThat(Checked.of(file, text).meaning()).startsWith("listener ");
-    }
   }
 
   @Test
