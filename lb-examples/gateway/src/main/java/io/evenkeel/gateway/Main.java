@@ -55,10 +55,27 @@ public final class Main implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   public static void main(String[] args) {
-    int exitCode = commandLine().execute(args);
-    Logging.flush();
-    System.exit(exitCode);
-  }
+    int exitCode = CANNOT_START;
+try {
+  exitCode = commandLine().execute(args);
+} catch (OutOfMemoryError full) {
+  System.err.println("Out of memory: this needs a larger heap, set with java -Xmx.");
+} catch (Error fatal) {
+  fatal.printStackTrace();
+} finally {
+  exit(exitCode);
+}
+}
+
+/** Also after an error, or the event loops would keep a half-started process alive. */
+private static void exit(int exitCode) {
+try {
+  Logging.flush();
+  System.exit(exitCode);
+} finally {
+  Runtime.getRuntime().halt(exitCode); // reached only if exiting needed memory that is not there
+}
+}
 
   static CommandLine commandLine() {
     return new CommandLine(new Main())

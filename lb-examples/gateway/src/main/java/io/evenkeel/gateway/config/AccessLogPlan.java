@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Where the access log goes: a file, or standard output if there is none. */
 public record AccessLogPlan(@Nullable Path file, Place place) {
   static AccessLogPlan of(Value value) {
-    return new AccessLogPlan(value.text().equals("-") ? null : value.path(), value.place());
+    String target = value.textOtherThanFlag("a file or \"-\" (for no log, leave the key out)");
+return new AccessLogPlan(target.equals("-") ? null : value.path(), value.place());
   }
 
   /** Opens it for appending. Closing the result leaves standard output open. */

@@ -12,7 +12,8 @@ import org.apache.commons.io.input.XmlStreamReader;
 
 /** Reads a configuration, opening no socket. */
 public final class ConfigFile {
-  static final int LARGEST = 16 * 1024 * 1024;
+  /** Small enough that a file at this limit, or at {@link Yaml}'s, is read in a heap of 64 MiB. */
+static final int LARGEST = 4 * 1024 * 1024;
 
   private ConfigFile() {}
 
@@ -35,7 +36,7 @@ public final class ConfigFile {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(LARGEST + 1);
       if (bytes.length > LARGEST) {
-        throw new ConfigException(file + ": the file is larger than 16 MiB");
+        throw new ConfigException(file + ": the file is larger than 4 MiB");
       }
       // This reader honours a byte-order mark or an XML declaration, and otherwise reads UTF-8.
       return IOUtils.toString(XmlStreamReader.builder().setByteArray(bytes).get());

@@ -31,7 +31,7 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
           one("rewrite-host", value -> Filters.rewriteHost(value.text())),
           one("redirect", FilterPlan::redirect),
           one("respond", FilterPlan::respond),
-          one("request-id", it -> Filters.requestId(it.isBlank() ? "x-request-id" : it.text())),
+          one("request-id", FilterPlan::requestId),
           one("max-body-size", value -> Filters.maxBodySize(value.size())),
           one("sticky", FilterPlan::sticky));
   private static final List<String> STATEFUL = List.of("split", "rate-limit", "concurrency-limit");
@@ -118,7 +118,11 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
     return filters;
   }
 
-  private static Filter rewritePrefix(Value value) {
+  private static Filter requestId(Value field) {
+return Filters.requestId(field.isBlank() ? "x-request-id" : field.textOtherThanFlag("a field's name, or nothing"));
+}
+
+private static Filter rewritePrefix(Value value) {
     Section section = value.section("from", "to");
     return Filters.rewritePrefix(section.required("from").text(), section.required("to").text());
   }
@@ -141,7 +145,7 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
   private static Filter sticky(Value value) {
     Section section = value.section("secret", "cookie", "path", "max-age");
     Value secret = section.required("secret");
-    StickySessions.Builder sticky = secret.blame(() -> StickySessions.builder(secret.text()));
+    StickySessions.Builder sticky = secret.blame(() -> StickySessions.builder(secret.secret()));
     section
         .set("cookie", Value::text, sticky::cookie)
         .set("path", Value::text, sticky::path)

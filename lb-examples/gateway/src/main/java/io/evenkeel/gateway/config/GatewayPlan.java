@@ -46,7 +46,7 @@ public record GatewayPlan(
             listeners,
             pools,
             admin,
-            ReportingPlan.of(top),
+            ReportingPlan.of(top, pools.stream().mapToInt(pool -> pool.listed().size()).sum()),
             top.optional("shutdown-delay").map(Value::duration).orElse(Duration.ZERO),
             top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)),
             Stream.concat(

@@ -59,7 +59,7 @@ final class HealthCheckPlan {
       section
           .set("path", Value::text, probe::path)
           .set("port", Value::integer, probe::port)
-          .set("method", Value::text, probe::method)
+          .set("method", Value::method, probe::method)
           .set("host", Value::text, probe::host)
           .set("statuses", Statuses::of, probe::statuses)
           .set("body-contains", Value::rawText, probe::bodyContains);

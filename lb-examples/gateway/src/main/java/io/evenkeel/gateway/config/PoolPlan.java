@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** One entry of {@code pools}: a pool and its backend. */
 public final class PoolPlan {
 
-  private final String name;
+  private static final int MOST_LOGGED_UPSTREAMS = 20;
+
+private final String name;
   private final UpstreamPoolBuilder pool;
   private final Backend.Builder backend = Backend.builder();
   private final UpstreamList upstreams;
@@ -47,7 +49,6 @@ public final class PoolPlan {
                 "queue",
                 "retry",
                 "timeouts",
-                "drain-timeout",
                 "close-on-unhealthy",
                 "max-connection-age",
                 "protocol",
@@ -61,9 +62,10 @@ public final class PoolPlan {
         new StrategyPlan(section, upstreams.all(), discovery != null && discovery.hasPriorities);
     pool = UpstreamPool.builder(name).balancer(strategy.balancer);
     readLimits(section);
-    drainTimeout = section.optional("drain-timeout").map(Value::duration).orElse(null);
+    Section timeouts = section.section("timeouts", "connect", "response", "idle", "drain");
+drainTimeout = timeouts.optional("drain").map(Value::duration).orElse(null);
     section.optional("ejection").ifPresent(this::readEjection);
-    dialing = readConnections(section);
+    dialing = readConnections(section, timeouts);
     healthCheck =
         section
             .optional("health-check")
@@ -74,7 +76,7 @@ public final class PoolPlan {
 
   /** The pool that a value names. */
   static PoolPlan named(Value name, Map<String, PoolPlan> pools) {
-    PoolPlan pool = pools.get(name.text());
+    PoolPlan pool = pools.get(name.name());
     if (pool == null) {
       throw name.error(Suggestions.unknown("pool", name.text(), pools.keySet()));
     }
@@ -102,11 +104,10 @@ public final class PoolPlan {
             "duration",
             "max-duration",
             "statuses",
-            "window",
-            "minimum-volume",
+            "window", "min-volume",
             "excess-failure-rate")
         .set("window", Value::duration, ejection::window)
-        .set("minimum-volume", Value::integer, ejection::minimumVolume)
+        .set("min-volume", Value::integer, ejection::minimumVolume)
         .set("excess-failure-rate", Value::number, ejection::excessFailureRate)
         .set("consecutive-failures", Value::integer, ejection::consecutiveFailures)
         .set("duration", Value::duration, ejection::duration)
@@ -123,7 +124,7 @@ public final class PoolPlan {
     pool.ejection(value.blame(ejection::build));
   }
 
-  private DialerPlan readConnections(Section section) {
+  private DialerPlan readConnections(Section section, Section timeouts) {
     Section retry =
         section.section("retry", "attempts", "statuses", "on-timeout", "deadline", "budget");
     backend.retry(Retries.of(retry.set("budget", Value::number, backend::retryBudget)));
@@ -133,10 +134,7 @@ public final class PoolPlan {
     if (!section.has("health-check")) {
       section.forbid("needs a 'health-check'", "close-on-unhealthy");
     }
-    Section timeouts =
-        section
-            .section("timeouts", "connect", "response", "idle")
-            .set("response", Value::duration, backend::responseTimeout)
+    timeouts.set("response", Value::duration, backend::responseTimeout)
             .set("idle", Value::duration, backend::idleTimeout);
     boolean warm = upstreams.hasWarmConnections();
     if (warm) {
@@ -152,18 +150,27 @@ public final class PoolPlan {
   }
 
   /** Its name, strategy, upstreams and warm connections, on one line. */
-  public String summary() {
-    return name + " (" + Place.printable(strategy.balancer.toString()) + "): " + members();
-  }
+String summary() {
+return summary(Integer.MAX_VALUE);
+}
 
-  private String members() {
+/** The summary, with few enough upstreams for a log. */
+public String shortSummary() {
+return summary(MOST_LOGGED_UPSTREAMS);
+}
+
+private String summary(int mostUpstreams) {
+return name + " (" + Place.printable(strategy.balancer.toString()) + "): " + members(upstreams.describe(mostUpstreams));
+}
+
+  private String members(String listed) {
     if (discovery == null) {
-      return upstreams.toString();
+      return listed;
     }
     int warm = upstreams.warmIfDiscovered();
     return discovery
         + (warm == 0 ? "" : " with " + warm + " warm connections each")
-        + (listed().isEmpty() ? "" : "; until then " + upstreams);
+        + (listed().isEmpty() ? "" : "; until then " + listed);
   }
 
   List<Upstream> listed() {

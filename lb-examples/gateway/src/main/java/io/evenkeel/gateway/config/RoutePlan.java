@@ -66,7 +66,7 @@ final class RoutePlan {
     match
         .set("host", Value::text, route::host)
         .set("path-prefix", Value::text, route::pathPrefix)
-        .set("method", Value::text, route::method);
+        .set("method", Value::method, route::method);
     for (Value.Field header : match.optional("headers").map(Value::entries).orElse(List.of())) {
       header.value().blame(() -> route.header(header.key(), header.value().rawText()));
     }

@@ -67,7 +67,7 @@ public final class RunningPool implements AutoCloseable {
         .anyMatch(member -> member.upstream().labels().containsKey(Upstream.HOST_NAME));
   }
 
-  /** Stops new work on an upstream, and cuts what outlasts the pool's {@code drain-timeout}. */
+  /** Stops new work on an upstream, and cuts what outlasts the pool's {@code drain} timeout. */
   public void drain(Upstream upstream) {
     Duration timeout = plan.drainTimeout;
     if (timeout == null) {

@@ -75,7 +75,7 @@ final class StrategyPlan {
         Optional.of(value)
             .filter(Value.Mapping.class::isInstance)
             .map(mapping -> mapping.section("zone", "min-healthy"));
-    String zone = section.map(it -> it.required("zone")).orElse(value).text();
+    String zone = section.map(it -> it.required("zone")).orElse(value).name();
     if (upstreams.stream().noneMatch(it -> it.labels().containsKey(Upstream.ZONE))) {
       throw value.error("no upstream of this pool has a 'zone'");
     }

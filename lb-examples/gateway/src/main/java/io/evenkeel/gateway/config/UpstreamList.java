@@ -56,7 +56,7 @@ final class UpstreamList {
     upstream = with(section, "weight", upstream, (it, weight) -> it.withWeight(weight.integer()));
     upstream = with(section, "priority", upstream, (it, rank) -> it.withPriority(rank.integer()));
     upstream =
-        with(section, "zone", upstream, (it, zone) -> it.withLabel(Upstream.ZONE, zone.text()));
+        with(section, "zone", upstream, (it, zone) -> it.withLabel(Upstream.ZONE, zone.name()));
     return new Entry(
         upstream,
         section.optional("warm-connections").map(UpstreamList::warmCount).orElse(warm),
@@ -97,8 +97,8 @@ final class UpstreamList {
         || entries.values().stream().anyMatch(it -> it.warmConnections > 0);
   }
 
-  @Override
-  public String toString() {
-    return entries.values().stream().map(Entry::toString).collect(joining(", "));
-  }
+  String describe(int most) {
+return entries.values().stream().limit(most).map(Entry::toString).collect(joining(", "))
+ + (entries.size() > most ? " and " + (entries.size() - most) + " more" : "");
+}
 }

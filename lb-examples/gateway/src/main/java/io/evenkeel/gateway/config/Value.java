@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -81,7 +82,36 @@ sealed interface Value {
     return rawText().strip();
   }
 
-  default int integer() {
+  /** Text that is matched with other text of the file, however an editor composed its accents. */
+default String name() {
+  return Normalizer.normalize(text(), Normalizer.Form.NFC);
+}
+
+/** HTTP would allow {@code get} and {@code GET|POST}, as methods that no client sends. */
+default String method() {
+  if (!text().matches("[A-Z0-9_-]+")) {
+    throw error("expected one method in capitals, such as GET, not " + Place.quoted(text()));
+  }
+  return text();
+}
+
+/** A name, under a key that could be mistaken for a switch. */
+default String textOtherThanFlag(String expected) {
+  if (text().matches("(?i)true|false|yes|no|on|off|none")) {
+    throw error("expected " + expected + ", not " + Place.quoted(text()));
+  }
+  return text();
+}
+
+/** A placeholder that nothing has filled in would be a secret that anyone can guess. */
+default String secret() {
+  if (text().matches("\\$\\{.*}|\\{\\{.*}}|\\$[A-Z_]+")) {
+    throw error("variables are not expanded; write the secret itself");
+  }
+  return text();
+}
+
+default int integer() {
     if (!text().matches("[-+]?[0-9]{1,9}")) {
       throw error("expected a whole number under a billion, not " + Place.quoted(text()));
     }
@@ -113,6 +143,9 @@ sealed interface Value {
 
   /** A file, relative to the one that names it. */
   default Path path() {
+if (text().startsWith("~/")) {
+throw error("'~' is not expanded; write the whole path");
+}
     return blame(() -> Path.of(place().file()).resolveSibling(text()));
   }
 

@@ -1,5 +1,8 @@
 package io.evenkeel.gateway.config;
 
+import java.util.regex.Pattern;
+import java.util.Optional;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -11,6 +14,7 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.common.Anchor;
 import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
@@ -24,11 +28,15 @@ final class Yaml {
   static final int DEEPEST = 32;
 
   /** Counted with every alias written out. */
-  static final int MOST_VALUES = 1_000_000;
+  static final int MOST_VALUES = 200_000;
 
   private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
 
-  private record Anchored(Value value, int values, long characters) {}
+  private static final Pattern HARMLESS_TAG = Pattern.compile("tag:yaml\\.org,2002:(str|int|float|bool|null|seq|map|merge)");
+
+private static final Pattern CURLY_QUOTED = Pattern.compile("(?s)[“„‘].*[”“’]");
+
+private record Anchored(Value value, int values, long characters) {}
 
   private final String file;
   private final Iterator<Event> events;
@@ -82,7 +90,7 @@ final class Yaml {
     Value document = null;
     while (events.hasNext()) {
       if (next() instanceof NodeEvent start) {
-        Value value = value(start, 0);
+        Value value = value(start, 1);
         if (document != null && !value.isBlank()) {
           throw value.error("a second YAML document begins here; the file takes one");
         }
@@ -109,7 +117,8 @@ final class Yaml {
       count(anchored.values, anchored.characters);
       return anchored.value;
     }
-    int valuesBefore = values;
+    refuseForeignTag(start);
+int valuesBefore = values;
     long charactersBefore = characters;
     count(1, start instanceof ScalarEvent scalar ? scalar.getValue().length() : 0);
     Value value =
@@ -123,8 +132,19 @@ final class Yaml {
     return value;
   }
 
-  private static Value scalar(Place place, ScalarEvent event) {
-    boolean isNull = event.isPlain() && NULLS.contains(event.getValue());
+  /** Other tools give {@code !include} or {@code !env} a meaning; ignoring one would misread it. */
+private void refuseForeignTag(NodeEvent start) {
+  Optional<String> tag = start instanceof ScalarEvent scalar ? scalar.getTag() : ((CollectionStartEvent) start).getTag();
+  if (tag.isPresent() && !HARMLESS_TAG.matcher(tag.get()).matches()) {
+    throw here().error("the tag " + Place.quoted(tag.get()) + " means nothing here; quote text that begins with !");
+  }
+}
+
+private static Value scalar(Place place, ScalarEvent event) {
+    if (event.isPlain() && CURLY_QUOTED.matcher(event.getValue()).matches()) {
+throw place.error("YAML does not take curly quotes for quotes; write \" or '");
+}
+boolean isNull = event.isPlain() && NULLS.contains(event.getValue());
     return new Value.Scalar(place, isNull ? "" : event.getValue());
   }
 
@@ -141,7 +161,7 @@ final class Yaml {
     List<Value> merged = new ArrayList<>();
     for (int at = 0; at < keysAndValues.size(); at += 2) {
       Value key = keysAndValues.get(at);
-      Value.Field field = new Value.Field(key.place(), key.text(), keysAndValues.get(at + 1));
+      Value.Field field = new Value.Field(key.place(), key.name(), keysAndValues.get(at + 1));
       if (field.key().equals("<<")) {
         merged.addAll(field.value().list());
         continue;
@@ -161,7 +181,7 @@ final class Yaml {
     characters += moreCharacters;
     if (values > MOST_VALUES || characters > ConfigFile.LARGEST) {
       throw here()
-          .error("with its aliases written out, the file exceeds a million values or 16 MiB");
+          .error("with its aliases written out, the file exceeds 200,000 values or 4 MiB");
     }
   }
 

@@ -1,5 +1,7 @@
 package io.evenkeel.gateway.server;
 
+import io.evenkeel.gateway.config.ReportingPlan;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -137,7 +139,10 @@ public final class Gateway implements Control, AutoCloseable {
     List<Port> bound =
         reporting.applyWith(next.reporting(), () -> ports.replace(ports.wantedBy(next)));
     plan = next;
-    if (next.usesTls()) {
+    if (next.reporting().tooManyToMeter()) {
+LOG.info("Metrics: {}", ReportingPlan.TOO_MANY_TO_METER);
+}
+if (next.usesTls()) {
       LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
     }
     Map<String, RunningPool> before = pools;
@@ -160,7 +165,7 @@ public final class Gateway implements Control, AutoCloseable {
   private void applyPools() {
     Map<String, RunningPool> next = new LinkedHashMap<>();
     for (PoolPlan pool : plan.pools()) {
-      LOG.info("Pool {}", pool.summary());
+      LOG.info("Pool {}", pool.shortSummary());
       RunningPool running = pools.get(pool.name());
       if (running != null) {
         running.follow(pool);
