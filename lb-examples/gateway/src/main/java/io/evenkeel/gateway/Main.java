@@ -1,5 +1,7 @@
 package io.evenkeel.gateway;
 
+import org.slf4j.LoggerFactory;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.ConfigException;
@@ -27,6 +29,10 @@ import picocli.CommandLine.Spec;
 public final class Main implements Callable<Integer> {
   private static final int CANNOT_START = 1;
   private static final int WRONG_INPUT = 2;
+
+  /** Memory that is given up when there is none left, so that the process can still say so. */
+  @SuppressWarnings("UnusedVariable")
+  private static byte @Nullable [] lastWords;
 
   @Option(
       names = {"-f", "--file"},
@@ -56,26 +62,29 @@ public final class Main implements Callable<Integer> {
 
   public static void main(String[] args) {
     int exitCode = CANNOT_START;
-try {
-  exitCode = commandLine().execute(args);
-} catch (OutOfMemoryError full) {
-  System.err.println("Out of memory: this needs a larger heap, set with java -Xmx.");
-} catch (Error fatal) {
-  fatal.printStackTrace();
-} finally {
-  exit(exitCode);
-}
-}
+    lastWords = new byte[1 << 20];
+    try {
+      exitCode = commandLine().execute(args);
+    } catch (OutOfMemoryError full) {
+      lastWords = null;
+      System.err.println("Out of memory: this needs a larger heap, set with java -Xmx.");
+    } catch (Error fatal) {
+      LoggerFactory.getLogger(Main.class).error("Stopped by an error", fatal);
+    } finally {
+      exit(exitCode);
+    }
+  }
 
-/** Also after an error, or the event loops would keep a half-started process alive. */
-private static void exit(int exitCode) {
-try {
-  Logging.flush();
-  System.exit(exitCode);
-} finally {
-  Runtime.getRuntime().halt(exitCode); // reached only if exiting needed memory that is not there
-}
-}
+  /** Also after an error, or the event loops would keep a half-started process alive. */
+  private static void exit(int exitCode) {
+    try {
+      Logging.flush();
+      System.exit(exitCode);
+    } finally {
+      Runtime.getRuntime()
+          .halt(exitCode); // reached only if exiting needed memory that is not there
+    }
+  }
 
   static CommandLine commandLine() {
     return new CommandLine(new Main())

@@ -45,8 +45,7 @@ final class Child implements AutoCloseable {
         arguments);
   }
 
-  private static Child gateway(Path folder, List<String> flags, String... arguments)
-      throws IOException {
+  static Child gateway(Path folder, List<String> flags, String... arguments) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(flags);

@@ -1,12 +1,14 @@
 package io.evenkeel.gateway;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,6 +123,14 @@ class YamlFileTest {
           warm-connections: 2 | health-check: {path: /, statuses: [20]} | 7 | is not a status
           warm-connections: 2 | ejection: {duration: 2s, max-duration: 1s} | 7 | must not be shorter
           warm-connections: 2 | "a\\x1b[2J\\rb": 1              | 7 | unknown key 'a?[2J?b'
+          pool: app           | routes: [{match: {method: get}, pool: app}] | 3 | one method in capitals
+          pool: app           | routes: [{match: {headers: {a: “1”}}, pool: app}] | 3 | curly quotes
+          pool: app           | filters: [request-id: true] | 3 | expected a field's name
+          pool: app           | filters: [sticky: {secret: $THE_STICKY_SECRET}] | 3 | not expanded
+          1.5s} | 1s}\\nadmin: {bind: "127.0.0.1:1", token: "${THE_ADMIN_TOKEN}"} | 9 | not expanded
+          1.5s} | 1s}\\nadmin: {bind: "127.0.0.1:1", token: !env THE_ADMIN_TOKEN_1} | 9 | the tag '!env'
+          1.5s} | 1s}\\naccess-log: off     | 9 | leave the key out
+          1.5s} | 1s}\\naccess-log: ~/a.log | 9 | '~' is not expanded
           1.5s                | 5                               | 8 | '5' is not a duration
           1.5s                | 0s                              | 8 | must be longer than zero
           1.5s                | 999999999h                      | 8 | longer than ten years
@@ -149,9 +159,52 @@ class YamlFileTest {
 
   @Test
   void theSizeLimitIsExact() throws IOException {
-    String full = CLEAN + "#".repeat((16 << 20) - CLEAN.length());
+    String full = CLEAN + "#".repeat((4 << 20) - CLEAN.length());
     assertThat(Checked.of(file, full).exitCode()).isZero();
-    assertThat(Checked.of(file, full + "#").err()).contains("larger than 16 MiB");
+    assertThat(Checked.of(file, full + "#").err()).contains("larger than 4 MiB");
+  }
+
+  @Test
+  void theLimitsOnDepthAndValuesAreExact() throws IOException {
+    Checked.of(file, "[".repeat(32) + "]".repeat(32)).assertRefused(1, "not a list");
+    Checked.of(file, "[".repeat(33) + "]".repeat(33)).assertRefused(1, "nested more than 32");
+    Checked.of(file, "[" + "a,".repeat(199_999) + "]").assertRefused(1, "not a list");
+    Checked.of(file, "[" + "a,".repeat(200_000) + "]").assertRefused(1, "200,000 values");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          weight: 3           | weight: %d            | 1000000 | 6
+          warm-connections: 2 | warm-connections: %d  | 10000   | 7
+          warm-connections: 2 | retry: {attempts: %d} | 100     | 7
+          """)
+  void theLimitsOnNumbersAreExact(String usual, String pattern, int most, int line)
+      throws IOException {
+    assertThat(Checked.of(file, CLEAN.replace(usual, pattern.replace("%d", "" + most))).exitCode())
+        .isZero();
+    Checked.of(file, CLEAN.replace(usual, pattern.replace("%d", "" + (most + 1))))
+        .assertRefused(line, "" + most);
+  }
+
+  @Test
+  void eachUpstreamHasMetersUpToAThousandOrIfAsked() throws IOException {
+    String more = IntStream.range(0, 998).mapToObj(at -> "host-" + at + ":80, ").collect(joining());
+    String thousand =
+        CLEAN.replace("upstreams: [", "upstreams: [" + more) + "admin: {bind: '127.0.0.1:1'}\n";
+    String over = thousand.replace("upstreams: [", "upstreams: [another:80, ");
+    assertThat(Checked.of(file, thousand).meaning()).contains("metrics: for each upstream");
+    assertThat(Checked.of(file, over).meaning()).contains("metrics: totals for each pool, since");
+    assertThat(Checked.of(file, over + "metrics: {per-upstream: true}").meaning())
+        .contains("metrics: for each upstream");
+  }
+
+  @Test
+  void aNameMatchesHoweverItsAccentsAreComposed() throws IOException {
+    String text = CLEAN.replace("pool: app", "pool: cafe\u0301").replace("app:", "café:");
+    assertThat(Checked.of(file, text).meaning()).contains("to pool café");
   }
 
   @Test

@@ -64,7 +64,7 @@ final class AdminRoutes {
       refusal =
           text(403, "this is served only to its own page, under a loopback name or with a token");
     } else if (!READS.contains(path) && !ACTIONS.contains(path)) {
-      refusal = text(404, "try one of " + READS);
+      refusal = text(404, "try GET " + READS + " or POST " + ACTIONS);
     } else if (!methods.contains(request.method().name())) {
       refusal = text(405, "use " + methods.get(0));
       refusal.headers().set(HttpHeaderNames.ALLOW, String.join(", ", methods));

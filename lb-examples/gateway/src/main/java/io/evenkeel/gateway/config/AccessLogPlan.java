@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record AccessLogPlan(@Nullable Path file, Place place) {
   static AccessLogPlan of(Value value) {
     String target = value.textOtherThanFlag("a file or \"-\" (for no log, leave the key out)");
-return new AccessLogPlan(target.equals("-") ? null : value.path(), value.place());
+    return new AccessLogPlan(target.equals("-") ? null : value.path(), value.place());
   }
 
   /** Opens it for appending. Closing the result leaves standard output open. */

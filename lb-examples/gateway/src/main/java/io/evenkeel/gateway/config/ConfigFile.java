@@ -13,7 +13,7 @@ import org.apache.commons.io.input.XmlStreamReader;
 /** Reads a configuration, opening no socket. */
 public final class ConfigFile {
   /** Small enough that a file at this limit, or at {@link Yaml}'s, is read in a heap of 64 MiB. */
-static final int LARGEST = 4 * 1024 * 1024;
+  static final int LARGEST = 4 * 1024 * 1024;
 
   private ConfigFile() {}
 

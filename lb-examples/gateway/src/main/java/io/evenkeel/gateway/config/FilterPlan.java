@@ -119,10 +119,11 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
   }
 
   private static Filter requestId(Value field) {
-return Filters.requestId(field.isBlank() ? "x-request-id" : field.textOtherThanFlag("a field's name, or nothing"));
-}
+    return Filters.requestId(
+        field.isBlank() ? "x-request-id" : field.textOtherThanFlag("a field's name, or nothing"));
+  }
 
-private static Filter rewritePrefix(Value value) {
+  private static Filter rewritePrefix(Value value) {
     Section section = value.section("from", "to");
     return Filters.rewritePrefix(section.required("from").text(), section.required("to").text());
   }

@@ -17,7 +17,7 @@ public final class PoolPlan {
 
   private static final int MOST_LOGGED_UPSTREAMS = 20;
 
-private final String name;
+  private final String name;
   private final UpstreamPoolBuilder pool;
   private final Backend.Builder backend = Backend.builder();
   private final UpstreamList upstreams;
@@ -63,7 +63,7 @@ private final String name;
     pool = UpstreamPool.builder(name).balancer(strategy.balancer);
     readLimits(section);
     Section timeouts = section.section("timeouts", "connect", "response", "idle", "drain");
-drainTimeout = timeouts.optional("drain").map(Value::duration).orElse(null);
+    drainTimeout = timeouts.optional("drain").map(Value::duration).orElse(null);
     section.optional("ejection").ifPresent(this::readEjection);
     dialing = readConnections(section, timeouts);
     healthCheck =
@@ -104,7 +104,8 @@ drainTimeout = timeouts.optional("drain").map(Value::duration).orElse(null);
             "duration",
             "max-duration",
             "statuses",
-            "window", "min-volume",
+            "window",
+            "min-volume",
             "excess-failure-rate")
         .set("window", Value::duration, ejection::window)
         .set("min-volume", Value::integer, ejection::minimumVolume)
@@ -134,8 +135,9 @@ drainTimeout = timeouts.optional("drain").map(Value::duration).orElse(null);
     if (!section.has("health-check")) {
       section.forbid("needs a 'health-check'", "close-on-unhealthy");
     }
-    timeouts.set("response", Value::duration, backend::responseTimeout)
-            .set("idle", Value::duration, backend::idleTimeout);
+    timeouts
+        .set("response", Value::duration, backend::responseTimeout)
+        .set("idle", Value::duration, backend::idleTimeout);
     boolean warm = upstreams.hasWarmConnections();
     if (warm) {
       backend.warmConnections(upstreams::warmConnections);
@@ -150,18 +152,22 @@ drainTimeout = timeouts.optional("drain").map(Value::duration).orElse(null);
   }
 
   /** Its name, strategy, upstreams and warm connections, on one line. */
-String summary() {
-return summary(Integer.MAX_VALUE);
-}
+  String summary() {
+    return summary(Integer.MAX_VALUE);
+  }
 
-/** The summary, with few enough upstreams for a log. */
-public String shortSummary() {
-return summary(MOST_LOGGED_UPSTREAMS);
-}
+  /** The summary, with few enough upstreams for a log. */
+  public String shortSummary() {
+    return summary(MOST_LOGGED_UPSTREAMS);
+  }
 
-private String summary(int mostUpstreams) {
-return name + " (" + Place.printable(strategy.balancer.toString()) + "): " + members(upstreams.describe(mostUpstreams));
-}
+  private String summary(int mostUpstreams) {
+    return name
+        + " ("
+        + Place.printable(strategy.balancer.toString())
+        + "): "
+        + members(upstreams.describe(mostUpstreams));
+  }
 
   private String members(String listed) {
     if (discovery == null) {

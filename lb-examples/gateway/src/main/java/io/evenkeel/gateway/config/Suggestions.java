@@ -9,7 +9,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Says what a mistyped word was probably meant to be. */
 final class Suggestions {
-  private static final int MOST_LISTED = 20;
+  private static final int MOST_LISTED = 30;
 
   private Suggestions() {}
 

@@ -98,7 +98,7 @@ final class UpstreamList {
   }
 
   String describe(int most) {
-return entries.values().stream().limit(most).map(Entry::toString).collect(joining(", "))
- + (entries.size() > most ? " and " + (entries.size() - most) + " more" : "");
-}
+    return entries.values().stream().limit(most).map(Entry::toString).collect(joining(", "))
+        + (entries.size() > most ? " and " + (entries.size() - most) + " more" : "");
+  }
 }

@@ -83,35 +83,35 @@ sealed interface Value {
   }
 
   /** Text that is matched with other text of the file, however an editor composed its accents. */
-default String name() {
-  return Normalizer.normalize(text(), Normalizer.Form.NFC);
-}
-
-/** HTTP would allow {@code get} and {@code GET|POST}, as methods that no client sends. */
-default String method() {
-  if (!text().matches("[A-Z0-9_-]+")) {
-    throw error("expected one method in capitals, such as GET, not " + Place.quoted(text()));
+  default String name() {
+    return Normalizer.normalize(text(), Normalizer.Form.NFC);
   }
-  return text();
-}
 
-/** A name, under a key that could be mistaken for a switch. */
-default String textOtherThanFlag(String expected) {
-  if (text().matches("(?i)true|false|yes|no|on|off|none")) {
-    throw error("expected " + expected + ", not " + Place.quoted(text()));
+  /** HTTP would allow {@code get} and {@code GET|POST}, as methods that no client sends. */
+  default String method() {
+    if (!text().matches("[A-Z0-9_-]+")) {
+      throw error("expected one method in capitals, such as GET, not " + Place.quoted(text()));
+    }
+    return text();
   }
-  return text();
-}
 
-/** A placeholder that nothing has filled in would be a secret that anyone can guess. */
-default String secret() {
-  if (text().matches("\\$\\{.*}|\\{\\{.*}}|\\$[A-Z_]+")) {
-    throw error("variables are not expanded; write the secret itself");
+  /** A name, under a key that could be mistaken for a switch. */
+  default String textOtherThanFlag(String expected) {
+    if (text().matches("(?i)true|false|yes|no|on|off|none")) {
+      throw error("expected " + expected + ", not " + Place.quoted(text()));
+    }
+    return text();
   }
-  return text();
-}
 
-default int integer() {
+  /** A placeholder that nothing has filled in would be a secret that anyone can guess. */
+  default String secret() {
+    if (text().matches("\\$\\{.*}|\\{\\{.*}}|\\$[A-Z_]+")) {
+      throw error("variables are not expanded; write the secret itself");
+    }
+    return text();
+  }
+
+  default int integer() {
     if (!text().matches("[-+]?[0-9]{1,9}")) {
       throw error("expected a whole number under a billion, not " + Place.quoted(text()));
     }
@@ -143,9 +143,9 @@ default int integer() {
 
   /** A file, relative to the one that names it. */
   default Path path() {
-if (text().startsWith("~/")) {
-throw error("'~' is not expanded; write the whole path");
-}
+    if (text().startsWith("~/")) {
+      throw error("'~' is not expanded; write the whole path");
+    }
     return blame(() -> Path.of(place().file()).resolveSibling(text()));
   }
 

@@ -1,15 +1,14 @@
 package io.evenkeel.gateway.config;
 
-import java.util.regex.Pattern;
-import java.util.Optional;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.common.Anchor;
@@ -32,11 +31,12 @@ final class Yaml {
 
   private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
 
-  private static final Pattern HARMLESS_TAG = Pattern.compile("tag:yaml\\.org,2002:(str|int|float|bool|null|seq|map|merge)");
+  private static final Pattern HARMLESS_TAG =
+      Pattern.compile("tag:yaml\\.org,2002:(str|int|float|bool|null|seq|map|merge)");
 
-private static final Pattern CURLY_QUOTED = Pattern.compile("(?s)[“„‘].*[”“’]");
+  private static final Pattern CURLY_QUOTED = Pattern.compile("(?s)[“„‘].*[”“’]");
 
-private record Anchored(Value value, int values, long characters) {}
+  private record Anchored(Value value, int values, long characters) {}
 
   private final String file;
   private final Iterator<Event> events;
@@ -118,7 +118,7 @@ private record Anchored(Value value, int values, long characters) {}
       return anchored.value;
     }
     refuseForeignTag(start);
-int valuesBefore = values;
+    int valuesBefore = values;
     long charactersBefore = characters;
     count(1, start instanceof ScalarEvent scalar ? scalar.getValue().length() : 0);
     Value value =
@@ -133,18 +133,25 @@ int valuesBefore = values;
   }
 
   /** Other tools give {@code !include} or {@code !env} a meaning; ignoring one would misread it. */
-private void refuseForeignTag(NodeEvent start) {
-  Optional<String> tag = start instanceof ScalarEvent scalar ? scalar.getTag() : ((CollectionStartEvent) start).getTag();
-  if (tag.isPresent() && !HARMLESS_TAG.matcher(tag.get()).matches()) {
-    throw here().error("the tag " + Place.quoted(tag.get()) + " means nothing here; quote text that begins with !");
+  private void refuseForeignTag(NodeEvent start) {
+    Optional<String> tag =
+        start instanceof ScalarEvent scalar
+            ? scalar.getTag()
+            : ((CollectionStartEvent) start).getTag();
+    if (tag.isPresent() && !HARMLESS_TAG.matcher(tag.get()).matches()) {
+      throw here()
+          .error(
+              "the tag "
+                  + Place.quoted(tag.get())
+                  + " means nothing here; quote text that begins with !");
+    }
   }
-}
 
-private static Value scalar(Place place, ScalarEvent event) {
+  private static Value scalar(Place place, ScalarEvent event) {
     if (event.isPlain() && CURLY_QUOTED.matcher(event.getValue()).matches()) {
-throw place.error("YAML does not take curly quotes for quotes; write \" or '");
-}
-boolean isNull = event.isPlain() && NULLS.contains(event.getValue());
+      throw place.error("YAML does not take curly quotes for quotes; write \" or '");
+    }
+    boolean isNull = event.isPlain() && NULLS.contains(event.getValue());
     return new Value.Scalar(place, isNull ? "" : event.getValue());
   }
 
@@ -180,8 +187,7 @@ boolean isNull = event.isPlain() && NULLS.contains(event.getValue());
     values += moreValues;
     characters += moreCharacters;
     if (values > MOST_VALUES || characters > ConfigFile.LARGEST) {
-      throw here()
-          .error("with its aliases written out, the file exceeds 200,000 values or 4 MiB");
+      throw here().error("with its aliases written out, the file exceeds 200,000 values or 4 MiB");
     }
   }
 

@@ -1,7 +1,5 @@
 package io.evenkeel.gateway.server;
 
-import io.evenkeel.gateway.config.ReportingPlan;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -20,6 +18,7 @@ import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.config.ListenerPlan;
 import io.evenkeel.gateway.config.Parts;
 import io.evenkeel.gateway.config.PoolPlan;
+import io.evenkeel.gateway.config.ReportingPlan;
 import io.evenkeel.gateway.config.RunningPool;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.transport.Transport;
@@ -140,9 +139,9 @@ public final class Gateway implements Control, AutoCloseable {
         reporting.applyWith(next.reporting(), () -> ports.replace(ports.wantedBy(next)));
     plan = next;
     if (next.reporting().tooManyToMeter()) {
-LOG.info("Metrics: {}", ReportingPlan.TOO_MANY_TO_METER);
-}
-if (next.usesTls()) {
+      LOG.info("Metrics: {}", ReportingPlan.TOO_MANY_TO_METER);
+    }
+    if (next.usesTls()) {
       LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
     }
     Map<String, RunningPool> before = pools;

@@ -24,12 +24,16 @@ final class Reporting implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Reporting.class);
   private static final int QUEUE_BYTES = 8 << 20;
 
+  /** 12 KiB that stay, and room to write them on a page. */
+  private static final long METER_BYTES_PER_UPSTREAM = 24 << 10;
+
   private final AccessLog accessLog = new AccessLog(QUEUE_BYTES);
   private @Nullable AccessLogPlan logTarget;
   private volatile @Nullable GatewayMeters meters;
 
   /** Takes the plan, but only if its access log can be opened and the other step succeeds too. */
   <T> T applyWith(ReportingPlan plan, Supplier<T> step) {
+    requireRoomForMeters(plan);
     AccessLogPlan target = plan.accessLog();
     OutputStream out = target == null ? null : open(target);
     T result;
@@ -52,6 +56,17 @@ final class Reporting implements AutoCloseable {
       meters = new GatewayMeters(accessLog);
     }
     return result;
+  }
+
+  /** Running out in the middle of a reload would leave it half done. */
+  private static void requireRoomForMeters(ReportingPlan plan) {
+    long needed =
+        plan.meters() && plan.perUpstream() ? plan.listedUpstreams() * METER_BYTES_PER_UPSTREAM : 0;
+    if (needed > Runtime.getRuntime().maxMemory()) {
+      throw new StartException(
+          "meters for each of %d upstreams need a heap of %d MiB; raise java -Xmx, or set 'per-upstream: false'"
+              .formatted(plan.listedUpstreams(), needed >> 20));
+    }
   }
 
   /** For a reload that failed: whoever rotated the log cannot know that the file is wrong. */

@@ -1,0 +1,124 @@
+package io.evenkeel.gateway.config;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.evenkeel.netty.testing.Pki;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Finds what the gateway knows by putting a wrong word in each place of each sample, and reading
+ * the choices from its message. So a new key needs no entry here, only a sample and the manual.
+ */
+class KeptKeysTest {
+  private static final String WRONG = "?";
+  private static final Pattern CHOICES =
+      Pattern.compile(
+          "unknown (?!pool )[a-z ]+ '\\?'; did you mean '(.*?)'\\?(?: \\(known: (.*)\\))?");
+
+  /** For each set of keys or words that may stand in some place, those that the samples use. */
+  private static final Map<Set<String>, Set<String>> USED = new HashMap<>();
+
+  /** Holds the certificates that the samples name. */
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void tryEveryPlace() throws Exception {
+    Pki pki = new Pki(folder);
+    pki.issue("api.test");
+    pki.issue("www.test");
+    for (Path sample : KeptSamples.all()) {
+      if (sample.toString().endsWith(".yaml")) {
+        visit(Yaml.parse(nameBesideTheCertificates(sample), ConfigFile.text(sample)), file -> file);
+      }
+    }
+  }
+
+  private static String nameBesideTheCertificates(Path sample) {
+    return folder.resolve(sample.getFileName()).toString();
+  }
+
+  /** The operator gives the whole file, with its argument in this value's place. */
+  private static void visit(Value value, UnaryOperator<Value> fileWith) {
+    Place place = value.place();
+    Value word = new Value.Scalar(place, WRONG);
+    Value key = new Value.Mapping(place, Map.of(WRONG, new Value.Field(place, WRONG, word)));
+    Set<String> usedKeys = usedAmongTheChoices(fileWith.apply(key));
+    if (value instanceof Value.Scalar scalar) {
+      usedAmongTheChoices(fileWith.apply(word)).add(scalar.raw());
+    } else if (value instanceof Value.Mapping mapping) {
+      usedKeys.addAll(mapping.fields().keySet());
+      for (Value.Field field : mapping.entries()) {
+        visit(
+            field.value(),
+            other -> {
+              Map<String, Value.Field> fields = new LinkedHashMap<>(mapping.fields());
+              fields.put(field.key(), new Value.Field(field.place(), field.key(), other));
+              return fileWith.apply(new Value.Mapping(place, fields));
+            });
+      }
+    } else {
+      value
+          .list()
+          .forEach(
+              item ->
+                  visit(item, other -> fileWith.apply(new Value.Sequence(place, List.of(other)))));
+    }
+  }
+
+  private static Set<String> usedAmongTheChoices(Value file) {
+    Throwable refusal = catchThrowable(() -> GatewayPlan.of(file));
+    Matcher choices = CHOICES.matcher(String.valueOf(refusal));
+    if (!choices.find()) {
+      return new HashSet<>(); // the place takes free text
+    }
+    Set<String> known = Set.of(requireNonNullElse(choices.group(2), choices.group(1)).split(", "));
+    return USED.computeIfAbsent(known, unused -> new TreeSet<>());
+  }
+
+  @Test
+  void theSamplesUseEveryKeyAndWord() {
+    assertThat(USED.keySet())
+        .anyMatch(known -> known.contains("body-contains"))
+        .anyMatch(known -> known.contains("peak-ewma"));
+    USED.forEach(
+        (known, used) ->
+            assertThat(used).as("used in %s", KeptSamples.FOLDER).hasSameElementsAs(known));
+  }
+
+  @Test
+  void theReferenceNamesEveryKeyAndWord() throws IOException {
+    String page = Files.readString(Path.of("../../docs/gateway.md"));
+    List<String> words = List.of(page.split("[^\\w-]+"));
+    assertThat(USED.keySet().stream().flatMap(Set::stream).filter(known -> !words.contains(known)))
+        .as("missing from docs/gateway.md")
+        .isEmpty();
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("io.evenkeel.gateway.config.KeptSamples#all")
+  void checkSaysWhatItAlwaysSaid(Path sample) throws IOException {
+    GatewayPlan plan = ConfigFile.parse(nameBesideTheCertificates(sample), ConfigFile.text(sample));
+    assertThat(plan.describe().stream().map(line -> line.replace(folder + File.separator, "")))
+        .containsExactlyElementsOf(Files.readAllLines(Path.of(sample + ".meaning")));
+  }
+}
