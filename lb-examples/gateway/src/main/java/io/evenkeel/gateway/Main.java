@@ -1,7 +1,5 @@
 package io.evenkeel.gateway;
 
-import org.slf4j.LoggerFactory;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.ConfigException;
@@ -10,6 +8,7 @@ import io.evenkeel.gateway.simulate.SimulateCommand;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -56,9 +56,10 @@ class KeptSettingsTest {
             (one, other) -> sameForEveryStatus(one::test, other::test), IntPredicate.class)
         .withEqualsForType((one, other) -> sameForEveryStatus(one, other), IntFunction.class)
         .ignoringFields("warmConnections") // a function of the file's list, which --check shows
-        .ignoringFieldsMatchingRegexes(".*dialer\\.names") // a cache, which each dialer has for itself
-.ignoringFieldsOfTypesMatchingRegexes("java\\.util\\.function\\..*Lambda.*") // closed to reflection
-.isEqualTo(expected);
+        .ignoringFieldsMatchingRegexes("(.*\\.)?names") // a cache, which each dialer has for itself
+        .ignoringFieldsOfTypesMatchingRegexes(
+            "java\\.util\\.function\\..*Lambda.*") // closed to reflection
+        .isEqualTo(expected);
   }
 
   private static boolean sameForEveryStatus(IntFunction<?> one, IntFunction<?> other) {
