@@ -18,6 +18,7 @@ import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.config.ListenerPlan;
 import io.evenkeel.gateway.config.Parts;
 import io.evenkeel.gateway.config.PoolPlan;
+import io.evenkeel.gateway.config.ReportingPlan;
 import io.evenkeel.gateway.config.RunningPool;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.transport.Transport;
@@ -137,6 +138,9 @@ public final class Gateway implements Control, AutoCloseable {
     List<Port> bound =
         reporting.applyWith(next.reporting(), () -> ports.replace(ports.wantedBy(next)));
     plan = next;
+    if (next.reporting().tooManyToMeter()) {
+      LOG.info("Metrics: {}", ReportingPlan.TOO_MANY_TO_METER);
+    }
     if (next.usesTls()) {
       LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
     }
@@ -160,7 +164,7 @@ public final class Gateway implements Control, AutoCloseable {
   private void applyPools() {
     Map<String, RunningPool> next = new LinkedHashMap<>();
     for (PoolPlan pool : plan.pools()) {
-      LOG.info("Pool {}", pool.summary());
+      LOG.info("Pool {}", pool.shortSummary());
       RunningPool running = pools.get(pool.name());
       if (running != null) {
         running.follow(pool);
