@@ -48,13 +48,13 @@ public final class Placement {
   private final PoolBackend.Local local;
   private final Stock stock;
   private final Channel client;
-  private final EventLoop loop;
+
   private final boolean forRelay;
   private final Owner owner;
   private final Recorder recorder;
 
   private LeaseRequest request;
-  private long headSize;
+  private int headSize;
   private boolean alone;
   private int attemptsLeft;
   private int tries;
@@ -74,13 +74,13 @@ public final class Placement {
       Owner owner) {
     this.backend = backend;
     this.client = client;
-    this.loop = client.eventLoop();
+
     this.request = request;
     this.forRelay = forRelay;
     this.owner = owner;
     this.recorder = recorder;
     this.settings = backend.settings();
-    this.local = backend.local(loop);
+    this.local = backend.local(client.eventLoop());
     this.stock = local.stock(settings.dialer());
   }
 
@@ -91,7 +91,7 @@ public final class Placement {
 
   /** An HTTP/2 head that an upstream might choke on gets a connection of its own. */
   public void setHeadSize(long bytes) {
-    headSize = bytes;
+    headSize = (int) Math.min(bytes, Integer.MAX_VALUE);
   }
 
   /** Whether the current connection is such a one, so that its loss may be the request's doing. */
@@ -119,7 +119,7 @@ public final class Placement {
     try {
       granted = backend.pool().tryAcquire(firstChoice).orElse(null);
       if (granted == null) {
-        waitFor(backend.pool().acquire(request, loop));
+        waitFor(backend.pool().acquire(request, client.eventLoop()));
         return;
       }
     } catch (RuntimeException strategyFailure) {
@@ -212,7 +212,7 @@ public final class Placement {
     responded();
     if (settings.maxAgeNanos() > 0) {
       long age = (long) (settings.maxAgeNanos() * ThreadLocalRandom.current().nextDouble(0.8, 1));
-      ageLimit = loop.schedule(this::evict, age, NANOSECONDS);
+      ageLimit = client.eventLoop().schedule(this::evict, age, NANOSECONDS);
     }
   }
 
@@ -241,6 +241,7 @@ public final class Placement {
 
   private void waitFor(CompletableFuture<Lease> wait) {
     pending = wait;
+    EventLoop loop = client.eventLoop();
     wait.whenComplete(
         (granted, failure) -> {
           if (loop.inEventLoop()) {

@@ -26,9 +26,8 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
 import java.net.InetAddress;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +48,7 @@ final class FilteredRequest implements Exchange, Observable {
   final HttpRequest head;
   LeaseRequest wanted;
   Destination destination = Destination.NONE;
-  @Nullable PoolBackend backend;
+
   long bodyLimit = Long.MAX_VALUE;
   Recorder recorder;
 
@@ -58,6 +57,7 @@ final class FilteredRequest implements Exchange, Observable {
   private final ProxyExchange owner;
   private final @Nullable InetAddress clientAddress;
 
+  private @Nullable PoolBackend backend;
   private List<Filter> filters;
   private int next;
   private boolean routed;
@@ -66,8 +66,7 @@ final class FilteredRequest implements Exchange, Observable {
   private boolean running;
   private @Nullable Framing framing;
   private @Nullable FullHttpResponse answer;
-  private @Nullable Consumer<HttpResponse> onResponse;
-  private @Nullable List<Runnable> onEnd;
+  private @Nullable Callbacks callbacks;
   private boolean ended;
 
   FilteredRequest(
@@ -127,7 +126,7 @@ final class FilteredRequest implements Exchange, Observable {
       owner.answer(own);
     } else if (waits == 0) {
       filtering = false;
-      owner.forward();
+      owner.forward(requireNonNull(backend), settings);
     }
   }
 
@@ -161,31 +160,13 @@ final class FilteredRequest implements Exchange, Observable {
 
   /** Lets the filters change a response's head. Returns false if one of them threw. */
   boolean filterResponse(HttpResponse response) {
-    Consumer<HttpResponse> change = onResponse;
-    if (change == null) {
-      return true;
-    }
-    onResponse = null;
-    Fields.keep(response.headers());
-    Framing before = Framing.of(response.headers());
-    try {
-      HttpResponseStatus status = response.status();
-      change.accept(response);
-      if (!response.status().equals(status)
-          && !(allowsBody(status) && allowsBody(response.status()))) {
-        throw new IllegalStateException(
-            "status " + status + " is framed unlike " + response.status());
-      }
-      before.restore(response.headers());
-      return true;
-    } catch (RuntimeException | Error failure) {
-      LOG.warn("A filter failed on a response of route {}", destination.name(), failure);
-      return false;
-    }
+    return callbacks == null || callbacks.change(response, destination.name());
   }
 
-  private static boolean allowsBody(HttpResponseStatus status) {
-    return status.code() >= 200 && !List.of(204, 205, 304).contains(status.code());
+  /** Whether the limit allows a body of which this much has come, and what its head announces. */
+  boolean allowsBodyOf(long size) {
+    return bodyLimit == Long.MAX_VALUE
+        || Math.max(size, HttpUtil.getContentLength(head, 0L)) <= bodyLimit;
   }
 
   /** No more filters run, and what they still wait for is ignored. */
@@ -201,18 +182,8 @@ final class FilteredRequest implements Exchange, Observable {
   void end() {
     ended = true;
     recorder.end();
-    List<Runnable> actions = onEnd;
-    onEnd = null;
-    if (actions != null) {
-      actions.forEach(FilteredRequest::runQuietly);
-    }
-  }
-
-  private static void runQuietly(Runnable action) {
-    try {
-      action.run();
-    } catch (RuntimeException failure) {
-      LOG.warn("A filter failed at the end of an exchange", failure);
+    if (callbacks != null) {
+      callbacks.end();
     }
   }
 
@@ -273,19 +244,23 @@ final class FilteredRequest implements Exchange, Observable {
 
   @Override
   public void onResponse(Consumer<HttpResponse> change) {
-    Fields.keep(head.headers());
-    onResponse = onResponse == null ? requireNonNull(change) : change.andThen(onResponse);
+    callbacks().onResponse(change);
   }
 
   @Override
   public void onEnd(Runnable action) {
-    Fields.keep(head.headers());
     if (ended) {
       action.run();
     } else {
-      onEnd = onEnd == null ? new ArrayList<>(2) : onEnd;
-      onEnd.add(requireNonNull(action));
+      callbacks().onEnd(action);
     }
+  }
+
+  /** A callback may read the request's fields after the exchange is done with them. */
+  private Callbacks callbacks() {
+    Fields.keep(head.headers());
+    callbacks = callbacks == null ? new Callbacks() : callbacks;
+    return callbacks;
   }
 
   @Override

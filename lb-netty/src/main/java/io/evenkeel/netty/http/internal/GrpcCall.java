@@ -31,8 +31,10 @@ final class GrpcCall {
 
   /** Null unless the request is a gRPC call. */
   static @Nullable GrpcCall of(HttpRequest request, EventLoop loop, ProxyExchange exchange) {
+    // The client chose the deadline, so missing it says nothing of the upstream.
     return request.method().equals(HttpMethod.POST) && Grpc.isGrpc(request.headers())
-        ? new GrpcCall(loop, Grpc.timeoutNanos(request.headers()), exchange::deadlinePassed)
+        ? new GrpcCall(
+            loop, Grpc.timeoutNanos(request.headers()), () -> exchange.deadlinePassed(false))
         : null;
   }
 
@@ -66,11 +68,13 @@ final class GrpcCall {
   }
 
   /** Ends a response that has begun. */
-  static LastHttpContent trailers(ProxyError error) {
+  static void endWith(ProxyError error, ClientEdge client) {
     LastHttpContent last = new DefaultLastHttpContent(Unpooled.EMPTY_BUFFER);
     last.trailingHeaders()
         .setInt(Grpc.STATUS, Grpc.statusFor(error))
         .set(Grpc.MESSAGE, error.proxyStatus(""));
-    return last;
+    client.sendContent(last);
+    client.flush();
+    client.finished();
   }
 }

@@ -4,6 +4,7 @@ import io.evenkeel.netty.access.internal.AccessListeners;
 import io.evenkeel.netty.access.internal.AccessRecord;
 import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.Grpc;
 import io.evenkeel.netty.internal.http.HopByHop;
 import io.netty.buffer.ByteBuf;
@@ -37,6 +38,39 @@ public final class OwnAnswers {
     turnAway(settings, client, HttpMethod.POST, refusal, response);
   }
 
+  /** Ends an exchange with a filter's answer, and releases that. */
+  static void answer(
+      ClientEdge client, FilteredRequest request, boolean grpc, FullHttpResponse response) {
+    conclude(client, request, grpc, response, Grpc.statusFor(response.status().code()));
+  }
+
+  /** Ends an exchange that failed before its response began. */
+  static void fail(
+      ClientEdge client, FilteredRequest request, boolean grpc, ProxyError error, String detail) {
+    conclude(client, request, grpc, error.response(detail), Grpc.statusFor(error));
+  }
+
+  private static void conclude(
+      ClientEdge client,
+      FilteredRequest request,
+      boolean grpc,
+      FullHttpResponse response,
+      int grpcStatus) {
+    if (!request.filterResponse(response)) {
+      response.release();
+      request.recorder.failed(ProxyError.INTERNAL);
+      fail(client, request, grpc, ProxyError.INTERNAL, ""); // the filters run only once
+      return;
+    }
+    if (grpc) {
+      GrpcCall.translate(response, grpcStatus);
+    }
+    record(request.recorder, request.method(), response);
+    request.end();
+    send(client, request.method(), response);
+    client.finished();
+  }
+
   private static void turnAway(
       HttpSettings settings,
       ClientEdge client,
@@ -55,7 +89,7 @@ public final class OwnAnswers {
     client.finished();
   }
 
-  static void record(Recorder recorder, HttpMethod method, FullHttpResponse response) {
+  private static void record(Recorder recorder, HttpMethod method, FullHttpResponse response) {
     recorder.responded(response.status().code());
     recorder.sent(method.equals(HttpMethod.HEAD) ? 0 : bodyLength(response));
   }
@@ -66,7 +100,7 @@ public final class OwnAnswers {
   }
 
   /** Writes, flushes and releases a whole response. */
-  static void send(ClientEdge client, HttpMethod method, FullHttpResponse response) {
+  private static void send(ClientEdge client, HttpMethod method, FullHttpResponse response) {
     HttpHeaders fields = response.headers();
     HopByHop.strip(fields);
     if (!fields.contains(HttpHeaderNames.DATE)) {

@@ -3,6 +3,7 @@ package io.evenkeel.netty.http.internal;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.HeldBytes;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
@@ -18,11 +19,14 @@ import org.jspecify.annotations.Nullable;
  * that only while the request could be sent again and the body is small.
  */
 final class Upload {
-  private final HeldBytes held = new HeldBytes();
+
   private final boolean idempotent;
   private boolean replayable = true;
   private boolean awaitsInvitation;
   private long size;
+
+  /** Null while nothing is held, which for most requests is always. */
+  private @Nullable HeldBytes held;
 
   /** Null until the body has ended. */
   private @Nullable HttpHeaders trailers;
@@ -54,22 +58,33 @@ final class Upload {
       trailers = last.trailingHeaders();
     }
     if (upstream == null) {
-      held.add(piece.content());
+      hold(piece.content());
       piece.release();
       return;
     }
-    if (replayable && held.size() + piece.content().readableBytes() > HeldBytes.LIMIT) {
+    if (replayable && heldSize() + piece.content().readableBytes() > HeldBytes.LIMIT) {
       forget();
     } else if (replayable) {
-      held.add(piece.content());
+      hold(piece.content());
     }
     upstream.sendContent(piece);
   }
 
+  private void hold(ByteBuf bytes) {
+    if (bytes.isReadable()) {
+      held = held == null ? new HeldBytes() : held;
+      held.add(bytes);
+    }
+  }
+
+  private int heldSize() {
+    return held == null ? 0 : held.size();
+  }
+
   /** Sends all that has come so far to a new upstream. */
   void catchUp(UpstreamEdge upstream) {
-    replayable &= held.size() <= HeldBytes.LIMIT;
-    ByteBuf bytes = replayable ? held.copy() : held.take();
+    replayable &= heldSize() <= HeldBytes.LIMIT;
+    ByteBuf bytes = held == null ? Unpooled.EMPTY_BUFFER : replayable ? held.copy() : held.take();
     if (trailers != null && trailers.isEmpty() && !bytes.isReadable()) {
       bytes.release();
       upstream.sendContent(LastHttpContent.EMPTY_LAST_CONTENT);
@@ -83,15 +98,18 @@ final class Upload {
   /** Gives up the chance of sending it again. */
   void forget() {
     replayable = false;
-    held.release();
+    if (held != null) {
+      held.release();
+    }
   }
 
   boolean isHeld() {
     return replayable;
   }
 
-  boolean isIdempotent() {
-    return idempotent;
+  /** Whether it may be sent again though an upstream may have acted on it. */
+  boolean isRepeatable() {
+    return replayable && idempotent;
   }
 
   /** How many bytes have come. */
@@ -118,6 +136,6 @@ final class Upload {
   }
 
   boolean isFull() {
-    return held.isFull();
+    return held != null && held.isFull();
   }
 }

@@ -7,14 +7,11 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.http.exchange.RequestAttribute;
-import io.evenkeel.netty.http.internal.ClientEdge;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.OwnAnswers;
-import io.evenkeel.netty.http.internal.Peer;
 import io.evenkeel.netty.http.internal.ProxyExchange;
 import io.evenkeel.netty.http.internal.Refusal;
 import io.evenkeel.netty.internal.Deadline;
-import io.evenkeel.netty.internal.GatheredFlush;
 import io.evenkeel.netty.internal.OpenClients;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
@@ -29,16 +26,12 @@ import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.LastHttpContent;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One client connection: starts an exchange for each request in turn, and ends the connection. */
+/** One client connection: serves its requests in turn, times the gaps between them, and ends it. */
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
-final class Http1Client extends ChannelInboundHandlerAdapter
-    implements ClientEdge, OpenClients.Client {
+final class Http1Client extends ChannelInboundHandlerAdapter implements OpenClients.Client {
   // Closing a socket with unread input resets it, which can destroy the response on its way.
   private static final long LINGER = SECONDS.toNanos(30);
 
@@ -56,18 +49,14 @@ final class Http1Client extends ChannelInboundHandlerAdapter
 
   private HttpSettings settings;
   private final RequestSource source;
-  private final ResponseFraming framing = new ResponseFraming();
 
   private ChannelHandlerContext ctx;
-  private GatheredFlush flush;
+  private Http1Request request;
   private Deadline timer;
   private State state = State.IDLE;
-  private @Nullable Peer peer;
-  private @Nullable ProxyExchange exchange;
+
   private @Nullable Relay relay;
   private LeaseRequest attributes = LeaseRequest.any();
-  private boolean requestUnfinished;
-  private boolean distrusted;
 
   Http1Client(HttpSettings settings, RequestSource source) {
     this.settings = settings;
@@ -77,8 +66,9 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) {
     this.ctx = ctx;
-    flush = new GatheredFlush(ctx);
+
     timer = new Deadline(channel().eventLoop(), this::timedOut);
+    request = new Http1Request(this, ctx, source, timer);
     if (!settings.clients().add(this)) {
       state = State.CLOSING;
       ctx.close();
@@ -114,19 +104,11 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     }
     state = State.EXCHANGING;
     settings = settings.latest().get();
-    requestUnfinished = true;
-    framing.begin(head);
-    try {
-      framing.setRequestLength(RequestHeads.prepare(head));
-    } catch (Refusal refusal) {
-      OwnAnswers.refuse(settings, this, head.method(), refusal);
-      return;
-    }
-    exchange = new ProxyExchange(settings, this, head, attributes);
-    exchange.start();
+    request.begin(head, attributes);
   }
 
   private void onContent(HttpContent content) {
+    ProxyExchange exchange = request.exchange();
     if (content.decoderResult().isFailure()) {
       content.release();
       if (exchange != null) {
@@ -136,20 +118,15 @@ final class Http1Client extends ChannelInboundHandlerAdapter
       }
       return;
     }
-    framing.bodyIsComing();
-    requestUnfinished &= !(content instanceof LastHttpContent);
-    if (exchange != null) {
-      exchange.onRequestContent(content);
-      return;
-    }
-    content.release();
-    if (state == State.SKIPPING_BODY && !requestUnfinished) {
-      finished();
+    request.onContent(content);
+    if (exchange == null && state == State.SKIPPING_BODY && !request.isUnfinished()) {
+      answered(true);
     }
   }
 
   @Override
   public void channelReadComplete(ChannelHandlerContext ctx) {
+    ProxyExchange exchange = request.exchange();
     if (exchange != null) {
       exchange.onRequestReadComplete();
     } else if (state == State.IDLE && source.isInHead()) {
@@ -161,10 +138,11 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   @Override
   public void channelWritabilityChanged(ChannelHandlerContext ctx) {
     if (channel().isWritable()) {
+      ProxyExchange exchange = request.exchange();
       if (exchange != null) {
         exchange.onClientWritable();
       } else if (state == State.BACKED_UP) {
-        finished();
+        answered(true);
       }
     }
     ctx.fireChannelWritabilityChanged();
@@ -173,7 +151,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   @Override
   public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
     if (event instanceof ChannelInputShutdownEvent) {
-      if (exchange != null) {
+      if (request.exchange() != null) {
         abort();
       } else {
         close(ctx::close);
@@ -192,7 +170,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   @Override
   public void handlerRemoved(ChannelHandlerContext ctx) {
     state = State.CLOSING;
-    cancelExchange();
+    request.cancel();
     timer.cancel();
     if (relay == null) {
       settings.clients().remove(this);
@@ -200,12 +178,13 @@ final class Http1Client extends ChannelInboundHandlerAdapter
   }
 
   private void timedOut() {
+    ProxyExchange exchange = request.exchange();
     if (exchange != null) {
       exchange.timedOut();
     } else if (state == State.READING_HEAD) {
       OwnAnswers.refuse(
           settings,
-          this,
+          request,
           HttpMethod.GET,
           new Refusal(ProxyError.REQUEST_TIMEOUT, "the head took too long"));
     } else if (state == State.SKIPPING_BODY) {
@@ -213,7 +192,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     } else if (state == State.IDLE && source.hasInput() && !source.isStalled()) {
       timer.expireIn(settings.idleNanos());
     } else if (!timer.extendIfSending(channel())) {
-      if (framing.isCloseDelimited()) {
+      if (request.endsWithConnection()) {
         Sockets.reset(channel());
       } else {
         ctx.close();
@@ -232,91 +211,24 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     }
   }
 
-  // The exchange's edge.
+  HttpSettings settings() {
+    return settings;
+  }
 
   @Override
   public Channel channel() {
     return ctx.channel();
   }
 
-  @Override
-  public boolean isWritable() {
-    return channel().isWritable();
-  }
+  // How a request ends.
 
-  @Override
-  public boolean extendIfMoving(Deadline timer) {
-    return timer.extendIfSending(channel());
-  }
-
-  @Override
-  public Peer peer() {
-    peer =
-        peer == null
-            ? new Peer(channel(), settings.trustedProxies())
-            : peer.under(settings.trustedProxies(), channel());
-    return peer;
-  }
-
-  @Override
-  public Deadline timer() {
-    return timer;
-  }
-
-  @Override
-  public void sendInterim(HttpResponse head) {
-    if (head.status().code() == 100) {
-      framing.bodyIsComing();
-    }
-    if (framing.takesInterim()) {
-      write(head.setProtocolVersion(HttpVersion.HTTP_1_1));
-      write(LastHttpContent.EMPTY_LAST_CONTENT);
-    }
-  }
-
-  @Override
-  public void sendHead(HttpResponse head, boolean hasBody) {
-    if (settings.clients().isLeaving()) {
-      framing.closeAfterResponse();
-    }
-    framing.frame(head, hasBody, requestUnfinished);
-    write(head);
-  }
-
-  @Override
-  public void sendContent(HttpContent content) {
-    write(content);
-  }
-
-  private void write(HttpObject part) {
-    ctx.write(part, ctx.voidPromise());
-  }
-
-  @Override
-  public void flush() {
-    flush.request();
-  }
-
-  @Override
-  public void setReading(boolean reading) {
-    source.setReading(reading);
-  }
-
-  @Override
-  public void distrust() {
-    distrusted = true;
-    framing.closeAfterResponse();
-  }
-
-  @Override
-  public void finished() {
-    exchange = null;
+  void answered(boolean keepAlive) {
     if (state == State.CLOSING) {
       return;
     }
-    if (!framing.keepsAlive() || settings.clients().isDraining()) {
+    if (!keepAlive || settings.clients().isDraining()) {
       closeGracefully();
-    } else if (requestUnfinished) {
+    } else if (request.isUnfinished()) {
       state = State.SKIPPING_BODY;
       source.setReading(true);
       timer.expireIn(Math.min(LINGER, settings.idleNanos()));
@@ -329,23 +241,16 @@ final class Http1Client extends ChannelInboundHandlerAdapter
     }
   }
 
-  @Override
-  public void cut() {
-    exchange = null;
-    if (framing.isCloseDelimited()) {
+  void cut() {
+    if (request.endsWithConnection()) {
       close(() -> Sockets.reset(channel()));
     } else {
       closeGracefully(); // the framing shows that the body is short
     }
   }
 
-  @Override
-  public void tunnel(
-      HttpResponse head, UpstreamEdge upstream, Recorder recorder, Consumer<Outcome> onEnd) {
-    exchange = null;
+  void tunnel(UpstreamEdge upstream, Recorder recorder, Consumer<Outcome> onEnd) {
     timer.cancel();
-    sendInterim(head);
-    ctx.flush();
     Relay tunnel =
         new Relay(
             channel().eventLoop(),
@@ -383,21 +288,13 @@ final class Http1Client extends ChannelInboundHandlerAdapter
       relay.abort();
     } else {
       state = State.CLOSING;
-      cancelExchange();
+      request.cancel();
       Sockets.reset(channel());
     }
   }
 
-  private void cancelExchange() {
-    if (exchange != null) {
-      exchange.cancel();
-      exchange = null;
-    }
-  }
-
   private void closeGracefully() {
-    boolean moreIsComing =
-        distrusted || (requestUnfinished && framing.requestHasBody()) || source.hasInput();
+    boolean moreIsComing = request.mayGoOn() || source.hasInput();
     if (moreIsComing && !Sockets.isInputShutdown(channel())) {
       close(() -> Sockets.shutdownOutput(ctx, this::linger));
     } else {
