@@ -11,10 +11,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Wraps a pool, as a host may, to see how its leases end. */
-final class OutcomeRecorder {
+public final class OutcomeRecorder {
   private OutcomeRecorder() {}
 
-  static UpstreamPool wrap(UpstreamPool pool, Consumer<Outcome> sink) {
+  public static UpstreamPool wrap(UpstreamPool pool, Consumer<Outcome> sink) {
     return forward(
         UpstreamPool.class,
         (self, method, arguments) -> {

@@ -1,5 +1,7 @@
 package io.evenkeel.netty.connection.internal;
 
+import java.util.function.Function;
+
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.internal.Text;
@@ -22,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 /** One attempt to reach an upstream, at each of its addresses in turn. Confined to its loop. */
 final class Dial {
   private final EventLoop loop;
-  private final Duration timeout;
+  private final Duration timeout; private final Function<EventLoop, Channel> tcpSockets;
   private final BiConsumer<Channel, Promise<Channel>> handshakes;
   private final Promise<Channel> result;
   private @Nullable Channel channel;
 
-  Dial(EventLoop loop, Duration timeout, BiConsumer<Channel, Promise<Channel>> handshakes) {
+  Dial(EventLoop loop, Duration timeout, Function<EventLoop, Channel> tcpSockets, BiConsumer<Channel, Promise<Channel>> handshakes) {
     this.handshakes = handshakes;
-    this.loop = loop;
+    this.loop = loop; this.tcpSockets = tcpSockets;
     this.timeout = timeout;
     this.result = loop.newPromise();
     Future<?> timer =
@@ -66,17 +68,19 @@ final class Dial {
     Channel socket;
     SocketAddress address = addresses.get(index);
     try {
-      Transport transport = Transport.of(loop);
-      if (address instanceof UnixDomainSocketAddress unix) {
+      if (address instanceof UnixDomainSocketAddress unix) { Transport transport = Transport.of(loop);
         address = transport.unixAddress(unix.getPath());
         socket = newSocket(transport.unixChannelType());
       } else {
-        socket = newSocket(transport.socketChannelType());
+        socket = tcpSockets.apply(loop);
       }
     } catch (RuntimeException failure) {
       fail(failure);
       return;
     }
+    Sockets.keepAlive(socket);
+    // After a failed write, an answer that the upstream sent before hanging up can still be read.
+    socket.config().setAutoClose(false);
     // An address that never answers must leave time for the next. The last has all that remains.
     long share = Math.min(Integer.MAX_VALUE, Math.max(1, timeout.toMillis() / addresses.size()));
     socket.config().setConnectTimeoutMillis(last ? 0 : (int) share);
@@ -111,11 +115,6 @@ final class Dial {
     }
   }
 
-  private static Channel newSocket(Class<? extends Channel> type) {
-    Channel socket = new ReflectiveChannelFactory<>(type).newChannel();
-    Sockets.keepAlive(socket);
-    // After a failed write, an answer that the upstream sent before hanging up can still be read.
-    socket.config().setAutoClose(false);
-    return socket;
+  static Channel newSocket(Class<? extends Channel> type) { return new ReflectiveChannelFactory<>(type).newChannel();
   }
 }

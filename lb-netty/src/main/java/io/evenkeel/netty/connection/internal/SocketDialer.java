@@ -1,5 +1,8 @@
 package io.evenkeel.netty.connection.internal;
 
+import io.evenkeel.netty.transport.Transport;
+import java.util.function.Function;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.internal.Text;
@@ -29,13 +32,17 @@ import org.jspecify.annotations.Nullable;
 public final class SocketDialer implements Dialer {
   private final Duration timeout;
   private final Handshakes handshakes;
-  private final KnownNames names;
+  private final KnownNames names; private final Function<EventLoop, Channel> tcpSockets;
 
-  public SocketDialer(Duration timeout, Handshakes handshakes, KnownNames names) {
+  public SocketDialer(Duration timeout, Handshakes handshakes, KnownNames names) { this(timeout, handshakes, names, loop -> Dial.newSocket(Transport.of(loop).socketChannelType())); }
+
+private SocketDialer(Duration timeout, Handshakes handshakes, KnownNames names, Function<EventLoop, Channel> tcpSockets) {
     this.handshakes = handshakes;
     this.timeout = timeout;
-    this.names = names;
-  }
+    this.names = names; this.tcpSockets = tcpSockets; }
+
+/** The same over other sockets than the loop's own, such as a simulated network's. */
+public SocketDialer over(Function<EventLoop, Channel> tcpSockets) { return new SocketDialer(timeout, handshakes, names, tcpSockets); }
 
   @Override
   public io.netty.util.concurrent.Future<Channel> dial(EventLoop loop, Upstream upstream) {
@@ -58,9 +65,7 @@ public final class SocketDialer implements Dialer {
     }
     Dial dial =
         new Dial(
-            loop,
-            timeout,
-            (channel, result) -> handshakes.perform(channel, upstream, client, result));
+            loop, timeout, tcpSockets, (channel, result) -> handshakes.perform(channel, upstream, client, result));
     if (upstream.address() instanceof InetSocketAddress address && address.isUnresolved()) {
       names
           .addresses(address.getHostString())

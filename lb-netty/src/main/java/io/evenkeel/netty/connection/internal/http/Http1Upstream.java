@@ -27,6 +27,7 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -257,7 +258,10 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
   @Override
   public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
     Sockets.log(channel(), failure);
-    broken = true;
+if (failure instanceof ClosedChannelException && !channel().isActive()) {
+  return; // an upload that the close left unsent, which says nothing of how the response ended
+}
+broken = true;
     // After an I/O error the channel closes by itself, once what had arrived has been read.
     if (listener == null || !(failure instanceof IOException)) {
       ctx.close();

@@ -60,7 +60,10 @@ final class HostTraffic extends ChannelDuplexHandler {
     return stalled;
   }
 
-  boolean hasOpenRequest() {
+  /** Whether a request that has come whole is unanswered, or an answer is under way. */
+boolean owesAnswer() { return open > (inRequest ? 1 : 0) || inFinalResponse; }
+
+boolean hasOpenRequest() {
     return open > 0;
   }
 

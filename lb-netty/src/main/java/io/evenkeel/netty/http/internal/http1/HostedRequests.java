@@ -123,7 +123,7 @@ final class HostedRequests extends ChannelInboundHandlerAdapter implements Reque
   }
 
   private void endInputUnlessOwed() {
-    if (!holding && (busy || !hasInput())) {
+    if (!holding && (busy || (backlog.isEmpty() && !traffic.owesAnswer()))) {
       holdsEndOfInput = false;
       ctx.fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);
     }

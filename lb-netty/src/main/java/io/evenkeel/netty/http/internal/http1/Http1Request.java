@@ -1,5 +1,7 @@
 package io.evenkeel.netty.http.internal.http1;
 
+import io.evenkeel.netty.internal.Sockets;
+
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.internal.Recorder;
@@ -91,9 +93,9 @@ final class Http1Request implements ClientEdge {
     return unfinished;
   }
 
-  /** Whether the client may still be sending this request. */
+  /** Whether the client may still be sending. A shutdown does not wait on a mere chance of that. */
   boolean mayGoOn() {
-    return distrusted || (unfinished && framing.requestHasBody());
+    return distrusted || (unfinished && framing.requestHasBody()) || (framing.closesUnasked() && !connection.settings().clients().isLeaving());
   }
 
   /** Whether the client would take the connection's end for the end of the last response. */
@@ -147,6 +149,10 @@ final class Http1Request implements ClientEdge {
       framing.closeAfterResponse();
     }
     framing.frame(head, hasBody, unfinished);
+if (framing.isCloseDelimited()) {
+  // Netty would meet a half-close with an orderly close, which would make a cut body look whole.
+  Sockets.allowHalfClosure(channel());
+}
     write(head);
   }
 

@@ -15,7 +15,7 @@ final class ResponseFraming {
   private boolean http10;
   private boolean toHead;
   private boolean takesTrailers;
-  private boolean keepAlive;
+  private boolean askedToKeepAlive; private boolean keepAlive;
   private boolean withholdsBody;
   private long requestLength;
   private boolean closeDelimited;
@@ -25,7 +25,7 @@ final class ResponseFraming {
     http10 = request.protocolVersion().equals(HttpVersion.HTTP_1_0);
     toHead = request.method().equals(HttpMethod.HEAD);
     takesTrailers = request.headers().contains(HttpHeaderNames.TE);
-    keepAlive = HttpUtil.isKeepAlive(request);
+    askedToKeepAlive = HttpUtil.isKeepAlive(request); keepAlive = askedToKeepAlive;
     withholdsBody = HttpUtil.is100ContinueExpected(request);
     requestLength = 0;
     closeDelimited = false;
@@ -53,7 +53,10 @@ final class ResponseFraming {
     return keepAlive;
   }
 
-  boolean takesInterim() {
+  /** Whether the connection ends though the client meant to go on, and may have pipelined. */
+boolean closesUnasked() { return askedToKeepAlive && !keepAlive; }
+
+boolean takesInterim() {
     return !http10;
   }
 

@@ -1,0 +1,234 @@
+package io.evenkeel.netty.schedule;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import java.util.ArrayDeque;
+import io.netty.buffer.Unpooled;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.http2.Http2ConnectionHandler;
+import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.Http2Settings;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.Http2FrameAdapter;
+import io.netty.handler.codec.http2.Http2ConnectionAdapter;
+import io.netty.handler.codec.http2.Http2Stream;
+
+
+/** An HTTP/2 client or origin. Netty's codec frames for it, and holds the proxy to the protocol. */
+final class Http2Peer extends Peer {
+  private final EmbeddedChannel channel = new EmbeddedChannel();
+  private final Http2ConnectionHandler codec;
+  private final ChannelHandlerContext ctx;
+  private final Map<Integer, Stream> streams = new LinkedHashMap<>();
+
+  /** Run outside the codec, which would turn a failed check into a connection error. */
+  private final ArrayDeque<Runnable> events = new ArrayDeque<>();
+
+  Http2Peer(Run run, VirtualSocket proxy, boolean isClient) {
+    super(run, proxy, isClient);
+    Dice dice = run.dice;
+    Http2Settings settings = new Http2Settings().initialWindowSize(dice.oneIn(2) ? 65_535 : 4 * dice.grain);
+    if (!isClient) {
+      settings.maxConcurrentStreams(dice.pick(List.of(1, 2, 100)));
+    }
+    codec = new Http2ConnectionHandlerBuilder().server(!isClient).initialSettings(settings).frameListener(new Frames()).build();
+    codec.connection().addListener(new Closings());
+    channel.config().setAllocator(new Buffers());
+    ctx = channel.pipeline().addLast(codec).context(codec);
+    for (int left = isClient ? dice.between(1, 5) : 0; left > 0; left--) {
+      parties.add(run.newCall(false, false));
+    }
+    settle();
+  }
+
+  @Override
+  void receive(String text) {
+    channel.pipeline().fireChannelRead(Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1))).fireChannelReadComplete();
+    settle();
+  }
+
+  @Override
+  void onEndOfInput() { parties.forEach(Party::onAbort); }
+
+  @Override
+  void offerToSpeak(List<Runnable> steps) {
+    if (isClient && !codec.connection().goAwayReceived()) {
+      parties.stream().filter(party -> !party.begun && party.canSpeak()).findFirst().ifPresent(call -> steps.add(() -> open(call)));
+    }
+    for (Stream stream : streams.values()) {
+      Party party = stream.party;
+      if (party.canSpeak()) {
+        steps.add(() -> { party.speak(stream); settle(); });
+      } else if (party.silenced && party.isSettled() && !inputEnded) {
+        steps.add(() -> reset(stream.id, Http2Error.CANCEL));
+      }
+      if (stream.unconsumed > 0 && !party.frozen) {
+        steps.add(stream::consume);
+      }
+    }
+  }
+
+  private void open(Party call) {
+    Stream stream = new Stream(codec.connection().local().incrementAndGetNextStreamId(), call);
+    streams.put(stream.id, stream);
+    run.saw("an HTTP/2 client");
+    call.speak(stream);
+    settle();
+  }
+
+  /** Resets a stream, or as an origin goes away in good order. */
+  @Override
+  void disrupt() {
+    if (ending) {
+      return;
+    }
+    if (!isClient && run.dice.oneIn(2)) {
+      codec.goAway(ctx, codec.connection().remote().lastStreamCreated(), 0, Unpooled.EMPTY_BUFFER, ctx.newPromise());
+      settle();
+    } else if (!streams.isEmpty()) {
+      Stream stream = run.dice.pick(List.copyOf(streams.values()));
+      forfeit(stream.party);
+      reset(stream.id, run.dice.pick(List.of(Http2Error.CANCEL, Http2Error.INTERNAL_ERROR, Http2Error.NO_ERROR)));
+    }
+  }
+
+  private void reset(int id, Http2Error error) {
+    codec.resetStream(ctx, id, error.code(), ctx.newPromise());
+    settle();
+  }
+
+  private void settle() {
+    while (!events.isEmpty()) {
+      events.remove().run();
+    }
+    channel.flush();
+    for (ByteBuf bytes; (bytes = channel.readOutbound()) != null; bytes.release()) {
+      unsent.append(bytes.toString(ISO_8859_1));
+    }
+    if (!events.isEmpty()) {
+      settle();
+    }
+  }
+
+  private void onHeaders(int id, Map<String, String> fields, boolean last) {
+    boolean isHead = fields.containsKey(isClient ? ":status" : ":path");
+    if (isHead && !isClient) {
+      if (run.plan.originsFail && run.dice.oneIn(10)) {
+        run.saw("a refused stream");
+        codec.resetStream(ctx, id, Http2Error.REFUSED_STREAM.code(), ctx.newPromise());
+        return;
+      }
+      run.saw("an HTTP/2 origin");
+      Answer answer = new Answer(run, false);
+      parties.add(answer);
+      streams.put(id, new Stream(id, answer));
+    }
+    Stream stream = streams.get(id);
+    if (stream != null && isHead) {
+      stream.party.onHead(fields);
+    }
+    if (stream != null && last) {
+      stream.party.onEnd(isHead ? Map.of() : fields);
+    }
+  }
+
+  private final class Stream implements Party.Outlet {
+    final int id;
+    final Party party;
+    int unconsumed;
+
+    Stream(int id, Party party) {
+      this.id = id;
+      this.party = party;
+    }
+
+    void consume() {
+      try {
+        codec.decoder().flowController().consumeBytes(codec.connection().stream(id), unconsumed);
+      } catch (Http2Exception failure) {
+        throw new AssertionError(failure);
+      }
+      unconsumed = 0;
+      settle();
+    }
+
+    @Override
+    public void head(Map<String, String> head, boolean last) {
+      Http2Headers headers = new DefaultHttp2Headers();
+      head.forEach(headers::add);
+      if (head.containsKey(":path")) {
+        headers.scheme("http").authority("app.test");
+      }
+      codec.encoder().writeHeaders(ctx, id, headers, 0, last, ctx.newPromise());
+    }
+
+    @Override
+    public void data(String text) {
+      codec.encoder().writeData(ctx, id, Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1)), 0, false, ctx.newPromise());
+    }
+
+    @Override
+    public void end(Map<String, String> trailers) {
+      if (trailers.isEmpty()) {
+        codec.encoder().writeData(ctx, id, Unpooled.EMPTY_BUFFER, 0, true, ctx.newPromise());
+      } else {
+        head(trailers, true);
+      }
+    }
+
+    @Override
+    public boolean endsByLength() { return false; }
+  }
+
+  private final class Frames extends Http2FrameAdapter {
+    @Override
+    public void onHeadersRead(ChannelHandlerContext unused, int id, Http2Headers headers, int parent, short weight, boolean exclusive, int padding, boolean last) {
+      Map<String, String> fields = new LinkedHashMap<>();
+      headers.forEach(field -> fields.put(field.getKey().toString(), field.getValue().toString()));
+      events.add(() -> onHeaders(id, fields, last));
+    }
+
+    @Override
+    public int onDataRead(ChannelHandlerContext unused, int id, ByteBuf data, int padding, boolean last) {
+      String text = data.toString(ISO_8859_1);
+      events.add(() -> {
+        Stream stream = streams.get(id);
+        if (stream != null) {
+          stream.unconsumed += text.length();
+          stream.party.onData(text);
+          if (last) {
+            stream.party.onEnd(Map.of());
+          }
+        }
+      });
+      return padding;
+    }
+  }
+
+  private final class Closings extends Http2ConnectionAdapter {
+    @Override
+    public void onStreamClosed(Http2Stream closed) {
+      events.add(() -> {
+        Stream stream = streams.remove(closed.id());
+        if (stream != null) {
+          stream.party.onAbort();
+        }
+      });
+    }
+
+    @Override
+    public void onGoAwaySent(int lastId, long code, ByteBuf debug) {
+      String cause = debug.toString(ISO_8859_1);
+      events.add(() -> assertThat(code).as("the proxy broke the protocol: %s", cause).isZero());
+    }
+  }
+}

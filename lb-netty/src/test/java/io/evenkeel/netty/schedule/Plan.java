@@ -1,0 +1,56 @@
+package io.evenkeel.netty.schedule;
+
+import java.util.List;
+
+/**
+ * What one run has in it. Each kind of trouble is absent from many runs, and the fewer there are,
+ * the more a run can demand of the proxy.
+ */
+final class Plan {
+  enum Entry { INITIALIZER, HANDLER, HANDLER_BEHIND_AGGREGATOR }
+
+  enum Upstreams { HTTP_1, HTTP_2, EITHER }
+
+  final Entry entry;
+  final Upstreams upstreams;
+  final boolean likeEpoll;
+  final boolean filtered;
+  final boolean logged;
+  final boolean warm;
+  final boolean answersHalfClosed;
+  final boolean tunnels;
+
+  final boolean clientsFail;
+  final boolean originsFail;
+  final boolean peersStall;
+  final boolean timePasses;
+  final boolean reloads;
+  final boolean evicts;
+
+  Plan(Dice dice) {
+    entry = dice.oneIn(2) ? Entry.INITIALIZER : dice.pick(List.of(Entry.values()));
+    upstreams = dice.oneIn(3) ? Upstreams.HTTP_1 : dice.pick(List.of(Upstreams.values()));
+    likeEpoll = dice.oneIn(2);
+    filtered = dice.oneIn(2);
+    logged = dice.oneIn(2);
+    warm = dice.oneIn(5);
+    answersHalfClosed = dice.oneIn(3);
+    tunnels = upstreams == Upstreams.HTTP_1 && dice.oneIn(3);
+    clientsFail = dice.oneIn(2);
+    originsFail = dice.oneIn(2);
+    peersStall = dice.oneIn(5);
+    timePasses = dice.oneIn(4);
+    reloads = dice.oneIn(2);
+    evicts = dice.oneIn(8);
+  }
+
+  boolean mayTimeOut() { return timePasses || peersStall; }
+
+  /** Whether a client that does nothing wrong must get all its answers, whatever the others do. */
+  boolean owesAnswers() { return !originsFail && !mayTimeOut() && !evicts; }
+
+  @Override
+  public String toString() {
+    return "%s to %s, epoll %b, answers half-closed %b".formatted(entry, upstreams, likeEpoll, answersHalfClosed);
+  }
+}
