@@ -117,4 +117,12 @@ class FieldsTest extends ProxyTest {
     assertThat(rig.connect(port).ask("GET /").body).isEqualTo("a");
     assertThat(origin.connections).hasSize(2);
   }
+
+
+@Test
+void aResponseLosesItsHopByHopFieldsAndNoOther() {
+  origin.answering(request -> ok("a", "Connection: x-hop", "X-Hop: 1", "Keep-Alive: timeout=5", "X-Kept: caf\u00e9"));
+  assertThat(start().ask("GET /").fields).containsExactly("Content-Length: 1", "X-Kept: caf\u00e9");
+}
+
 }

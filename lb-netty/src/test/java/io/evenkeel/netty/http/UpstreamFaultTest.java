@@ -1,5 +1,9 @@
 package io.evenkeel.netty.http;
 
+import io.evenkeel.netty.testing.Waits;
+import java.time.Duration;
+import io.evenkeel.core.pool.UpstreamPool;
+
 import static io.evenkeel.netty.testing.Waits.inBackground;
 import static io.evenkeel.netty.testing.Wire.chunk;
 import static io.evenkeel.netty.testing.Wire.head;
@@ -255,4 +259,16 @@ class UpstreamFaultTest extends ProxyTest {
         502,
         "proxy_internal_error");
   }
+
+
+@Test
+void aLeaseCountsFromThePickThoughTheConnectHangs() {
+  backend.dialer(Dialer.builder().connectTimeout(Duration.ofHours(1)).build());
+  UpstreamPool pool = rig.pool(rig.unanswering());
+  Wire client = start(pool).send(request("GET /"));
+  Waits.eventually(() -> assertThat(pool.members().get(0).inFlight()).isOne());
+  client.reset();
+  rig.expectOutcomes(Outcome.CANCELLED);
+}
+
 }

@@ -40,7 +40,7 @@ final class Call extends Party {
     path = "/" + number;
     upgrades = mayUpgrade && dice.oneIn(2);
     method = upgrades ? "GET" : dice.pick(List.of("GET", "GET", "HEAD", "PUT", "PUT", "POST", "POST"));
-    grpc = method.equals("POST") && !http10 && dice.oneIn(3);
+    grpc = method.equals("POST") && !run.plan.drips && !http10 && dice.oneIn(3);
     hasBody = upgrades || method.startsWith("P");
     body = hasBody ? dice.body("GET /body-of" + path + "/", " HTTP/1.1\r\nHost: x\r\n\r\n") : "";
     // An aggregator answers Expect by itself, out of turn.
@@ -96,7 +96,7 @@ final class Call extends Party {
     }
   }
 
-  private void checkOwnAnswer(Map<String, String> got) {
+  private void checkOwnAnswer(Map<String, String> got) { check(!run.plan.relays(), "was answered by a relay");
     boolean asFiltered = grpc ? treatment.status != 0 : status == treatment.status;
     boolean plausible = switch (status) {
       case 200 -> grpc && got.containsKey("grpc-status") && (forfeited || !run.plan.owesAnswers());

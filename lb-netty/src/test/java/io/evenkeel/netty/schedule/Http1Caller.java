@@ -18,10 +18,10 @@ final class Http1Caller extends Http1Peer {
   Http1Caller(Run run, VirtualSocket proxy) {
     super(run, proxy, true);
     Dice dice = run.dice;
-    pipelines = dice.oneIn(2);
+    pipelines = !run.plan.relays() && dice.oneIn(2);
     halfCloses = run.plan.answersHalfClosed && dice.oneIn(2);
     leaves = dice.oneIn(2);
-    boolean http10 = dice.oneIn(10);
+    boolean http10 = !run.plan.relays() && dice.oneIn(10);
     version = http10 ? "HTTP/1.0" : version;
     for (int left = dice.between(1, 4); left > 0; left--) {
       Call call = run.newCall(left == 1 && !http10 && run.plan.tunnels, http10);
@@ -69,7 +69,7 @@ final class Http1Caller extends Http1Peer {
       return false;
     }
     toldToClose = "close".equals(head.get("connection"));
-    if (toldToClose) {
+    if (toldToClose || (call.silenced && !call.saidAll)) {
       for (Call later : calls.subList(answered + 1, calls.size())) {
         later.forfeited = true;
         later.silenced = true;
@@ -87,6 +87,10 @@ final class Http1Caller extends Http1Peer {
   public void onEnd(Map<String, String> trailers) {
     super.onEnd(trailers);
     answered++;
+if (run.plan.drips && !hearer.saidAll) {
+  // The rest of a refused body is read only for so long, and nothing behind it after that.
+  calls.subList(answered, calls.size()).forEach(Peer::forfeit);
+}
     if (run.dice.oneIn(3)) {
       nap();
     }

@@ -35,8 +35,11 @@ abstract class Http1Peer extends Peer implements Party.Outlet, Http1Reader.Liste
         return;
       }
     }
-    parties.forEach(Party::onAbort);
-  }
+    if (!isClient && run.plan.relays() && hearer != null && hearer.heardAll) {
+  return; // a relay passes a half-close on, and the answer is still wanted
+}
+onOwnEnd();
+parties.forEach(Party::onAbort); }
 
   abstract boolean isTunnel();
 
@@ -48,6 +51,8 @@ abstract class Http1Peer extends Peer implements Party.Outlet, Http1Reader.Liste
     boolean unframed = !last && speaker.begun && !head.containsKey("content-length");
     closeDelimited = unframed && (head.containsKey("upgrade") || (speaker instanceof Answer answer && answer.closes && answer.trailers.isEmpty()));
     chunked = unframed && !closeDelimited;
+// A relay cannot know that a silent stream is unfinished.
+speaker.mayLookWhole |= closeDelimited && run.plan.relays() && run.plan.mayTimeOut();
     if (chunked) {
       unsent.append("transfer-encoding: chunked\r\n");
     }
@@ -85,7 +90,7 @@ abstract class Http1Peer extends Peer implements Party.Outlet, Http1Reader.Liste
   /** Sends nonsense in place of a chunk, or of a response. */
   @Override
   final void disrupt() {
-    if (speaker != null && !ending && !speaker.isQuiet() && (speaker.begun ? chunked : !isClient)) {
+    if (!run.plan.relays() && speaker != null && !ending && !speaker.isQuiet() && (speaker.begun ? chunked : !isClient)) {
       unsent.append("nonsense\r\n\r\n");
       forfeit();
       parties.forEach(party -> party.silenced = true);

@@ -1,5 +1,7 @@
 package io.evenkeel.netty.schedule;
 
+import java.util.concurrent.TimeUnit;
+
 import java.util.Map;
 import java.util.LinkedHashMap;
 
@@ -39,7 +41,9 @@ abstract class Party {
   /** It has stalled for good. */
   boolean frozen;
 
-  int heard;
+  private boolean pausing;
+
+int heard;
   boolean heardAll;
   boolean aborted;
 
@@ -63,9 +67,9 @@ abstract class Party {
 
   final boolean isSettled() { return heardAll || aborted; }
 
-  final boolean canSpeak() { return !isQuiet() && !frozen && !isWaiting(); }
+  final boolean canSpeak() { return !isQuiet() && !frozen && !pausing && !isWaiting(); }
 
-  void speak(Outlet out) {
+  void speak(Outlet out) { if (run.plan.drips) { pausing = true; run.loop.schedule(() -> { pausing = false; }, 2, TimeUnit.SECONDS); }
     if (!begun) {
       begun = true; run.note(toString(), "begins " + head);
       saidAll = !hasBody;

@@ -7,7 +7,9 @@ import java.util.List;
  * the more a run can demand of the proxy.
  */
 final class Plan {
-  enum Entry { INITIALIZER, HANDLER, HANDLER_BEHIND_AGGREGATOR }
+  enum Entry { INITIALIZER, HANDLER, HANDLER_BEHIND_AGGREGATOR,
+/** A TCP proxy, to which the messages are only bytes. */
+RELAY }
 
   enum Upstreams { HTTP_1, HTTP_2, EITHER }
 
@@ -20,6 +22,9 @@ final class Plan {
   final boolean answersHalfClosed;
   final boolean tunnels;
 
+/** Peers pause after each piece, for less than any timeout, so that transfers outlast them all. */
+final boolean drips;
+
   final boolean clientsFail;
   final boolean originsFail;
   final boolean peersStall;
@@ -29,10 +34,10 @@ final class Plan {
 
   Plan(Dice dice) {
     entry = dice.oneIn(2) ? Entry.INITIALIZER : dice.pick(List.of(Entry.values()));
-    upstreams = dice.oneIn(3) ? Upstreams.HTTP_1 : dice.pick(List.of(Upstreams.values()));
+    upstreams = relays() || dice.oneIn(3) ? Upstreams.HTTP_1 : dice.pick(List.of(Upstreams.values()));
     likeEpoll = dice.oneIn(2);
-    filtered = dice.oneIn(2);
-    logged = dice.oneIn(2);
+    filtered = !relays() && dice.oneIn(2);
+    logged = !relays() && dice.oneIn(2);
     warm = dice.oneIn(5);
     answersHalfClosed = dice.oneIn(3);
     tunnels = upstreams == Upstreams.HTTP_1 && dice.oneIn(3);
@@ -41,10 +46,12 @@ final class Plan {
     peersStall = dice.oneIn(5);
     timePasses = dice.oneIn(4);
     reloads = dice.oneIn(2);
-    evicts = dice.oneIn(8);
+    evicts = dice.oneIn(8); drips = !mayTimeOut() && dice.oneIn(4);
   }
 
-  boolean mayTimeOut() { return timePasses || peersStall; }
+  boolean relays() { return entry == Entry.RELAY; }
+
+boolean mayTimeOut() { return timePasses || peersStall; }
 
   /** Whether a client that does nothing wrong must get all its answers, whatever the others do. */
   boolean owesAnswers() { return !originsFail && !mayTimeOut() && !evicts; }

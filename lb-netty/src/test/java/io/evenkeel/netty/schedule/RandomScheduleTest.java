@@ -39,7 +39,7 @@ class RandomScheduleTest {
     for (long seed = first; seed < first + 600; seed++) {
       play(seed, seen, null);
     }
-    assertThat(seen).contains("a retry", "a reload", "a tunnel", "a cut response", "a reused connection", "a refused stream", "an interim response",
+    assertThat(seen).contains("entry by INITIALIZER", "entry by HANDLER", "entry by HANDLER_BEHIND_AGGREGATOR", "entry by RELAY", "a retry", "a reload", "a tunnel", "a cut response", "a reused connection", "a refused stream", "an interim response",
       "an HTTP/2 client", "an HTTP/2 origin", "the proxy's own 502", "the proxy's own 503", "the proxy's own 504", "the proxy's own 408");
   }
 
@@ -56,10 +56,10 @@ class RandomScheduleTest {
 
   /** Netty and the proxy catch what a handler throws, so a warning in the log is a failure too. */
   static void play(long seed, Set<String> seen, Consumer<String> trace) {
-    PrintStream console = System.err;
+    Run run = new Run(seed, seen, trace); PrintStream console = System.err;
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     System.setErr(new PrintStream(log, true, UTF_8));
-    Run run = new Run(seed, seen, trace);
+    
     try {
       run.play();
       assertThat(warnings(log)).as("warnings").isEmpty();

@@ -57,11 +57,10 @@ final class Run {
       for (int steps = dice.between(0, calm); steps > 0 && takeStep(); steps--) {}
       makeTrouble();
     }
-    // A reset behind a tunnel's half-close takes a second to notice.
-    pass(plan.tunnels ? SECONDS.toNanos(2) : 0);
+    // A reset behind a relayed half-close takes a second to notice.
+pass(plan.drips ? MINUTES.toNanos(10) : plan.tunnels || plan.relays() ? SECONDS.toNanos(2) : 0);
     if (!plan.peersStall) {
-      calls.values().forEach(call -> call.check(!call.begun || call.isSettled(), "hangs until a timeout"));
-      checkNoLeaseIsOpen();
+      calls.values().forEach(call -> call.check(!call.begun || call.isSettled(), "hangs until a timeout")); if (!plan.relays()) { checkNoLeaseIsOpen(); }
       if (!plan.originsFail && !plan.timePasses) {
         assertThat(setup.outcomes).as("blame").doesNotContain(Outcome.FAILURE, Outcome.TIMEOUT);
       }
@@ -181,7 +180,7 @@ final class Run {
     return socket;
   }
 
-  void accept(VirtualSocket socket) {
+  void accept(VirtualSocket socket) { saw("entry by " + plan.entry);
     add(speaksHttp2.get(socket) ? new Http2Peer(this, socket, false) : new Http1Origin(this, socket));
   }
 

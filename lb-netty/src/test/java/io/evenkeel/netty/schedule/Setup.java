@@ -1,5 +1,7 @@
 package io.evenkeel.netty.schedule;
 
+import io.evenkeel.netty.tcp.TcpProxy;
+
 import java.util.concurrent.CompletionStage;
 import java.util.LinkedHashSet;
 import io.netty.handler.codec.http.HttpObjectAggregator;
@@ -38,7 +40,7 @@ final class Setup {
   final Set<Member> members = new LinkedHashSet<>();
   final List<Outcome> outcomes = new ArrayList<>();
   final UpstreamPool pool;
-  final HttpProxy proxy;
+  
 
   /** What filters are waiting for. */
   final List<Runnable> awaited = new ArrayList<>();
@@ -47,7 +49,7 @@ final class Setup {
   private final Dice dice;
   private final Plan plan;
   private final List<Backend> backends = new ArrayList<>();
-  private Dialer dialer;
+  private final HttpProxy proxy; private final TcpProxy relay; private Dialer dialer;
 
   Setup(Run run) {
     this.run = run;
@@ -57,13 +59,14 @@ final class Setup {
     pool = OutcomeRecorder.wrap(draw(builder).build(), outcomes::add);
     dialer = drawDialer();
     backends.add(drawBackend().build(pool));
-    proxy = drawProxy().build();
+    proxy = drawProxy().build(); relay = plan.relays() ? drawRelay().build() : null;
   }
 
   void serve(Channel client) {
     switch (plan.entry) {
       case INITIALIZER -> client.pipeline().addLast(proxy.initializer());
-      case HANDLER -> client.pipeline().addLast(new HttpServerCodec(), proxy.newHandler());
+      case RELAY -> client.pipeline().addLast(relay.initializer());
+case HANDLER -> client.pipeline().addLast(new HttpServerCodec(), proxy.newHandler());
       case HANDLER_BEHIND_AGGREGATOR -> client.pipeline().addLast(new HttpServerCodec(), new HttpObjectAggregator(1 << 20), proxy.newHandler());
     }
   }
@@ -76,21 +79,22 @@ final class Setup {
     switch (dice.between(0, 3)) {
       case 0 -> pool.reconfigure(draw(pool.toBuilder()));
       case 1 -> backend().reconfigure(drawBackend());
-      case 2 -> proxy.reconfigure(drawProxy());
+      case 2 -> reconfigureProxies();
       default -> {
         Backend old = backend();
         backends.add(drawBackend().build(pool));
-        proxy.reconfigure(drawProxy());
-        old.close();
+        reconfigureProxies(); old.close();
       }
     }
   }
 
-  void evict() {
+  private void reconfigureProxies() { if (plan.relays()) { relay.reconfigure(drawRelay()); } else { proxy.reconfigure(drawProxy()); } }
+
+void evict() {
     run.note("the host", "drains or shuts down");
     switch (dice.between(0, 4)) {
-      case 0 -> proxy.close();
-      case 1 -> proxy.shutdown(Duration.ZERO, Duration.ofDays(1));
+      case 0 -> shutDown(Duration.ZERO);
+      case 1 -> shutDown(Duration.ofDays(1));
       default -> pool.drain(dice.pick(UPSTREAMS), Duration.ofNanos(1), run.loop);
     }
     run.loop.advance(1);
@@ -99,15 +103,16 @@ final class Setup {
   CompletionStage<Void> close() {
     backends.forEach(Backend::close);
     pool.close();
-    return proxy.shutdown(Duration.ZERO, Duration.ZERO);
-  }
+    return shutDown(Duration.ZERO); }
+
+private CompletionStage<Void> shutDown(Duration grace) { return plan.relays() ? relay.shutdown(Duration.ZERO, grace) : proxy.shutdown(Duration.ZERO, grace); }
 
   private Backend backend() { return backends.get(backends.size() - 1); }
 
   private UpstreamPoolBuilder draw(UpstreamPoolBuilder builder) {
     int first = dice.between(0, 2);
     return builder.upstreams(UPSTREAMS.subList(first, dice.between(first + 1, 3)))
-        .maxInFlight(dice.pick(List.of(1, 2, 100)))
+        .maxInFlight(plan.drips || plan.relays() ? 100 : dice.pick(List.of(1, 2, 100)))
         .queueSize(plan.owesAnswers() ? 100 : dice.pick(List.of(1, 100)))
         .queueTimeout(timeout());
   }
@@ -123,8 +128,7 @@ final class Setup {
     if (dice.oneIn(2)) {
       retry.onStatuses(status -> status == 503);
     }
-    if (dice.oneIn(4)) {
-      retry.deadline(timeout().multipliedBy(2));
+    if (!plan.drips && dice.oneIn(4)) { retry.deadline(timeout().multipliedBy(2));
     }
     return Backend.builder().dialer(dialer).retry(retry.build()).responseTimeout(timeout())
         .idleTimeout(dice.oneIn(10) ? Duration.ZERO : timeout())
@@ -143,7 +147,9 @@ final class Setup {
     return builder;
   }
 
-  private Duration timeout() { return ofSeconds(dice.between(3, 20)); }
+  private TcpProxy.Builder drawRelay() { return TcpProxy.builder().backend(backend()).tunnelTimeout(timeout()); }
+
+private Duration timeout() { return ofSeconds(dice.between(3, 20)); }
 
   private void filter(Exchange exchange) {
     Call call = run.calls.get(exchange.target());

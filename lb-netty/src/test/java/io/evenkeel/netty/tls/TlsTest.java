@@ -1,5 +1,9 @@
 package io.evenkeel.netty.tls;
 
+import io.evenkeel.netty.testing.H2Wire;
+import io.evenkeel.netty.http.Route;
+import io.evenkeel.core.pool.UpstreamPool;
+
 import static io.evenkeel.netty.testing.Waits.PATIENCE;
 import static io.evenkeel.netty.testing.Waits.get;
 import static io.evenkeel.netty.testing.Waits.inBackground;
@@ -250,4 +254,32 @@ class TlsTest {
         rig.serve(proxy.pool(rig.pool(plain.answering("plain").upstream())).build().initializer());
     assertThat(rig.connect(withFallback).ask("GET /").body).isEqualTo("plain");
   }
+
+
+@Test
+void noSessionMadeForOneNameServesAnother() throws Exception {
+  Origin secure = rig.own(pki.origin(pki.issue("old.test"), false)).answering("secure");
+  UpstreamPool pool = rig.pool(secure.upstream().withLabel(Upstream.HOST_NAME, "old.test"));
+  Dialer dialer = Dialer.builder().connectTimeout(PATIENCE).tls(ClientTls.builder().ca(pki.ca).build()).build();
+  Backend backend = rig.own(Backend.builder().dialer(dialer).build(pool));
+  Wire client = rig.connect(rig.serve(HttpProxy.builder().backend(backend).build().initializer()));
+  assertThat(client.ask("GET /").body).isEqualTo("secure");
+
+  // A resumed session would show no certificate, and so pass for the new name.
+  pool.update(List.of(secure.upstream().withLabel(Upstream.HOST_NAME, "new.test")));
+  assertThat(client.ask("GET /").get("proxy-status")).contains("tls_certificate_error");
+}
+
+@Test
+void routingFollowsTheRequestsHostAndNotTheNameInTheHandshake() throws Exception {
+  int port = rig.serve(HttpProxy.builder().ingress(showing("other.test"))
+      .route(Route.builder().host("other.test").to(rig.pool(rig.origin().answering("other").upstream())))
+      .route(Route.builder().host("app.test").to(rig.pool(plain.answering("app").upstream())))
+      .build().initializer());
+  assertThat(rig.own(pki.connect(port, "other.test", null)).ask("GET /").body).isEqualTo("app");
+  H2Wire http2 = H2Wire.client(rig.own(pki.connect(port, "other.test", null)));
+  http2.request(1, true, "GET /").next(H2Wire.HEADERS);
+  assertThat(http2.body()).isEqualTo("app");
+}
+
 }

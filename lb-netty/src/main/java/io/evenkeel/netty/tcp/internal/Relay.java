@@ -68,10 +68,7 @@ public final class Relay {
   /** Resets both channels. */
   public void abort() {
     if (!ended) {
-      recorder.failed(Recorder.CANCELLED);
-      Sockets.reset(client.channel());
-      Sockets.reset(upstream.channel());
-      end();
+      recorder.failed(Recorder.CANCELLED); end(true);
     }
   }
 
@@ -84,9 +81,7 @@ public final class Relay {
         && !upstream.broken
         && !Sockets.hasUnsent(client.channel())
         && !Sockets.hasUnsent(upstream.channel())) {
-      end();
-    } else {
-      abort(); // bytes are being dropped, which must not look like the end of the stream
+      end(false); } else { abort(); // bytes are being dropped, which must not look like the end of the stream
     }
   }
 
@@ -105,7 +100,7 @@ public final class Relay {
     }
   }
 
-  private void end() {
+  private void end(boolean reset) {
     if (ended) {
       return;
     }
@@ -116,7 +111,12 @@ public final class Relay {
     recorder.sent(upstream.bytes);
     // Many servers hang up with a reset. Only one that never said anything has clearly failed.
     boolean failed = upstream.broken && !upstream.spoke && !client.broken;
-    onEnd.accept(failed ? Outcome.FAILURE : upstream.spoke ? Outcome.SUCCESS : Outcome.CANCELLED);
+    Outcome outcome = failed ? Outcome.FAILURE : upstream.spoke ? Outcome.SUCCESS : Outcome.CANCELLED;
+if (reset) {
+  // Only now, since the writes that this fails would pass for the upstream's doing.
+  Sockets.reset(client.channel()); Sockets.reset(upstream.channel());
+}
+onEnd.accept(outcome);
     client.ctx.close();
     upstream.ctx.close();
   }
@@ -263,8 +263,7 @@ public final class Relay {
     }
 
     private void endIfDelivered() {
-      if (client.delivered && upstream.delivered) {
-        end();
+      if (client.delivered && upstream.delivered) { end(false);
       }
     }
   }
