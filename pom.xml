@@ -210,6 +210,7 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
+                <arg>-Xdoclint:all,-missing</arg>
                 <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.evenkeel</arg>
               </compilerArgs>
             </configuration>

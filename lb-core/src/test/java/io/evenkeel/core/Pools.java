@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
@@ -35,7 +34,7 @@ public final class Pools {
         .toList();
   }
 
-  public static UpstreamPoolBuilder pool(VirtualTime time, String names) {
+  public static UpstreamPool.Builder pool(VirtualTime time, String names) {
     return UpstreamPool.builder("test")
         .upstreams(ups(names))
         .clock(time::nanoTime)

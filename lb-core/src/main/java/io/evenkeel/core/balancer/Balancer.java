@@ -13,7 +13,8 @@ import io.evenkeel.core.upstream.Upstream;
  *     roster.members().stream().filter(pick::allows).findFirst().orElse(null);
  * }</pre>
  *
- * <p>One balancer may serve many pools, so state belongs in the picker.
+ * <p>One balancer may serve many pools, so state belongs in the picker. The built-in ones are
+ * immutable.
  */
 @FunctionalInterface
 public interface Balancer {
@@ -61,9 +62,9 @@ public interface Balancer {
   }
 
   /**
-   * The same member for the same {@linkplain Pick#key() key}, in every process and every version,
-   * whatever the order of the members. A member that leaves moves only its own keys. A request
-   * without a key is balanced by least-connections.
+   * The same member for the same {@linkplain Pick#hashKey() key}, in every process and every
+   * version, whatever the order of the members. A member that leaves moves only its own keys. A
+   * request without a key is balanced by least-connections.
    */
   static Balancer consistentHash() {
     return new ConsistentHash(ConsistentHash.UNBOUNDED);

@@ -22,7 +22,7 @@ final class ConsistentHash implements Balancer {
     Picker keyless = Balancer.leastConnections().newPicker(roster);
     Predicate<Member> hasRoom = loadFactor == UNBOUNDED ? member -> true : bound(roster);
     return pick -> {
-      String key = pick.key().orElse(null);
+      String key = pick.hashKey().orElse(null);
       Member member =
           key == null ? null : ring.find(key, it -> pick.allows(it) && hasRoom.test(it));
       return member != null ? member : keyless.pick(pick);

@@ -7,14 +7,14 @@ import java.util.random.RandomGenerator;
 
 /**
  * What a picker knows about one choice. The library implements it, and reuses it: it is valid only
- * during the call that it was passed to.
+ * during the call that it was passed to, on that thread and under the pool's lock.
  */
 public interface Pick {
   /** Whether the member may be returned: it is usable, and the request does not avoid it. */
   boolean allows(Member member);
 
   /** The request's key, for strategies that hash. */
-  Optional<String> key();
+  Optional<String> hashKey();
 
   /** What the caller attached to the request under this key. */
   <T> Optional<T> attribute(Key<T> key);

@@ -37,7 +37,7 @@ record ZonePreference(String zone, double minHealthy, Balancer inner) implements
   /** The same keys leave each time, so that hashing keeps its affinity. */
   private static double chance(Pick pick) {
     return Hashes.fraction(
-        pick.key()
+        pick.hashKey()
             .map(key -> Hashes.draw(Hashes.seed(key), Hashes.SPILL_DRAW))
             .orElseGet(pick.random()::nextLong));
   }

@@ -24,7 +24,7 @@ public final class Ejection {
   private final boolean enabled;
   private final int consecutiveFailures;
   private final Duration window;
-  private final int minimumVolume;
+  private final int minVolume;
   private final double excessFailureRate;
   private final Duration duration;
   private final Duration maxDuration;
@@ -33,7 +33,7 @@ public final class Ejection {
     this.enabled = enabled;
     consecutiveFailures = builder.consecutiveFailures;
     window = builder.window;
-    minimumVolume = builder.minimumVolume;
+    minVolume = builder.minVolume;
     excessFailureRate = builder.excessFailureRate;
     duration = builder.duration;
     maxDuration = builder.longest();
@@ -64,9 +64,9 @@ public final class Ejection {
     return window;
   }
 
-  /** See {@link Builder#minimumVolume}. */
-  public int minimumVolume() {
-    return minimumVolume;
+  /** See {@link Builder#minVolume}. */
+  public int minVolume() {
+    return minVolume;
   }
 
   /** See {@link Builder#excessFailureRate}. */
@@ -88,7 +88,7 @@ public final class Ejection {
   public static final class Builder {
     private int consecutiveFailures = 5;
     private Duration window = Duration.ofSeconds(30);
-    private int minimumVolume = 20;
+    private int minVolume = 20;
     private double excessFailureRate = 0.25;
     private Duration duration = Duration.ofSeconds(30);
     private @Nullable Duration maxDuration;
@@ -108,8 +108,8 @@ public final class Ejection {
     }
 
     /** How many results a member needs in the window before its rate counts. Default 20. */
-    public Builder minimumVolume(int results) {
-      minimumVolume = Checks.atLeast("minimum-volume", 1, results);
+    public Builder minVolume(int results) {
+      minVolume = Checks.atLeast("min-volume", 1, results);
       return this;
     }
 

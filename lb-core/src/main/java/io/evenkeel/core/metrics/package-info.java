@@ -1,4 +1,10 @@
-/** Micrometer meters for a pool. Only this package needs Micrometer, which the host must bring. */
+/**
+ * Micrometer meters for a pool.
+ *
+ * <p>{@link io.evenkeel.core.metrics.PoolMetrics} is a binder like Micrometer's own. A request
+ * never looks up a meter: the pool keeps plain counts, which the registry reads as it publishes.
+ * Only this package needs Micrometer, which the host must bring.
+ */
 @NullMarked
 package io.evenkeel.core.metrics;
 

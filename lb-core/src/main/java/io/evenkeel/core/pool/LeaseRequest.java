@@ -59,12 +59,12 @@ public final class LeaseRequest {
   }
 
   /** A copy with a key, by which consistent hashing chooses. */
-  public LeaseRequest withKey(String key) {
+  public LeaseRequest withHashKey(String key) {
     return new LeaseRequest(avoided, requireNonNull(key), attributes, preferred);
   }
 
   /** A copy with a value for a strategy to read, such as the request's cost. */
-  public <T> LeaseRequest with(Key<T> attribute, T value) {
+  public <T> LeaseRequest withAttribute(Key<T> attribute, T value) {
     Map<Key<?>, Object> more = new HashMap<>(attributes);
     more.put(requireNonNull(attribute), requireNonNull(value));
     return new LeaseRequest(avoided, key, more, preferred);
@@ -75,13 +75,13 @@ public final class LeaseRequest {
     return !avoided.isEmpty() && avoided.contains(upstream);
   }
 
-  /** See {@link #withKey}. */
-  public Optional<String> key() {
+  /** See {@link #withHashKey}. */
+  public Optional<String> hashKey() {
     return Optional.ofNullable(key);
   }
 
-  /** See {@link #with}. */
-  @SuppressWarnings("unchecked") // with() pairs each key with a value of its type
+  /** See {@link #withAttribute}. */
+  @SuppressWarnings("unchecked") // withAttribute() pairs each key with a value of its type
   public <T> Optional<T> attribute(Key<T> attribute) {
     return Optional.ofNullable((T) attributes.get(attribute));
   }

@@ -44,11 +44,11 @@ final class LockedPool implements UpstreamPool {
   private final Membership membership;
   private final WaitQueue queue;
   private final Tallies tallies;
-  private UpstreamPoolBuilder current;
+  private UpstreamPool.Builder current;
   private @Nullable Subscription subscription;
   private boolean closed;
 
-  LockedPool(UpstreamPoolBuilder settings) {
+  LockedPool(UpstreamPool.Builder settings) {
     RandomGenerator random = settings.random != null ? settings.random : new SplittableRandom();
     current = settings.snapshot();
     name = settings.name;
@@ -162,13 +162,13 @@ final class LockedPool implements UpstreamPool {
   }
 
   @Override
-  public UpstreamPoolBuilder toBuilder() {
+  public UpstreamPool.Builder toBuilder() {
     return changeAndGet(() -> current.snapshot());
   }
 
   @Override
-  public void reconfigure(UpstreamPoolBuilder settings) {
-    UpstreamPoolBuilder next = settings.snapshot();
+  public void reconfigure(UpstreamPool.Builder settings) {
+    UpstreamPool.Builder next = settings.snapshot();
     List<Upstream> given = settings.upstreams;
     change(
         () -> {

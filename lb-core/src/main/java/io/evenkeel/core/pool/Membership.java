@@ -40,7 +40,7 @@ final class Membership {
   private final Map<Upstream, PoolMember> known = new LinkedHashMap<>();
 
   Membership(
-      UpstreamPoolBuilder settings,
+      UpstreamPool.Builder settings,
       Selector selector,
       Alarms alarms,
       Probing probing,
@@ -70,7 +70,7 @@ final class Membership {
   /**
    * Members that join do so under the new settings. If the strategy throws, nothing has changed.
    */
-  void reconfigure(List<Upstream> upstreams, UpstreamPoolBuilder settings) {
+  void reconfigure(List<Upstream> upstreams, UpstreamPool.Builder settings) {
     Replacement replacement = install(upstreams, settings.balancer);
     breakers.configure(settings.ejection);
     slowStart.configure(settings.slowStart);

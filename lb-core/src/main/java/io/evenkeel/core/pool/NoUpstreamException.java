@@ -1,6 +1,6 @@
 package io.evenkeel.core.pool;
 
-/** A pool had no lease to give. It has no stack trace, since overload makes many. */
+/** A pool had no lease to give. It has no stack trace, since overload makes many. Immutable. */
 public final class NoUpstreamException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -32,7 +32,7 @@ final class Probing {
   private boolean firstRoundIn;
   boolean awaitsDiscovery;
 
-  Probing(UpstreamPoolBuilder settings, RandomGenerator random, Outbox outbox, Verdicts verdicts) {
+  Probing(UpstreamPool.Builder settings, RandomGenerator random, Outbox outbox, Verdicts verdicts) {
     this.check = settings.healthCheck;
     this.scheduler = settings.scheduler;
     this.random = random;
@@ -44,7 +44,7 @@ final class Probing {
     return check != null && check.failOpen();
   }
 
-  void configure(UpstreamPoolBuilder settings) {
+  void configure(UpstreamPool.Builder settings) {
     check = settings.healthCheck;
     scheduler = settings.scheduler;
   }

@@ -35,7 +35,7 @@ final class Selector implements Pick {
   private int fullMembers;
   private LeaseRequest request = LeaseRequest.any();
 
-  Selector(UpstreamPoolBuilder settings, RandomGenerator random) {
+  Selector(UpstreamPool.Builder settings, RandomGenerator random) {
     this.balancer = settings.balancer;
     this.maxInFlight = settings.maxInFlight;
     this.clock = settings.clock;
@@ -180,8 +180,8 @@ final class Selector implements Pick {
   }
 
   @Override
-  public Optional<String> key() {
-    return request.key();
+  public Optional<String> hashKey() {
+    return request.hashKey();
   }
 
   @Override

@@ -1,14 +1,26 @@
 package io.evenkeel.core.pool;
 
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.discovery.Discovery;
+import io.evenkeel.core.health.Ejection;
+import io.evenkeel.core.health.HealthCheck;
+import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of upstreams, and the right to use one of them for a while.
@@ -27,8 +39,8 @@ import java.util.concurrent.ScheduledExecutorService;
  */
 public interface UpstreamPool extends AutoCloseable {
   /** Starts a pool. Its name appears in logs and errors. */
-  static UpstreamPoolBuilder builder(String name) {
-    return new UpstreamPoolBuilder(name);
+  static Builder builder(String name) {
+    return new Builder(name);
   }
 
   /** The name that it was built with. */
@@ -76,14 +88,14 @@ public interface UpstreamPool extends AutoCloseable {
       Upstream upstream, Duration deadline, ScheduledExecutorService scheduler);
 
   /** A builder that holds this pool's settings as they are now, for {@link #reconfigure}. */
-  UpstreamPoolBuilder toBuilder();
+  Builder toBuilder();
 
   /**
    * Takes the builder's strategy, limits, health settings, slow start and discovery, and its
    * upstreams if it has been given any, all in one step. Members that stay keep their counts and
    * health. The name, clock, randomness and listeners stay as they are.
    */
-  void reconfigure(UpstreamPoolBuilder settings);
+  void reconfigure(Builder settings);
 
   /** Undoes {@link #drain}. Does nothing to an upstream that is not draining. */
   void restore(Upstream upstream);
@@ -114,4 +126,142 @@ public interface UpstreamPool extends AutoCloseable {
    */
   @Override
   void close();
+
+  /** Collects the settings. Not thread-safe. */
+  final class Builder {
+    final String name;
+    final List<PoolListener> listeners = new ArrayList<>();
+    @Nullable List<Upstream> upstreams;
+    @Nullable Discovery discovery;
+    Balancer balancer = Balancer.leastConnections();
+    int maxInFlight = Integer.MAX_VALUE;
+    int queueSize = 1000;
+    Duration queueTimeout = Duration.ofSeconds(5);
+    Duration slowStart = Duration.ZERO;
+    Ejection ejection = Ejection.builder().build();
+    @Nullable HealthCheck healthCheck;
+    @Nullable ScheduledExecutorService scheduler;
+    LongSupplier clock = System::nanoTime;
+    @Nullable RandomGenerator random;
+
+    private Builder(String name) {
+      this.name = Text.printable(Checks.notBlank("a pool's name", name));
+    }
+
+    /** What {@link UpstreamPool#reconfigure} can change, without the upstreams. */
+    Builder snapshot() {
+      if (healthCheck != null && scheduler == null) {
+        throw new IllegalStateException(
+            "pool " + name + " has a health check, so it needs a scheduler to run the probes on");
+      }
+      Builder copy = new Builder(name);
+      copy.balancer = balancer;
+      copy.discovery = discovery;
+      copy.maxInFlight = maxInFlight;
+      copy.queueSize = queueSize;
+      copy.queueTimeout = queueTimeout;
+      copy.slowStart = slowStart;
+      copy.ejection = ejection;
+      copy.healthCheck = healthCheck;
+      copy.scheduler = scheduler;
+      return copy;
+    }
+
+    /** The members. Default: none. */
+    public Builder upstreams(Collection<Upstream> upstreams) {
+      this.upstreams = Membership.distinct(upstreams);
+      return this;
+    }
+
+    /**
+     * Lets a source replace the members from now on. Any {@link #upstreams} serve until it first
+     * does.
+     */
+    public Builder discovery(Discovery discovery) {
+      this.discovery = requireNonNull(discovery);
+      return this;
+    }
+
+    /** The strategy. Default: {@link Balancer#leastConnections()}. */
+    public Builder balancer(Balancer balancer) {
+      this.balancer = requireNonNull(balancer);
+      return this;
+    }
+
+    /** The most leases open on one member, exact across threads. Default: no limit. */
+    public Builder maxInFlight(int maxInFlight) {
+      this.maxInFlight = Checks.atLeast("max-in-flight", 1, maxInFlight);
+      return this;
+    }
+
+    /**
+     * How many callers may wait while all members are at their limit; 0 for none. Default 1,000.
+     */
+    public Builder queueSize(int size) {
+      queueSize = Checks.atLeast("the queue's size", 0, size);
+      return this;
+    }
+
+    /** How long a caller may wait. Default 5 s. */
+    public Builder queueTimeout(Duration timeout) {
+      queueTimeout = Checks.positive("the queue's timeout", timeout);
+      return this;
+    }
+
+    /** Probes the members, which needs a {@link #scheduler}. Default: no probes. */
+    public Builder healthCheck(HealthCheck healthCheck) {
+      this.healthCheck = requireNonNull(healthCheck);
+      return this;
+    }
+
+    /** When failing traffic ejects a member. Default: on, with {@link Ejection}'s defaults. */
+    public Builder ejection(Ejection ejection) {
+      this.ejection = requireNonNull(ejection);
+      return this;
+    }
+
+    /**
+     * Raises the effective weight of a member that joins or recovers from a twentieth to all of its
+     * weight, evenly over this time. The pool's first members start at full weight. Default: off.
+     */
+    public Builder slowStart(Duration window) {
+      slowStart = Checks.notNegative("slow-start", window);
+      return this;
+    }
+
+    /** Adds a listener, which also hears of the first members. */
+    public Builder listener(PoolListener listener) {
+      listeners.add(requireNonNull(listener));
+      return this;
+    }
+
+    /** Runs the probes. A Netty event-loop group will do. The pool never shuts it down. */
+    public Builder scheduler(ScheduledExecutorService scheduler) {
+      this.scheduler = requireNonNull(scheduler);
+      return this;
+    }
+
+    /** A monotonic clock in nanoseconds. Default: {@link System#nanoTime()}. */
+    public Builder clock(LongSupplier nanoTime) {
+      clock = requireNonNull(nanoTime);
+      return this;
+    }
+
+    /** Randomness for the strategy and for jitter, used only under the pool's lock. */
+    public Builder random(RandomGenerator random) {
+      this.random = requireNonNull(random);
+      return this;
+    }
+
+    /**
+     * Makes the pool, and starts its probes and discovery, which go on until the caller closes it.
+     *
+     * @throws IllegalStateException if there is a health check but no scheduler
+     */
+    public UpstreamPool build() {
+      UpstreamPool pool = new LockedPool(this);
+      pool.reconfigure(this);
+      return pool;
+    }
+  }
 }

@@ -20,7 +20,7 @@ final class WaitQueue {
   private final Set<Waiter> waiters = new LinkedHashSet<>();
 
   WaitQueue(
-      UpstreamPoolBuilder settings,
+      UpstreamPool.Builder settings,
       Selector selector,
       Outbox outbox,
       Tallies tallies,
@@ -35,7 +35,7 @@ final class WaitQueue {
   }
 
   /** Those who wait already keep their places and their timeouts. */
-  void configure(UpstreamPoolBuilder settings) {
+  void configure(UpstreamPool.Builder settings) {
     capacity = settings.queueSize;
     timeout = settings.queueTimeout;
   }

@@ -22,6 +22,8 @@ import java.util.function.UnaryOperator;
  *       .map(check -> dynamicTest(check.name(), check::run));
  * }
  * }</pre>
+ *
+ * <p>A check runs the strategy on the calling thread.
  */
 public final class BalancerContract {
   private static final int SEEDS = 20;

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A pick changes no load. One that breaks the contract, by returning a member that it may not
- * use or by never ending, throws {@link AssertionError}.
+ * use or by never ending, throws {@link AssertionError}. Not thread-safe.
  */
 public final class BalancerFixture {
   /** No strategy that ends asks this often about each member. */
@@ -144,8 +144,8 @@ public final class BalancerFixture {
     }
 
     @Override
-    public Optional<String> key() {
-      return request.key();
+    public Optional<String> hashKey() {
+      return request.hashKey();
     }
 
     @Override

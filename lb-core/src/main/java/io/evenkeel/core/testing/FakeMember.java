@@ -16,7 +16,8 @@ import java.util.Optional;
 
 /**
  * A member whose state a test sets by hand; see {@link BalancerFixture#add}. It starts available,
- * idle and unmeasured. Each change reaches the strategy's watchers, as it would in a pool.
+ * idle and unmeasured. Each change reaches the strategy's watchers, as it would in a pool. Not
+ * thread-safe.
  */
 public final class FakeMember implements Member {
   final List<Runnable> watchers = new ArrayList<>();

@@ -82,7 +82,7 @@ final class RandomFleet {
   LeaseRequest request() {
     LeaseRequest request = LeaseRequest.any();
     if (random.nextBoolean()) {
-      request = request.withKey("key-" + random.nextInt(100));
+      request = request.withHashKey("key-" + random.nextInt(100));
     }
     while (!members.isEmpty() && random.nextInt(3) == 0) {
       request = request.avoiding(members.get(random.nextInt(members.size())).upstream());

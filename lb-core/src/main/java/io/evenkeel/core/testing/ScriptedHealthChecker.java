@@ -23,6 +23,8 @@ import java.util.concurrent.CompletionStage;
  * checker.fail(upstream, "status 500");
  * time.advance(Duration.ofSeconds(20));
  * }</pre>
+ *
+ * <p>Not thread-safe.
  */
 public final class ScriptedHealthChecker implements HealthChecker {
   /** An upstream's last result repeats. With none left, its probes hang. */

@@ -9,7 +9,7 @@ import static java.util.Objects.requireNonNull;
  * static final Key<Double> CPU = Key.named("cpu");
  * }</pre>
  *
- * <p>Two keys are the same only if they are one object, so keep each in a constant.
+ * <p>Two keys are the same only if they are one object, so keep each in a constant. Immutable.
  *
  * @param <T> the type of the value
  */

@@ -1,6 +1,9 @@
 package io.evenkeel.core.upstream;
 
-/** A member's standing in its pool. Compare with {@code ==}; later versions may add states. */
+/**
+ * A member's standing in its pool. Compare with {@code ==}; later versions may add states.
+ * Immutable.
+ */
 public final class MemberState {
   /** In rotation. */
   public static final MemberState AVAILABLE = new MemberState("available");

@@ -1,6 +1,6 @@
 package io.evenkeel.core.upstream;
 
-/** How a lease ended. Compare with {@code ==}; later versions may add outcomes. */
+/** How a lease ended. Compare with {@code ==}; later versions may add outcomes. Immutable. */
 public final class Outcome {
   /** The upstream did its job, even if that was to refuse a bad request. */
   public static final Outcome SUCCESS = new Outcome("success");

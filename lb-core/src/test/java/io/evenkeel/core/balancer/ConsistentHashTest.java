@@ -35,7 +35,7 @@ class ConsistentHashTest {
   }
 
   private static LeaseRequest key(int number) {
-    return LeaseRequest.any().withKey("kü-" + number);
+    return LeaseRequest.any().withHashKey("kü-" + number);
   }
 
   private static List<String> owners(UpstreamPool pool, int keys) {

@@ -12,7 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
@@ -174,7 +173,7 @@ class HealthCheckTest {
 
   @Test
   void probesNeedAScheduler() {
-    UpstreamPoolBuilder builder = UpstreamPool.builder("x").healthCheck(HealthCheck.of(checker));
+    UpstreamPool.Builder builder = UpstreamPool.builder("x").healthCheck(HealthCheck.of(checker));
     assertThatIllegalStateException().isThrownBy(builder::build).withMessageContaining("scheduler");
   }
 

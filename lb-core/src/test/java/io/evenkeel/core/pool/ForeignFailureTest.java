@@ -71,12 +71,12 @@ class ForeignFailureTest {
     Balancer failsOnKeys =
         roster ->
             pick -> {
-              pick.key().ifPresent(key -> fail());
+              pick.hashKey().ifPresent(key -> fail());
               return roster.members().get(0);
             };
     UpstreamPool pool = pool(time, "a").maxInFlight(1).balancer(failsOnKeys).build();
     Lease running = leaseOn(pool, "a");
-    CompletableFuture<Lease> keyed = pool.acquire(LeaseRequest.any().withKey("k"), time);
+    CompletableFuture<Lease> keyed = pool.acquire(LeaseRequest.any().withHashKey("k"), time);
     CompletableFuture<Lease> plain = pool.acquire(LeaseRequest.any(), time);
 
     running.close();

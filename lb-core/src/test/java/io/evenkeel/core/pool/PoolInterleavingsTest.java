@@ -1,10 +1,9 @@
 package io.evenkeel.core.pool;
 
-import java.util.regex.Pattern;
-
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import java.util.regex.Pattern;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
@@ -18,10 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 @Timeout(value = 1, unit = HOURS)
 class PoolInterleavingsTest {
-private static final Pattern ONE_STEP = Pattern.compile(
-"java.util.(?!concurrent|function)"
-+ "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
-+ "|io.evenkeel.core.pool.(Latencies|Member|Probing|Selector|Tallies|UpstreamPoolBuilder)");
+  private static final Pattern ONE_STEP =
+      Pattern.compile(
+          "java.util.(?!concurrent|function)"
+              + "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
+              + "|io.evenkeel.core.pool.(Latencies|Member|Probing|Selector|Tallies|UpstreamPool.Builder)");
 
   @ParameterizedTest
   @ValueSource(classes = {SharedPool.AnsweringLater.class, SharedPool.AnsweringAtOnce.class})
@@ -34,15 +34,15 @@ private static final Pattern ONE_STEP = Pattern.compile(
         .actorsPerThread(3)
         .actorsAfter(2)
         .addGuarantee(forClasses(PoolInterleavingsTest::isOneStep).allMethods().ignore())
-.minimizeFailedScenario(false)
-.check(operations);
-}
+        .minimizeFailedScenario(false)
+        .check(operations);
+  }
 
-/**
- * Threads are not switched inside what only runs under the lock, since the others could only
- * wait. This also keeps Lincheck from replacing identity hashes that the set-up has already used.
- */
-private static boolean isOneStep(String className) {
-return ONE_STEP.matcher(className).lookingAt();
-}
+  /**
+   * Threads are not switched inside what only runs under the lock, since the others could only
+   * wait. This also keeps Lincheck from replacing identity hashes that the set-up has already used.
+   */
+  private static boolean isOneStep(String className) {
+    return ONE_STEP.matcher(className).lookingAt();
+  }
 }

@@ -82,7 +82,7 @@ public abstract class SharedPool {
     answers.add(firstWait);
   }
 
-  private static UpstreamPoolBuilder settings(int limit) {
+  private static UpstreamPool.Builder settings(int limit) {
     return UpstreamPool.builder("shared").maxInFlight(limit).queueSize(2).ejection(AT_ONCE);
   }
 

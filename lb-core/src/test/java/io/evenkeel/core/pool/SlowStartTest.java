@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SlowStartTest {
   private final VirtualTime time = new VirtualTime();
-  private final UpstreamPoolBuilder builder = pool(time, "a b").slowStart(ofSeconds(100));
+  private final UpstreamPool.Builder builder = pool(time, "a b").slowStart(ofSeconds(100));
 
   private static double weightOf(UpstreamPool pool, String name) {
     return member(pool, name).effectiveWeight();

@@ -194,12 +194,12 @@ class WaitQueueTest {
     Balancer noKeys =
         roster ->
             pick ->
-                pick.key().isPresent()
+                pick.hashKey().isPresent()
                     ? null
                     : roster.members().stream().filter(pick::allows).findFirst().orElse(null);
     pool.reconfigure(pool.toBuilder().upstreams(ups("a b")).balancer(noKeys));
     leaseOn(pool, "b");
-    CompletableFuture<Lease> unwanted = pool.acquire(LeaseRequest.any().withKey("k"), time);
+    CompletableFuture<Lease> unwanted = pool.acquire(LeaseRequest.any().withHashKey("k"), time);
     CompletableFuture<Lease> easy = acquire();
 
     running.close();

@@ -78,9 +78,9 @@ class BalancerFixtureTest {
   void aPickShowsTheRequestAndTheTime() {
     fixture.add("a:80");
     fixture.time().advance(ofNanos(5));
-    fixture.pick(LeaseRequest.any().withKey("user").with(COST, 3));
+    fixture.pick(LeaseRequest.any().withHashKey("user").withAttribute(COST, 3));
     Pick pick = picks.get(0);
-    assertThat(pick.key()).contains("user");
+    assertThat(pick.hashKey()).contains("user");
     assertThat(pick.attribute(COST)).contains(3);
     assertThat(pick.nanoTime()).isEqualTo(5);
   }

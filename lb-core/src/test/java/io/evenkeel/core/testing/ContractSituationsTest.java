@@ -22,8 +22,8 @@ class ContractSituationsTest {
       roster ->
           pick -> {
             List<Member> members = roster.members();
-            note("a key", pick.key().isPresent());
-            note("no key", pick.key().isEmpty());
+            note("a key", pick.hashKey().isPresent());
+            note("no key", pick.hashKey().isEmpty());
             note("no members", members.isEmpty());
             note(
                 "all down",

@@ -2,7 +2,7 @@ package io.evenkeel.spring;
 
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
@@ -41,7 +41,7 @@ final class Pools implements SmartLifecycle, AutoCloseable {
       throw new IllegalArgumentException("there are no upstreams");
     }
     Dialer dialer = Dialer.builder().connectTimeout(settings.connectTimeout()).build();
-    UpstreamPoolBuilder pool =
+    UpstreamPool.Builder pool =
         UpstreamPool.builder(name)
             .upstreams(settings.upstreams().stream().map(Upstream::of).toList())
             .balancer(settings.strategy().balancer())

@@ -16,7 +16,7 @@ public interface Access {
   String protocol();
 
   /** The client's address, seen through trusted proxies; empty on a Unix socket. */
-  Optional<InetAddress> client();
+  Optional<InetAddress> clientAddress();
 
   /** The request's method; empty for TCP, and for a request that was refused as unreadable. */
   Optional<String> method();

@@ -9,6 +9,7 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.internal.BackendSettings;
 import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.connection.internal.SocketDialer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Any number of proxies and routes may share one. Thread-safe.
  */
 public sealed interface Backend extends AutoCloseable permits PoolBackend {
-  /** A backend with the default settings. */
+  /** A backend with the default settings. The caller must close it. */
   static Backend of(UpstreamPool pool) {
     return builder().build(pool);
   }
@@ -192,7 +193,7 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
           (SocketDialer) dialer,
           responseTimeout.toNanos(),
           idleTimeout.toNanos(),
-          retry,
+          (RetryRules) retry,
           retryBudget,
           closeOnUnhealthy,
           maxAge.toNanos(),

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.connection;
 
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.netty.connection.internal.RetryRules;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
@@ -20,51 +21,15 @@ import org.jspecify.annotations.Nullable;
  * so it is off by default, is for idempotent requests only, and draws on the backend's budget.
  * Immutable.
  */
-public final class RetryPolicy {
-  private final int attempts;
-  private final @Nullable IntPredicate statuses;
-  private final boolean onTimeout;
-  private final Duration deadline;
-
-  private RetryPolicy(Builder builder) {
-    attempts = builder.attempts;
-    statuses = builder.statuses;
-    onTimeout = builder.onTimeout;
-    deadline = builder.deadline;
-  }
+public sealed interface RetryPolicy permits RetryRules {
 
   /** Starts from the default settings. */
-  public static Builder builder() {
+  static Builder builder() {
     return new Builder();
   }
 
-  /** See {@link Builder#attempts}. */
-  public int attempts() {
-    return attempts;
-  }
-
-  /** Whether a response with this status is retried. */
-  public boolean retriesStatus(int status) {
-    return statuses != null && statuses.test(status);
-  }
-
-  /** See {@link Builder#onTimeout}. */
-  public boolean retriesTimeout() {
-    return onTimeout;
-  }
-
-  /** Whether any retry under this policy draws on the budget. */
-  public boolean needsBudget() {
-    return statuses != null || onTimeout;
-  }
-
-  /** See {@link Builder#deadline}; zero for none. */
-  public Duration deadline() {
-    return deadline;
-  }
-
   /** Collects the settings. Not thread-safe. */
-  public static final class Builder {
+  final class Builder {
     private int attempts = 3;
     private @Nullable IntPredicate statuses;
     private boolean onTimeout;
@@ -106,7 +71,7 @@ public final class RetryPolicy {
 
     /** The settings as they now stand. */
     public RetryPolicy build() {
-      return new RetryPolicy(this);
+      return new RetryRules(attempts, statuses, onTimeout, deadline);
     }
   }
 }

@@ -247,7 +247,7 @@ public final class HttpProxy implements AutoCloseable {
     }
 
     /**
-     * Makes the proxy.
+     * Makes the proxy, which the caller must shut down or close.
      *
      * @throws IllegalStateException if it has no route, filter, pool or backend
      */

@@ -10,6 +10,7 @@ import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.DefaultBackends;
+import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
@@ -81,7 +82,7 @@ public final class Route {
         hashKey != null ? hashKey : usualKey,
         responseTimeout.toNanos(),
         idleTimeout.toNanos(),
-        retry,
+        (RetryRules) retry,
         listener);
   }
 

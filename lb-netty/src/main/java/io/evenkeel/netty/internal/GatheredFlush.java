@@ -1,10 +1,9 @@
 package io.evenkeel.netty.internal;
 
-import java.util.ArrayDeque;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.util.concurrent.EventExecutor;
-
 import io.netty.util.concurrent.FastThreadLocal;
+import java.util.ArrayDeque;
 
 /**
  * Puts a channel's flush off until the loop has read from all its sockets. The writes of one turn

@@ -20,6 +20,8 @@ import java.util.concurrent.atomic.AtomicReference;
  * <pre>{@code
  * HttpProxy.builder().filter(Tracing.filter(observationRegistry)).pool(pool).build();
  * }</pre>
+ *
+ * <p>The filter is thread-safe. The registry's handlers run on event loops, so they must not block.
  */
 public final class Tracing {
   private Tracing() {}

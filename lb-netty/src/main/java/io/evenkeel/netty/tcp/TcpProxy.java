@@ -207,7 +207,7 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     /**
-     * Makes the proxy.
+     * Makes the proxy, which the caller must shut down or close.
      *
      * @throws IllegalStateException if it has no pool, backend or route
      */

@@ -140,7 +140,7 @@ final class TcpSession extends ChannelInboundHandlerAdapter
       failed(ProxyError.INTERNAL);
       return;
     }
-    LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withKey(key);
+    LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withHashKey(key);
     placement = new Placement(backend, channel(), request, true, recorder, this);
     placement.start(placement.settings().retry());
   }

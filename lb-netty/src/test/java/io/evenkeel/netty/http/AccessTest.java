@@ -33,7 +33,7 @@ class AccessTest extends ProxyTest {
         .send(request("POST /a?b", "Content-Length: 3") + "abc")
         .message();
     Access access = only();
-    assertThat(access.client().orElseThrow().getHostAddress()).isEqualTo("127.0.0.1");
+    assertThat(access.clientAddress().orElseThrow().getHostAddress()).isEqualTo("127.0.0.1");
     assertThat(access.method()).hasValue("POST");
     assertThat(access.target()).hasValue("/a?b");
     assertThat(access.route()).isEqualTo("test");

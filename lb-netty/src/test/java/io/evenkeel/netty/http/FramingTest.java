@@ -1,7 +1,5 @@
 package io.evenkeel.netty.http;
 
-import static org.assertj.core.api.Assertions.assertThatCode;
-
 import static io.evenkeel.netty.testing.Waits.get;
 import static io.evenkeel.netty.testing.Waits.inBackground;
 import static io.evenkeel.netty.testing.Wire.chunk;
@@ -12,6 +10,7 @@ import static io.evenkeel.netty.testing.Wire.request;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.core.upstream.Outcome;
@@ -232,32 +231,30 @@ class FramingTest extends ProxyTest {
     download.expectHeldBack().expectAllAt(slow);
   }
 
+  @Test
+  void aBodyEndedByClosingLooksCutToAClientThatHalfClosesMeanwhile() {
+    Wire client = start().send(head("GET / HTTP/1.0"));
+    arrival().send(head("HTTP/1.1 200 OK") + "part");
+    client.readHead();
+    assertThat(client.halfClose().endsInReset()).isTrue();
+  }
 
-@Test
-void aBodyEndedByClosingLooksCutToAClientThatHalfClosesMeanwhile() {
-  Wire client = start().send(head("GET / HTTP/1.0"));
-  arrival().send(head("HTTP/1.1 200 OK") + "part");
-  client.readHead();
-  assertThat(client.halfClose().endsInReset()).isTrue();
-}
+  @Test
+  void anEarlyBodyEndedByClosingIsWholeThoughTheUploadIsUnsent() {
+    Wire client = start().send(request("PUT /", "Content-Length: " + Flood.TOTAL));
+    Wire far = arrival();
+    new Flood(client).expectHeldBack();
+    far.send(head("HTTP/1.1 413 Big") + "too big").halfClose();
+    assertThat(client.message().body).isEqualTo("too big");
+    rig.expectOutcomes(Outcome.SUCCESS);
+  }
 
-@Test
-void anEarlyBodyEndedByClosingIsWholeThoughTheUploadIsUnsent() {
-  Wire client = start().send(request("PUT /", "Content-Length: " + Flood.TOTAL));
-  Wire far = arrival();
-  new Flood(client).expectHeldBack();
-  far.send(head("HTTP/1.1 413 Big") + "too big").halfClose();
-  assertThat(client.message().body).isEqualTo("too big");
-  rig.expectOutcomes(Outcome.SUCCESS);
-}
-
-@Test
-void aBodyEndedByClosingIsNotResetByTheRequestsThatFollowIt() {
-  Wire client = start().send(head("GET / HTTP/1.0", "Connection: keep-alive"));
-  arrival().send(head("HTTP/1.1 200 OK") + "whole").close();
-  assertThat(client.message().body).isEqualTo("whole");
-  // More than the kernel holds, so it goes only if the proxy still reads.
-  assertThatCode(() -> client.send(noise(20_000_000))).doesNotThrowAnyException();
-}
-
+  @Test
+  void aBodyEndedByClosingIsNotResetByTheRequestsThatFollowIt() {
+    Wire client = start().send(head("GET / HTTP/1.0", "Connection: keep-alive"));
+    arrival().send(head("HTTP/1.1 200 OK") + "whole").close();
+    assertThat(client.message().body).isEqualTo("whole");
+    // More than the kernel holds, so it goes only if the proxy still reads.
+    assertThatCode(() -> client.send(noise(20_000_000))).doesNotThrowAnyException();
+  }
 }

@@ -25,7 +25,7 @@ class HashKeyTest {
   private final Balancer noting =
       roster ->
           pick -> {
-            keys.add(pick.key());
+            keys.add(pick.hashKey());
             return roster.members().get(0);
           };
   private final UpstreamPool pool =

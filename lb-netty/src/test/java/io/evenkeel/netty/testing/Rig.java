@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
@@ -102,8 +101,8 @@ public final class Rig implements AfterEachCallback {
   }
 
   /** A pool that prefers its upstreams in the order given, unless the settings say otherwise. */
-  public UpstreamPool pool(Consumer<UpstreamPoolBuilder> settings, Upstream... upstreams) {
-    UpstreamPoolBuilder builder =
+  public UpstreamPool pool(Consumer<UpstreamPool.Builder> settings, Upstream... upstreams) {
+    UpstreamPool.Builder builder =
         UpstreamPool.builder("test")
             .upstreams(List.of(upstreams))
             .scheduler(group())

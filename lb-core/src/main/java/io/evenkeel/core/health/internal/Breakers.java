@@ -44,7 +44,7 @@ public final class Breakers {
     own.add(fault, now, span);
     everyone.add(fault, now, span);
     int others = everyone.requests - own.requests;
-    if (!fault || own.requests < settings.minimumVolume() || others <= 0) {
+    if (!fault || own.requests < settings.minVolume() || others <= 0) {
       return false;
     }
     double excess =

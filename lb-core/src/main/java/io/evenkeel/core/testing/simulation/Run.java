@@ -10,7 +10,6 @@ import io.evenkeel.core.health.HealthChecker;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.NoUpstreamException;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import java.util.ArrayList;
@@ -51,7 +50,7 @@ final class Run {
   }
 
   private UpstreamPool newPool(Balancer balancer, RandomGenerator random) {
-    UpstreamPoolBuilder pool = UpstreamPool.builder(scenario.name());
+    UpstreamPool.Builder pool = UpstreamPool.builder(scenario.name());
     if (scenario.probeInterval != null) {
       HealthChecker checker = probe -> completedFuture(server(probe.upstream()).probe());
       pool.healthCheck(HealthCheck.builder().interval(scenario.probeInterval).build(checker));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.LeaseRequest;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
@@ -42,7 +42,7 @@ public final class Scenario {
   final Function<RandomGenerator, LeaseRequest> requests;
   final @Nullable Duration timeout;
   final @Nullable Duration probeInterval;
-  final Consumer<UpstreamPoolBuilder> poolSettings;
+  final Consumer<UpstreamPool.Builder> poolSettings;
   private final String name;
   private final @Nullable Key<? extends Number> cost;
 
@@ -113,7 +113,7 @@ public final class Scenario {
     private @Nullable Key<? extends Number> cost;
     private @Nullable Duration timeout;
     private @Nullable Duration probeInterval;
-    private Consumer<UpstreamPoolBuilder> poolSettings = pool -> {};
+    private Consumer<UpstreamPool.Builder> poolSettings = pool -> {};
 
     private Builder(String name) {
       this.name = Checks.notBlank("a scenario's name", name);
@@ -185,7 +185,7 @@ public final class Scenario {
      * Sets up each pool: ejection, slow start, limits. The run then sets the upstreams, strategy,
      * clock, scheduler and randomness.
      */
-    public Builder pool(Consumer<UpstreamPoolBuilder> settings) {
+    public Builder pool(Consumer<UpstreamPool.Builder> settings) {
       poolSettings = requireNonNull(settings);
       return this;
     }

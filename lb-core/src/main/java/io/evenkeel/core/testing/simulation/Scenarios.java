@@ -14,7 +14,10 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Ready-made scenarios, on which a strategy can be compared with the built-in ones. */
+/**
+ * Ready-made scenarios, on which a strategy can be compared with the built-in ones. Any thread may
+ * ask for them.
+ */
 public final class Scenarios {
   private static final int SERVERS = 10;
   private static final int WORKERS = 4;
@@ -106,10 +109,10 @@ public final class Scenarios {
   }
 
   private static LeaseRequest anyKey(RandomGenerator random) {
-    return LeaseRequest.any().withKey("user-" + random.nextInt(KEYS));
+    return LeaseRequest.any().withHashKey("user-" + random.nextInt(KEYS));
   }
 
   private static LeaseRequest oftenHot(RandomGenerator random) {
-    return random.nextDouble() < 0.2 ? LeaseRequest.any().withKey("hot") : anyKey(random);
+    return random.nextDouble() < 0.2 ? LeaseRequest.any().withHashKey("hot") : anyKey(random);
   }
 }

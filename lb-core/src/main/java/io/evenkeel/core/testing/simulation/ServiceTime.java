@@ -7,7 +7,10 @@ import java.util.random.RandomGenerator;
 /** How long one worker takes over one request, not counting the wait for a worker. */
 @FunctionalInterface
 public interface ServiceTime {
-  /** One draw, in nanoseconds and not negative. Use no other randomness, or runs will differ. */
+  /**
+   * One draw, in nanoseconds and not negative. Called on the thread that runs the scenario. Use no
+   * other randomness, or runs will differ.
+   */
   long nextNanos(RandomGenerator random);
 
   /** Always the same time. */

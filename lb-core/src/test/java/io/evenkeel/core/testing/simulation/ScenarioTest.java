@@ -52,7 +52,8 @@ class ScenarioTest {
 
   @ParameterizedTest
   @MethodSource("standard")
-  @Tag("slow") void aRunRepeatsExactly(Scenario scenario) {
+  @Tag("slow")
+  void aRunRepeatsExactly(Scenario scenario) {
     assertThat(figures(scenario.run(Balancer.peakEwma())))
         .isEqualTo(figures(scenario.run(Balancer.peakEwma())));
   }
@@ -134,7 +135,7 @@ class ScenarioTest {
             };
     SimulationResult result =
         with(server(A).withReport(meanCost, load -> load.cost() / Math.max(1, load.requests())))
-            .requests(random -> LeaseRequest.any().with(cost, 3))
+            .requests(random -> LeaseRequest.any().withAttribute(cost, 3))
             .cost(cost)
             .build()
             .run(reading);
@@ -212,12 +213,13 @@ class ScenarioTest {
     Scenario.Builder scenario = with(server(A)).cost(cost);
     assertThat(
             scenario
-                .requests(random -> LeaseRequest.any().with(cost, 0))
+                .requests(random -> LeaseRequest.any().withAttribute(cost, 0))
                 .build()
                 .run(IN_TURN)
                 .latency(1))
         .isZero();
-    Scenario negative = scenario.requests(random -> LeaseRequest.any().with(cost, -1)).build();
+    Scenario negative =
+        scenario.requests(random -> LeaseRequest.any().withAttribute(cost, -1)).build();
     assertThatIllegalArgumentException()
         .isThrownBy(() -> negative.run(IN_TURN))
         .withMessageContaining("a request's cost");

@@ -62,7 +62,7 @@ class ScenariosTest {
     SplittableRandom random = new SplittableRandom(1);
     Map<String, Integer> keys =
         tally(
-            Stream.generate(() -> scenario.requests.apply(random).key().orElseThrow())
+            Stream.generate(() -> scenario.requests.apply(random).hashKey().orElseThrow())
                 .limit(5000)
                 .toList());
     assertThat(keys.get("hot")).isCloseTo(1000, withinPercentage(10));

@@ -14,7 +14,7 @@ public class Requests {
   private int turn;
 
   public Requests() {
-    Arrays.setAll(keyed, i -> LeaseRequest.any().withKey("user-" + i));
+    Arrays.setAll(keyed, i -> LeaseRequest.any().withHashKey("user-" + i));
   }
 
   LeaseRequest nextKeyed() {

@@ -15,7 +15,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls the setup.
 public class UpdateBenchmark {
-  private static final LeaseRequest KEYED = LeaseRequest.any().withKey("user");
+  private static final LeaseRequest KEYED = LeaseRequest.any().withHashKey("user");
 
   @Param public Strategy strategy;
 

@@ -47,7 +47,7 @@ final class CustomDemo {
   }
 
   private static void show(UpstreamPool pool, String tenant) {
-    LeaseRequest request = LeaseRequest.any().with(OwnServersFirst.TENANT, tenant);
+    LeaseRequest request = LeaseRequest.any().withAttribute(OwnServersFirst.TENANT, tenant);
     try (Lease lease = pool.tryAcquire(request).orElseThrow()) {
       System.out.println(tenant + " reads from " + lease.upstream().authority());
     }

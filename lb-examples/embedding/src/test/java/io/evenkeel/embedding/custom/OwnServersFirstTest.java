@@ -20,7 +20,7 @@ import org.junit.jupiter.api.TestFactory;
 
 class OwnServersFirstTest {
   private static final Balancer STRATEGY = new OwnServersFirst(Balancer.leastConnections());
-  private static final LeaseRequest FROM_BLUE = LeaseRequest.any().with(TENANT, "blue");
+  private static final LeaseRequest FROM_BLUE = LeaseRequest.any().withAttribute(TENANT, "blue");
 
   private final BalancerFixture fixture = BalancerFixture.of(STRATEGY);
   private final FakeMember blue = fixture.add(Upstream.of("a:80").withLabel(OWNER, "blue"));
@@ -37,7 +37,7 @@ class OwnServersFirstTest {
   @Test
   void othersGetTheSharedServers() {
     assertThat(fixture.pick()).contains(shared);
-    assertThat(fixture.pick(LeaseRequest.any().with(TENANT, "red"))).contains(shared);
+    assertThat(fixture.pick(LeaseRequest.any().withAttribute(TENANT, "red"))).contains(shared);
   }
 
   @Test
@@ -54,7 +54,7 @@ class OwnServersFirstTest {
     return BalancerContract.checks(
             STRATEGY,
             it -> it.withLabel(OWNER, owners.get(Math.floorMod(it.authority().hashCode(), 3))),
-            request -> request.with(TENANT, "blue"))
+            request -> request.withAttribute(TENANT, "blue"))
         .stream()
         .map(check -> dynamicTest(check.name(), check::run));
   }

@@ -2,7 +2,7 @@ package io.evenkeel.gateway.config;
 
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
@@ -18,7 +18,7 @@ public final class PoolPlan {
   private static final int MOST_LOGGED_UPSTREAMS = 20;
 
   private final String name;
-  private final UpstreamPoolBuilder pool;
+  private final UpstreamPool.Builder pool;
   private final Backend.Builder backend = Backend.builder();
   private final UpstreamList upstreams;
   private final @Nullable HealthCheckPlan healthCheck;
@@ -108,7 +108,7 @@ public final class PoolPlan {
             "min-volume",
             "excess-failure-rate")
         .set("window", Value::duration, ejection::window)
-        .set("min-volume", Value::integer, ejection::minimumVolume)
+        .set("min-volume", Value::integer, ejection::minVolume)
         .set("excess-failure-rate", Value::number, ejection::excessFailureRate)
         .set("consecutive-failures", Value::integer, ejection::consecutiveFailures)
         .set("duration", Value::duration, ejection::duration)
@@ -188,7 +188,7 @@ public final class PoolPlan {
   }
 
   /** All settings but the members, which depend on what the pool has found out so far. */
-  UpstreamPoolBuilder pool(EventLoopGroup group) {
+  UpstreamPool.Builder pool(EventLoopGroup group) {
     if (healthCheck != null) {
       pool.healthCheck(healthCheck.build(group));
     }

@@ -3,7 +3,7 @@ package io.evenkeel.gateway.config;
 import io.evenkeel.core.discovery.Discovery;
 import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.PoolListener;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
@@ -46,8 +46,8 @@ public final class RunningPool implements AutoCloseable {
     backend.pool().reconfigure(settings(next, discovered));
   }
 
-  private UpstreamPoolBuilder settings(PoolPlan next, boolean discovered) {
-    UpstreamPoolBuilder settings = next.pool(group);
+  private UpstreamPool.Builder settings(PoolPlan next, boolean discovered) {
+    UpstreamPool.Builder settings = next.pool(group);
     if (next.discovery == null) {
       return settings.upstreams(next.listed());
     }

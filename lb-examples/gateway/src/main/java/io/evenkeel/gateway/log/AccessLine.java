@@ -18,7 +18,7 @@ final class AccessLine {
         json -> {
           json.writeStringProperty("listener", listener)
               .writeStringProperty("protocol", access.protocol());
-          text(json, "client", access.client().map(NetUtil::toAddressString));
+          text(json, "client", access.clientAddress().map(NetUtil::toAddressString));
           text(json, "method", access.method());
           text(json, "host", access.host());
           text(json, "target", access.target());

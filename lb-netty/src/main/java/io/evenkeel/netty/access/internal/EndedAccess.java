@@ -28,7 +28,7 @@ record EndedAccess(
     @Nullable String cause)
     implements Access {
   @Override
-  public Optional<InetAddress> client() {
+  public Optional<InetAddress> clientAddress() {
     return Optional.ofNullable(address);
   }
 

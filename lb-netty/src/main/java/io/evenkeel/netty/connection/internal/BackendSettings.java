@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
-import io.evenkeel.netty.connection.RetryPolicy;
 import io.netty.channel.EventLoop;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -17,7 +16,7 @@ public record BackendSettings(
     SocketDialer dialer,
     long responseNanos,
     long idleNanos,
-    RetryPolicy retry,
+    RetryRules retry,
     double retryBudget,
     boolean closeOnUnhealthy,
     long maxAgeNanos,

@@ -10,7 +10,6 @@ import io.evenkeel.core.pool.NoUpstreamException;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.internal.Recorder;
-import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -99,7 +98,7 @@ public final class Placement {
     return alone;
   }
 
-  public void start(RetryPolicy retry) {
+  public void start(RetryRules retry) {
     local.placements.add(this);
     recorder.tried(backend.pool().name(), null, 0);
     attemptsLeft = retry.attempts();

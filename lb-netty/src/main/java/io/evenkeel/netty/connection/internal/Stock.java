@@ -90,7 +90,7 @@ final class Stock {
 
   private static String nameOf(Upstream upstream) {
     Map<String, String> labels = upstream.labels();
-return labels.isEmpty() ? "" : labels.getOrDefault(Upstream.HOST_NAME, "");
+    return labels.isEmpty() ? "" : labels.getOrDefault(Upstream.HOST_NAME, "");
   }
 
   private Trunks newTrunks(Member member) {

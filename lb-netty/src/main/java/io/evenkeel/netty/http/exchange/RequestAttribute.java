@@ -2,7 +2,6 @@ package io.evenkeel.netty.http.exchange;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Key;
 
 /**
@@ -13,6 +12,8 @@ import io.evenkeel.core.upstream.Key;
  * ctx.fireUserEventTriggered(RequestAttribute.of(TENANT, tenant));
  * ctx.fireChannelRead(request);
  * }</pre>
+ *
+ * <p>Immutable.
  *
  * @param <T> the type of the value
  */
@@ -30,8 +31,13 @@ public final class RequestAttribute<T> {
     return new RequestAttribute<>(key, value);
   }
 
-  /** A copy of the request with this attribute. */
-  public LeaseRequest addTo(LeaseRequest request) {
-    return request.with(key, value);
+  /** What the value is attached under. */
+  public Key<T> key() {
+    return key;
+  }
+
+  /** The value. */
+  public T value() {
+    return value;
   }
 }

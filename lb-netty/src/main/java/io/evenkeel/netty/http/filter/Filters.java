@@ -38,7 +38,8 @@ import java.util.regex.Pattern;
  *     .to(orders);
  * }</pre>
  *
- * <p>Each throws {@link IllegalArgumentException} for text that could not stand in a message.
+ * <p>The filters are thread-safe. Each factory throws {@link IllegalArgumentException} for text
+ * that could not stand in a message.
  */
 public final class Filters {
   private static final Pattern PLAUSIBLE_ID = Pattern.compile("[\\w.:+=/@-]{1,128}");

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Limiter}'s answer. */
+/** A {@link Limiter}'s answer. Immutable. */
 public final class Permit {
   private static final Permit FREE = new Permit(null, () -> {});
 
@@ -24,7 +24,10 @@ public final class Permit {
     return FREE;
   }
 
-  /** The request may pass. The action runs once when it has ended, and must not block. */
+  /**
+   * The request may pass. The action runs once when it has ended, on any thread, and must not
+   * block.
+   */
   public static Permit granted(Runnable onRelease) {
     return new Permit(null, requireNonNull(onRelease));
   }

@@ -18,6 +18,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * <pre>{@code
  * Filter canary = Split.builder().add(stable, 95).add(next, 5).by(RequestKey.cookie("user")).build();
  * }</pre>
+ *
+ * <p>Immutable.
  */
 public final class Split implements Filter {
   private record Share(Backend backend, int weight, Filter filter) {}

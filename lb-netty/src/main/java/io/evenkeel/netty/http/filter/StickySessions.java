@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The cookie reveals no address, and every proxy with the same secret honours it. When its
  * upstream is not usable the strategy chooses another, and the cookie is replaced. It names one
- * upstream, so give each pool a cookie name or path of its own.
+ * upstream, so give each pool a cookie name or path of its own. Thread-safe.
  */
 public final class StickySessions implements Filter {
   private final UpstreamTokens tokens;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.upstream.Outcome;
-import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Placement;
+import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.Http2Fields;
@@ -22,7 +22,7 @@ final class Attempts {
   private final ClientEdge client;
   private final Upload upload;
   private @Nullable Placement placement;
-  private @Nullable RetryPolicy retry;
+  private @Nullable RetryRules retry;
   private @Nullable UpstreamEdge edge;
   private boolean connectionMayBeStale;
 
@@ -31,7 +31,7 @@ final class Attempts {
     this.upload = upload;
   }
 
-  void start(Placement placement, RetryPolicy retry, HttpRequest head) {
+  void start(Placement placement, RetryRules retry, HttpRequest head) {
     this.placement = placement;
     this.retry = retry;
     boolean http2 = placement.settings().dialer().speaksHttp2();

@@ -1,8 +1,8 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.netty.access.AccessListener;
-import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import java.util.List;
@@ -19,7 +19,7 @@ public record Destination(
     @Nullable RequestKey hashKey,
     long responseNanos,
     long idleNanos,
-    @Nullable RetryPolicy retry,
+    @Nullable RetryRules retry,
     @Nullable AccessListener listener) {
 
   /** For a request that no route matches, which a filter may yet have given a backend. */

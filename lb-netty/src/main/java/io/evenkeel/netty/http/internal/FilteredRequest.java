@@ -153,8 +153,8 @@ final class FilteredRequest implements Exchange, Observable {
       throw new Refusal(ProxyError.NO_ROUTE, "no route matches");
     }
     RequestKey source = destination.hashKey();
-    String key = source == null || wanted.key().isPresent() ? null : source.of(this);
-    wanted = key == null ? wanted : wanted.withKey(key);
+    String key = source == null || wanted.hashKey().isPresent() ? null : source.of(this);
+    wanted = key == null ? wanted : wanted.withHashKey(key);
     return false;
   }
 
@@ -304,7 +304,7 @@ final class FilteredRequest implements Exchange, Observable {
 
   @Override
   public <T> void setAttribute(Key<T> key, T value) {
-    wanted = wanted.with(key, value);
+    wanted = wanted.withAttribute(key, value);
   }
 
   @Override
@@ -315,7 +315,7 @@ final class FilteredRequest implements Exchange, Observable {
 
   @Override
   public void setHashKey(String key) {
-    wanted = wanted.withKey(key);
+    wanted = wanted.withHashKey(key);
   }
 
   @Override

@@ -6,11 +6,11 @@ import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.internal.Recorder;
-import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.connection.internal.BackendSettings;
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Placement;
 import io.evenkeel.netty.connection.internal.PoolBackend;
+import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.Grpc;
@@ -95,7 +95,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     pace.setTimeouts(
         route.idleNanos() > 0 ? route.idleNanos() : settings.idleNanos(),
         route.responseNanos() > 0 ? route.responseNanos() : usual.responseNanos());
-    RetryPolicy retry = route.retry() != null ? route.retry() : usual.retry();
+    RetryRules retry = route.retry() != null ? route.retry() : usual.retry();
     if (!retry.deadline().isZero()) {
       EventLoop loop = client.channel().eventLoop();
       deadline = new TotalDeadline(this, attempts, upload, loop, retry.deadline());

@@ -1,12 +1,11 @@
 package io.evenkeel.netty.internal.http;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.util.AsciiString;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A head's fields as they are on the wire, each exactly {@code name: value\r\n}, with an index of
@@ -38,7 +37,7 @@ final class FieldLines {
     bytes = new byte[capacity];
     starts = new int[lines + 1];
     nameLengths = new int[lines];
-knownAs = new AsciiString[lines];
+    knownAs = new AsciiString[lines];
   }
 
   /** The storage, at least this large and with its content kept, for a parser to fill. */
@@ -65,8 +64,9 @@ knownAs = new AsciiString[lines];
     if (count == nameLengths.length) {
       nameLengths = Arrays.copyOf(nameLengths, 2 * count + 4);
       starts = Arrays.copyOf(starts, nameLengths.length + 1);
-knownAs = Arrays.copyOf(knownAs, nameLengths.length); }
-knownAs[count] = null;
+      knownAs = Arrays.copyOf(knownAs, nameLengths.length);
+    }
+    knownAs[count] = null;
     nameLengths[count++] = nameLength;
     starts[count] = end;
     lengthsSeen |= 1L << nameLength;
@@ -102,7 +102,7 @@ knownAs[count] = null;
     count--;
     for (int later = line; later < count; later++) {
       nameLengths[later] = nameLengths[later + 1];
-knownAs[later] = knownAs[later + 1];
+      knownAs[later] = knownAs[later + 1];
       starts[later + 1] = starts[later + 2] - length;
     }
   }
@@ -116,7 +116,13 @@ knownAs[later] = knownAs[later + 1];
     int length = name.length();
     if ((lengthsSeen & (1L << length)) != 0) {
       for (int line = from; line < count; line++) {
-        if (nameLengths[line] == length && isNamed(line, name)) { return line; } } } return -1; }
+        if (nameLengths[line] == length && isNamed(line, name)) {
+          return line;
+        }
+      }
+    }
+    return -1;
+  }
 
   @SuppressWarnings("ReferenceEquality") // only a short cut
   private boolean isNamed(int line, CharSequence name) {

@@ -19,10 +19,10 @@ import io.evenkeel.netty.tcp.internal.Relay;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
@@ -85,7 +85,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter implements OpenClie
   @Override
   public void channelRead(ChannelHandlerContext ctx, Object message) {
     if (message instanceof RequestAttribute<?> attribute) {
-      attributes = attribute.addTo(attributes);
+      attach(attribute);
       return;
     }
     if (message instanceof HttpRequest head) {
@@ -97,6 +97,10 @@ final class Http1Client extends ChannelInboundHandlerAdapter implements OpenClie
     } else if (!(message instanceof HttpObject)) {
       ctx.fireChannelRead(message);
     }
+  }
+
+  private <T> void attach(RequestAttribute<T> attribute) {
+    attributes = attributes.withAttribute(attribute.key(), attribute.value());
   }
 
   private void begin(HttpRequest head) {
@@ -164,8 +168,10 @@ final class Http1Client extends ChannelInboundHandlerAdapter implements OpenClie
   @Override
   public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
     // This can run inside one of the exchange's own writes, so the rest waits for channelInactive.
-    if (!(failure instanceof PrematureChannelClosureException)) { // a host's aggregator, as a client leaves
-Sockets.log(channel(), failure); }
+    if (!(failure
+        instanceof PrematureChannelClosureException)) { // a host's aggregator, as a client leaves
+      Sockets.log(channel(), failure);
+    }
     Sockets.reset(channel());
   }
 
