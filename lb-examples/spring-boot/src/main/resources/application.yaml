@@ -9,7 +9,7 @@ evenkeel:
       health-path: /
     catalog:
       upstreams: ["127.0.0.1:8003"]
-      strategy: round-robin
+      balancer: round-robin
   proxy:
     port: 8080
     routes:

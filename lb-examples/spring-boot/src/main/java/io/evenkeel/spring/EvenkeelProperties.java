@@ -14,7 +14,7 @@ record EvenkeelProperties(@DefaultValue Map<String, Pool> pools, @DefaultValue P
 
   record Pool(
       @DefaultValue List<String> upstreams,
-      @DefaultValue("least-connections") Strategy strategy,
+      @DefaultValue("least-connections") Strategy balancer,
       @Nullable String healthPath,
       @DefaultValue("5s") Duration healthInterval,
       @DefaultValue("2s") Duration connectTimeout,

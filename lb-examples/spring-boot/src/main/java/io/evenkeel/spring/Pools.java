@@ -44,7 +44,7 @@ final class Pools implements SmartLifecycle, AutoCloseable {
     UpstreamPool.Builder pool =
         UpstreamPool.builder(name)
             .upstreams(settings.upstreams().stream().map(Upstream::of).toList())
-            .balancer(settings.strategy().balancer())
+            .balancer(settings.balancer().balancer())
             .scheduler(loops);
     if (settings.healthPath() != null) {
       HttpProbe probe = HttpProbe.builder().dialer(dialer).path(settings.healthPath()).build(loops);

@@ -35,7 +35,7 @@ class BadSettingsTest {
       textBlock =
           """
           evenkeel.pools.orders.helth-path=/       | [evenkeel.pools.orders.helth-path] were left unbound
-          evenkeel.pools.orders.strategy=best      | 'evenkeel.pools.orders.strategy'
+          evenkeel.pools.orders.balancer=best      | 'evenkeel.pools.orders.balancer'
           evenkeel.pools.orders.upstreams=         | evenkeel.pools.orders: there are no upstreams
           evenkeel.pools.catalog.upstreams=no-port | evenkeel.pools.catalog: 'no-port' is not an address
           evenkeel.proxy.routes[0].pool=billing    | has no pool "billing", only [catalog, orders]

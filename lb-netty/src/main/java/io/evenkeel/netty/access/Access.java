@@ -8,8 +8,8 @@ import java.util.OptionalInt;
 
 /**
  * An HTTP exchange or a TCP connection that has ended. It no longer changes and holds no buffer, so
- * it may be kept. The method, host and target are the client's own text: escape them in a log. Only
- * the library implements this, and later versions may add methods.
+ * it may be kept, and read on any thread. The method, host and target are the client's own text:
+ * escape them in a log. Only the library implements this, and later versions may add methods.
  */
 public interface Access {
   /** {@code http} or {@code tcp}. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * When a request is tried again, and for how long.
  *
  * <pre>{@code
- * RetryPolicy retry = RetryPolicy.builder().onStatuses(status -> status == 503).onTimeout(true).build();
+ * RetryPolicy retry = RetryPolicy.builder().statuses(status -> status == 503).onTimeout(true).build();
  * Backend backend = Backend.builder().retry(retry).build(pool);
  * }</pre>
  *
@@ -46,7 +46,7 @@ public sealed interface RetryPolicy permits RetryRules {
     /**
      * Retries these statuses on another upstream. If none is free, the client gets the response.
      */
-    public Builder onStatuses(IntPredicate statuses) {
+    public Builder statuses(IntPredicate statuses) {
       // Asked now, so that no event loop runs the host's code.
       BitSet chosen = new BitSet();
       IntStream.range(200, 1000).filter(statuses).forEach(chosen::set);

@@ -34,7 +34,7 @@ class RetryPolicyTest extends ProxyTest {
   void aStatusIsRetriedOnlyIfAskedForIdempotentAndSomewhereElse() {
     origin.answering(request -> BUSY);
     assertThat(startWith(origin.upstream(), spare.upstream()).ask("GET /").body).isEqualTo("busy");
-    retry.onStatuses(status -> status == 503);
+    retry.statuses(status -> status == 503);
     assertThat(startWith(origin.upstream()).ask("GET /").body).isEqualTo("busy");
     Wire client = startWith(origin.upstream(), spare.upstream());
     assertThat(client.ask("POST /").body).isEqualTo("busy");
@@ -47,7 +47,7 @@ class RetryPolicyTest extends ProxyTest {
   void anOutageCannotMultiplyTheLoad() {
     origin.answering(request -> BUSY);
     spare.answering(request -> BUSY);
-    retry.onStatuses(status -> status == 503);
+    retry.statuses(status -> status == 503);
     Wire client = startWith(origin.upstream(), spare.upstream());
     assertThat(Stream.generate(() -> client.ask("GET /").body).limit(150)).containsOnly("busy");
     assertThat(spare.requests.size()).isBetween(20 + 28, 20 + 30);

@@ -156,7 +156,7 @@ final class Setup {
     RetryPolicy.Builder retry =
         RetryPolicy.builder().attempts(dice.oneIn(4) ? 1 : ATTEMPTS).onTimeout(dice.oneIn(2));
     if (dice.oneIn(2)) {
-      retry.onStatuses(status -> status == 503);
+      retry.statuses(status -> status == 503);
     }
     if (!plan.drips && dice.oneIn(4)) {
       retry.deadline(timeout().multipliedBy(2));

@@ -199,7 +199,7 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
         "split",
         (parts, owner) -> {
           Split.Builder split = Split.builder();
-          key.ifPresent(split::by);
+          key.ifPresent(split::key);
           weights.forEach(
               (pool, weight) -> split.add(parts.backend(pool.name()), weight, hashing(pool)));
           return List.of(split.build());

@@ -2,7 +2,6 @@ package io.evenkeel.gateway.config;
 
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;

@@ -10,7 +10,7 @@ final class Retries {
     RetryPolicy.Builder policy = RetryPolicy.builder();
     retry
         .set("attempts", Value::integer, policy::attempts)
-        .set("statuses", Statuses::of, policy::onStatuses)
+        .set("statuses", Statuses::of, policy::statuses)
         .set("on-timeout", Value::flag, policy::onTimeout)
         .set("deadline", Value::duration, policy::deadline);
     return policy.build();

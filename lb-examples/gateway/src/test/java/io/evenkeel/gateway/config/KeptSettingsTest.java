@@ -133,7 +133,7 @@ class KeptSettingsTest {
             .retry(
                 RetryPolicy.builder()
                     .attempts(4)
-                    .onStatuses(status -> status == 503)
+                    .statuses(status -> status == 503)
                     .onTimeout(true)
                     .deadline(ofSeconds(15))
                     .build())
@@ -222,7 +222,7 @@ class KeptSettingsTest {
                     .retry(
                         RetryPolicy.builder()
                             .attempts(2)
-                            .onStatuses(status -> status == 502)
+                            .statuses(status -> status == 502)
                             .onTimeout(true)
                             .deadline(ofSeconds(21))
                             .build())

@@ -16,7 +16,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * Shares requests among backends by weight, as for a canary.
  *
  * <pre>{@code
- * Filter canary = Split.builder().add(stable, 95).add(next, 5).by(RequestKey.cookie("user")).build();
+ * Filter canary = Split.builder().add(stable, 95).add(next, 5).key(RequestKey.cookie("user")).build();
  * }</pre>
  *
  * <p>Immutable.
@@ -86,7 +86,7 @@ public final class Split implements Filter {
      * Keeps requests with the same key on the same side, in every process. Between two backends,
      * raising one's weight moves keys only toward it. Default: each request is drawn at random.
      */
-    public Builder by(RequestKey key) {
+    public Builder key(RequestKey key) {
       this.key = requireNonNull(key);
       return this;
     }

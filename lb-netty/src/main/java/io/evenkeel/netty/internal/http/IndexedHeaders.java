@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Netty's view of {@link FieldLines}. It behaves as {@link DefaultHttpHeaders} does, validation
+ * Netty's view of {@link FieldLines}. It behaves as {@code DefaultHttpHeaders} does, validation
  * included, but makes an object for a field only when asked for it. Not thread-safe.
  */
 final class IndexedHeaders extends HttpHeaders {

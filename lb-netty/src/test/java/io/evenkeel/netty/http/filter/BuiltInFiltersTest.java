@@ -158,7 +158,7 @@ class BuiltInFiltersTest {
                   Split.builder()
                       .add(stable, 100 - percent)
                       .add(canary, percent)
-                      .by(RequestKey.query("u"))
+                      .key(RequestKey.query("u"))
                       .build());
           return IntStream.range(0, 400)
               .mapToObj(user -> client.ask("GET /?u=" + user).body)
