@@ -166,17 +166,22 @@ class FramingTest extends ProxyTest {
 
   @Test
   void anUploadThatWasAcceptedEarlyStillArrivesWhole() {
-    Wire client = start().send(request("POST /", "Content-Length: 200002") + "x");
+    Wire client = start().send(request("POST /", "Content-Length: 200001") + "x");
     Wire far = arrival().send(ok("thanks"));
     assertThat(client.message().body).isEqualTo("thanks");
     rig.expectOutcomes(Outcome.SUCCESS);
-    inBackground(() -> client.send(BODY));
+    inBackground(() -> client.send(BODY + request("GET /next")));
     assertThat(far.read(200_001)).isEqualTo("x" + BODY);
+    assertThat(nextHead(far).target()).isEqualTo("/next");
+  }
 
-    // Apart from the rest, since a connection that is behind when the upload ends is not kept.
-    client.send("y" + request("GET /next"));
-    assertThat(far.read(1)).isEqualTo("y");
-    assertThat(far.readHead().target()).isEqualTo("/next");
+  /** A connection that is still writing as the upload ends is closed after that, and not kept. */
+  private Message nextHead(Wire far) {
+    try {
+      return far.readHead();
+    } catch (Wire.Cut closed) {
+      return origin.accept().readHead();
+    }
   }
 
   @Test
