@@ -292,14 +292,13 @@
                   <goal>run</goal>
                 </goals>
                 <configuration>
-                  <exportAntProperties>true</exportAntProperties>
                   <target xmlns:if="ant:if" xmlns:unless="ant:unless">
-                    <condition property="japicmp.skip">
-                      <equals arg1="${api.baseline}" arg2="" trim="true"/>
+                    <condition property="unnamed">
+                      <equals arg1="${api.baseline}" arg2=""/>
                     </condition>
-                    <echo if:set="japicmp.skip" level="info"
+                    <echo if:set="unnamed" level="info"
                           message="The API check is skipped: api.baseline names no git revision."/>
-                    <ant unless:set="japicmp.skip" antfile="${project.basedir}/../.mvn/api-baseline.xml">
+                    <ant unless:set="unnamed" antfile="${project.basedir}/../.mvn/api-baseline.xml">
                       <property name="revision" value="${api.baseline}"/>
                       <property name="module" value="${project.artifactId}"/>
                       <property name="jar" value="${project.build.directory}/api-baseline.jar"/>
@@ -317,6 +316,8 @@
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
             <configuration>
+              <!-- Reads as true only while no revision is named. -->
+              <skip>true${api.baseline}</skip>
               <oldVersion>
                 <file>
                   <path>${project.build.directory}/api-baseline.jar</path>

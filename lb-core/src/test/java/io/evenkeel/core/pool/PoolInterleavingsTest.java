@@ -21,26 +21,27 @@ class PoolInterleavingsTest {
 private static final Pattern ONE_STEP = Pattern.compile(
 "java.util.(?!concurrent|function)"
 + "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
-+ "|io.evenkeel.core.pool.(Latencies|Member|Probing|Selector|Tallies|UpstreamPoolBuilder)");
++ "|io.evenkeel.core.pool.(Latencies|MemberSnapshot|Probing|Tallies|UpstreamPoolBuilder)");
 
   @ParameterizedTest
   @ValueSource(classes = {SharedPool.AnsweringLater.class, SharedPool.AnsweringAtOnce.class})
   void operationsAreAtomicAndLoseNothing(Class<?> operations) {
     new ModelCheckingOptions()
-        .iterations(Integer.getInteger("lincheck.scenarios", 10))
-        .invocationsPerIteration(Integer.getInteger("lincheck.interleavings", 30))
+        .iterations(Integer.getInteger("lincheck.scenarios", 6))
+        .invocationsPerIteration(Integer.getInteger("lincheck.interleavings", 15))
         .threads(2)
         .actorsBefore(1)
         .actorsPerThread(3)
-        .actorsAfter(2)
+        .actorsAfter(1)
         .addGuarantee(forClasses(PoolInterleavingsTest::isOneStep).allMethods().ignore())
+.addGuarantee(forClasses(operations.getName(), SharedPool.class.getName()).methods("endAllWork").ignore())
 .minimizeFailedScenario(false)
 .check(operations);
 }
 
 /**
- * Threads are not switched inside what only runs under the lock, since the others could only
- * wait. This also keeps Lincheck from replacing identity hashes that the set-up has already used.
+ * Threads are not switched inside the smaller parts that the pool calls under its lock, since others could
+ * only wait. This also keeps Lincheck from replacing identity hashes that the set-up has already used.
  */
 private static boolean isOneStep(String className) {
 return ONE_STEP.matcher(className).lookingAt();

@@ -162,9 +162,13 @@ public abstract class SharedPool {
     return answersAtOnce ? "" : result.toString();
   }
 
-  /** Ends all work. Nothing else may touch the pool first, or it would deliver what was lost. */
   @Validate
-  public void nothingIsLost() {
+public void nothingIsLost() {
+endAllWork();
+}
+
+/** Looks before it touches the pool, which would then deliver what it had left undelivered. */
+private void endAllWork() {
     scheduler.runAnswers();
     if (answers.stream().anyMatch(answer -> !answer.isDone())) {
       require(
