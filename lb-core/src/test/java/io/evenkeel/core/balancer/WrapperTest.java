@@ -1,9 +1,5 @@
 package io.evenkeel.core.balancer;
 
-import java.util.function.Supplier;
-import java.util.Comparator;
-import io.evenkeel.core.internal.Hashes;
-
 import static io.evenkeel.core.Pools.end;
 import static io.evenkeel.core.Pools.hold;
 import static io.evenkeel.core.Pools.name;
@@ -16,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.evenkeel.core.Pools;
+import io.evenkeel.core.internal.Hashes;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.testing.VirtualTime;
@@ -23,8 +20,10 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -178,24 +177,29 @@ class WrapperTest {
     assertThat(subset(0, halfDisabled)).hasSize(10);
   }
 
+  @Test
+  void theSecondAndThirdClientBeginAHalfAndAQuarterOfTheWayRound() {
+    List<String> circle =
+        fleet(40).stream()
+            .sorted(Comparator.comparingLong(it -> Hashes.draw(Hashes.seed(it.authority()), 0)))
+            .map(Pools::name)
+            .toList();
+    assertThat(subset(1, fleet(40))).hasSameElementsAs(circle.subList(20, 30));
+    assertThat(subset(2, fleet(40))).hasSameElementsAs(circle.subList(10, 20));
+  }
 
-@Test void theSecondAndThirdClientBeginAHalfAndAQuarterOfTheWayRound() {
-List<String> circle = fleet(40).stream()
-.sorted(Comparator.comparingLong(it -> Hashes.draw(Hashes.seed(it.authority()), 0))).map(Pools::name).toList();
-assertThat(subset(1, fleet(40))).hasSameElementsAs(circle.subList(20, 30));
-assertThat(subset(2, fleet(40))).hasSameElementsAs(circle.subList(10, 20));
-}
-
-
-
-@Test void theSameKeysLeaveASpillingZoneEachTime() {
-UpstreamPool pool = zoned(INNER);
-pool.drain(up("a"));
-pool.drain(up("b"));
-Supplier<List<Boolean>> leaving = () -> IntStream.range(0, 50)
-.mapToObj(key -> pool.tryAcquire(LeaseRequest.any().withKey("key" + key)).orElseThrow())
-.map(lease -> name(lease).equals("far")).toList();
-assertThat(leaving.get()).contains(true, false).isEqualTo(leaving.get());
-}
-
+  @Test
+  void theSameKeysLeaveASpillingZoneEachTime() {
+    UpstreamPool pool = zoned(INNER);
+    pool.drain(up("a"));
+    pool.drain(up("b"));
+    Supplier<List<Boolean>> leaving =
+        () ->
+            IntStream.range(0, 50)
+                .mapToObj(
+                    key -> pool.tryAcquire(LeaseRequest.any().withKey("key" + key)).orElseThrow())
+                .map(lease -> name(lease).equals("far"))
+                .toList();
+    assertThat(leaving.get()).contains(true, false).isEqualTo(leaving.get());
+  }
 }

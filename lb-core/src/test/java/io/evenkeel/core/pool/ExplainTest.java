@@ -52,7 +52,7 @@ class ExplainTest {
     Key<Double> cpu = Key.named("cpu");
     Lease lease = leaseOn(pool(time, "a").build(), "a");
     time.advance(ofSeconds(1));
-lease.report(cpu, 0.7);
+    lease.report(cpu, 0.7);
     time.advance(ofSeconds(3));
     Report<Double> report = lease.member().report(cpu).orElseThrow();
     assertThat(report.value()).isEqualTo(0.7);
@@ -98,7 +98,7 @@ lease.report(cpu, 0.7);
     assertThat(leaseOn(pool, "a")).hasToString("lease on a:80");
     assertThat(events.get(0)).hasToString("pool test: a:80 is available: added");
     assertThat(events.get(0).reason()).isEqualTo("added");
-assertThat(events.get(0).pool()).isEqualTo(pool.name());
+    assertThat(events.get(0).pool()).isEqualTo(pool.name());
   }
 
   @Test
@@ -117,6 +117,4 @@ assertThat(events.get(0).pool()).isEqualTo(pool.name());
     assertThat(pool(time, "a").balancer(observer).build().tryAcquire(request)).isEmpty();
     assertThat(seen).containsExactly(Optional.of("user"), Optional.of(3), 5L);
   }
-
-
 }

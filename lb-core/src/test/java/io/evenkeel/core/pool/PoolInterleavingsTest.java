@@ -1,10 +1,9 @@
 package io.evenkeel.core.pool;
 
-import java.util.regex.Pattern;
-
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import java.util.regex.Pattern;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
@@ -18,10 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 @Timeout(value = 1, unit = HOURS)
 class PoolInterleavingsTest {
-private static final Pattern ONE_STEP = Pattern.compile(
-"java.util.(?!concurrent|function)"
-+ "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
-+ "|io.evenkeel.core.pool.(Latencies|MemberSnapshot|Probing|Tallies|UpstreamPoolBuilder)");
+  private static final Pattern ONE_STEP =
+      Pattern.compile(
+          "java.util.(?!concurrent|function)"
+              + "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
+              + "|io.evenkeel.core.pool.(Latencies|MemberSnapshot|Probing|Tallies|UpstreamPoolBuilder)");
 
   @ParameterizedTest
   @ValueSource(classes = {SharedPool.AnsweringLater.class, SharedPool.AnsweringAtOnce.class})
@@ -34,16 +34,20 @@ private static final Pattern ONE_STEP = Pattern.compile(
         .actorsPerThread(3)
         .actorsAfter(1)
         .addGuarantee(forClasses(PoolInterleavingsTest::isOneStep).allMethods().ignore())
-.addGuarantee(forClasses(operations.getName(), SharedPool.class.getName()).methods("endAllWork").ignore())
-.minimizeFailedScenario(false)
-.check(operations);
-}
+        .addGuarantee(
+            forClasses(operations.getName(), SharedPool.class.getName())
+                .methods("endAllWork")
+                .ignore())
+        .minimizeFailedScenario(false)
+        .check(operations);
+  }
 
-/**
- * Threads are not switched inside the smaller parts that the pool calls under its lock, since others could
- * only wait. This also keeps Lincheck from replacing identity hashes that the set-up has already used.
- */
-private static boolean isOneStep(String className) {
-return ONE_STEP.matcher(className).lookingAt();
-}
+  /**
+   * Threads are not switched inside the smaller parts that the pool calls under its lock, since
+   * others could only wait. This also keeps Lincheck from replacing identity hashes that the set-up
+   * has already used.
+   */
+  private static boolean isOneStep(String className) {
+    return ONE_STEP.matcher(className).lookingAt();
+  }
 }

@@ -59,7 +59,7 @@ class ReconfigureTest {
     assertThat(time.pendingTasks()).isZero();
 
     pool.reconfigure(pool.toBuilder().scheduler(time).healthCheck(HealthCheck.of(checker)));
-assertThat(pool.members()).extracting(Member::state).containsOnly(MemberState.AVAILABLE);
+    assertThat(pool.members()).extracting(Member::state).containsOnly(MemberState.AVAILABLE);
     time.runDue();
     assertThat(tally(pool, 4)).containsOnlyKeys("a");
   }

@@ -163,12 +163,12 @@ public abstract class SharedPool {
   }
 
   @Validate
-public void nothingIsLost() {
-endAllWork();
-}
+  public void nothingIsLost() {
+    endAllWork();
+  }
 
-/** Looks before it touches the pool, which would then deliver what it had left undelivered. */
-private void endAllWork() {
+  /** Looks before it touches the pool, which would then deliver what it had left undelivered. */
+  private void endAllWork() {
     scheduler.runAnswers();
     if (answers.stream().anyMatch(answer -> !answer.isDone())) {
       require(

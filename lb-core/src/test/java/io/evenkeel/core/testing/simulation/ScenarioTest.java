@@ -52,7 +52,8 @@ class ScenarioTest {
 
   @ParameterizedTest
   @MethodSource("standard")
-  @Tag("slow") void aRunRepeatsExactly(Scenario scenario) {
+  @Tag("slow")
+  void aRunRepeatsExactly(Scenario scenario) {
     assertThat(figures(scenario.run(Balancer.peakEwma())))
         .isEqualTo(figures(scenario.run(Balancer.peakEwma())));
   }
