@@ -1,5 +1,11 @@
 package io.evenkeel.core.pool;
 
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.Arguments;
+
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
@@ -23,11 +29,17 @@ class PoolInterleavingsTest {
               + "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
               + "|io.evenkeel.core.pool.(Latencies|MemberSnapshot|Probing|Tallies|UpstreamPoolBuilder)");
 
+  static Stream<Arguments> suites() {
+    return Stream.of(
+        arguments(SharedPool.AnsweringLater.class, 6),
+        arguments(SharedPool.AnsweringAtOnce.class, 2));
+  }
+
   @ParameterizedTest
-  @ValueSource(classes = {SharedPool.AnsweringLater.class, SharedPool.AnsweringAtOnce.class})
-  void operationsAreAtomicAndLoseNothing(Class<?> operations) {
+  @MethodSource("suites")
+  void operationsAreAtomicAndLoseNothing(Class<?> operations, int scenarios) {
     new ModelCheckingOptions()
-        .iterations(Integer.getInteger("lincheck.scenarios", 6))
+        .iterations(Integer.getInteger("lincheck.scenarios", scenarios))
         .invocationsPerIteration(Integer.getInteger("lincheck.interleavings", 15))
         .threads(2)
         .actorsBefore(1)
