@@ -2,7 +2,6 @@ package io.evenkeel.spring;
 
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
