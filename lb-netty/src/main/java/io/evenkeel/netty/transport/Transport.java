@@ -74,15 +74,13 @@ public final class Transport {
    * Linux's io_uring. It needs {@code netty-transport-native-io_uring} on the class path, and many
    * containers forbid it.
    *
-   * <p>With Netty's multishot polling a reset that follows data goes unnoticed, so this sets {@code
-   * io.netty.iouring.pollAddMultishotEnabled} to false unless the host has set it. That has an
-   * effect only before Netty's io_uring is first used.
+   * <p>Netty's multishot polling misses a reset that follows data, and its multishot accepting spins when descriptors run out. So this sets {@code io.netty.iouring.pollAddMultishotEnabled} and {@code io.netty.iouring.acceptMultiShotEnabled} to false unless the host has set them. That has an effect only before Netty's io_uring is first used.
    */
   public static Transport ioUring() {
     NettyVersion.requireSupported();
     System.getProperties().putIfAbsent("io.netty.iouring.pollAddMultishotEnabled", "false");
-    return IO_URING;
-  }
+    System.getProperties().putIfAbsent("io.netty.iouring.acceptMultiShotEnabled", "false");
+return IO_URING; }
 
   /** The JDK's selectors, which are always available. */
   public static Transport nio() {

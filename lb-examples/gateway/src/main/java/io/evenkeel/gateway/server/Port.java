@@ -1,5 +1,10 @@
 package io.evenkeel.gateway.server;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelHandlerContext;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.Bind;
@@ -30,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A listening socket. It is bound first, and accepts only once it has something to serve. */
 public final class Port {
+private static final Logger LOG = LoggerFactory.getLogger(Port.class);
+
   private final CompletionStage<Void> mayAccept;
   private final Channel channel;
   private volatile @Nullable ChannelHandler handler;
@@ -63,7 +70,13 @@ public final class Port {
       throw cannotListen(bind, cause.replaceFirst("^bind\\(.*?: ", ""));
     }
     channel = binding.channel();
-  }
+    channel.pipeline().addLast(new ChannelInboundHandlerAdapter() {
+      @Override
+      public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+        // Netty has already paused accepting for a second.
+        LOG.warn("Cannot accept on {}: {}", bind, failure.getMessage());
+      }
+    }); }
 
   private static SocketAddress localAddress(Bind bind, Transport transport) {
     if (bind.address() instanceof UnixDomainSocketAddress socket) {
