@@ -1,18 +1,5 @@
 package io.evenkeel.netty.connection;
 
-import io.evenkeel.netty.dns.internal.KnownNames;
-import io.evenkeel.netty.testing.H2Wire;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.concurrent.atomic.AtomicLong;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.concurrent.atomic.AtomicReference;
-import io.evenkeel.netty.testing.Waits;
-import io.evenkeel.netty.connection.internal.Handshakes;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.evenkeel.netty.metrics.BackendMetrics;
-import io.evenkeel.netty.connection.internal.SocketDialer;
-
 import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.netty.testing.Waits.get;
 import static io.evenkeel.netty.testing.Wire.head;
@@ -28,20 +15,32 @@ import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.connection.internal.Handshakes;
+import io.evenkeel.netty.connection.internal.SocketDialer;
 import io.evenkeel.netty.dns.NameResolver;
+import io.evenkeel.netty.dns.internal.KnownNames;
 import io.evenkeel.netty.http.HttpProxy;
+import io.evenkeel.netty.metrics.BackendMetrics;
+import io.evenkeel.netty.testing.H2Wire;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BackendTest {
   @RegisterExtension final Rig rig = new Rig();
@@ -194,62 +193,78 @@ class BackendTest {
     assertThat(origin.connections).hasSize(2);
   }
 
-
-@Test
-void aWarmConnectionThatHoldsStrayBytesServesNoRequest() {
-  Backend backend = warm(1, rig.pool(origin.upstream()));
-  MeterRegistry registry = new SimpleMeterRegistry(); BackendMetrics.of(backend).bindTo(registry);
-  Wire spoilt = origin.accept();
-  origin.answering("fresh");
-  eventually(() -> assertThat(registry.get("evenkeel.upstream.connections.open").gauge().value()).isOne());
-  spoilt.send(ok("stray"));
-  eventually(() -> assertThat(registry.get("evenkeel.pool.received").functionCounter().count()).isPositive());
-  assertThat(http(backend).ask("POST /").body).isEqualTo("fresh");
-  assertThat(spoilt.rest()).isEmpty();
-}
-
-@ParameterizedTest
-@ValueSource(booleans = {false, true})
-void connectionsToAnAddressThatANameHasLeftAreRetired(boolean http2) {
-  AtomicLong now = new AtomicLong();
-  AtomicReference<String> address = new AtomicReference<>("127.0.0.1");
-  NameResolver resolver = host -> completedFuture(List.of(IpLiterals.parse(address.get())));
-  Dialer dialer = new SocketDialer(Waits.PATIENCE, new Handshakes(0, null, http2), new KnownNames(resolver, now::get));
-  Origin moved = rig.own(Origin.on("127.0.0.2", origin.port()));
-  Wire client = http(Backend.builder().dialer(dialer).idleTimeout(ofHours(1)).build(rig.pool(Upstream.of("app.test", origin.port()))));
-  Wire old = answerEmptily(client, origin, http2);
-
-  address.set("127.0.0.2");
-  now.addAndGet(ofHours(1).toNanos());
-  answerEmptily(client, moved, http2);
-  old.endsInReset(); // either end will do
-  assertThat(origin.connections).hasSize(1);
-}
-
-@ParameterizedTest
-@ValueSource(booleans = {false, true})
-void aNewNameGetsANewConnectionInEitherVersion(boolean http2) {
-  UpstreamPool pool = rig.pool(origin.upstream().withLabel(Upstream.HOST_NAME, "old.test"));
-  Wire client = http(Backend.builder().dialer(Dialer.builder().http2(http2).build()).idleTimeout(ofHours(1)).build(pool));
-  answerEmptily(client, origin, http2);
-  pool.update(List.of(origin.upstream().withLabel(Upstream.HOST_NAME, "new.test")));
-  answerEmptily(client, origin, http2);
-  assertThat(origin.connections).hasSize(2);
-}
-
-/** Answers one request on a new connection, and returns that. */
-private static Wire answerEmptily(Wire client, Origin origin, boolean http2) {
-  client.send(request("GET /"));
-  Wire far = origin.accept();
-  if (http2) {
-    H2Wire trunk = H2Wire.server(far);
-    trunk.headers(trunk.next(H2Wire.HEADERS).stream(), true, ":status: 200");
-  } else {
-    far.message();
-    far.send(ok(""));
+  @Test
+  void aWarmConnectionThatHoldsStrayBytesServesNoRequest() {
+    Backend backend = warm(1, rig.pool(origin.upstream()));
+    MeterRegistry registry = new SimpleMeterRegistry();
+    BackendMetrics.of(backend).bindTo(registry);
+    Wire spoilt = origin.accept();
+    origin.answering("fresh");
+    eventually(
+        () ->
+            assertThat(registry.get("evenkeel.upstream.connections.open").gauge().value()).isOne());
+    spoilt.send(ok("stray"));
+    eventually(
+        () ->
+            assertThat(registry.get("evenkeel.pool.received").functionCounter().count())
+                .isPositive());
+    assertThat(http(backend).ask("POST /").body).isEqualTo("fresh");
+    assertThat(spoilt.rest()).isEmpty();
   }
-  assertThat(client.message().status()).isEqualTo(200);
-  return far;
-}
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void connectionsToAnAddressThatANameHasLeftAreRetired(boolean http2) {
+    AtomicLong now = new AtomicLong();
+    AtomicReference<String> address = new AtomicReference<>("127.0.0.1");
+    NameResolver resolver = host -> completedFuture(List.of(IpLiterals.parse(address.get())));
+    Dialer dialer =
+        new SocketDialer(
+            Waits.PATIENCE, new Handshakes(0, null, http2), new KnownNames(resolver, now::get));
+    Origin moved = rig.own(Origin.on("127.0.0.2", origin.port()));
+    Wire client =
+        http(
+            Backend.builder()
+                .dialer(dialer)
+                .idleTimeout(ofHours(1))
+                .build(rig.pool(Upstream.of("app.test", origin.port()))));
+    Wire old = answerEmptily(client, origin, http2);
+
+    address.set("127.0.0.2");
+    now.addAndGet(ofHours(1).toNanos());
+    answerEmptily(client, moved, http2);
+    old.endsInReset(); // either end will do
+    assertThat(origin.connections).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNewNameGetsANewConnectionInEitherVersion(boolean http2) {
+    UpstreamPool pool = rig.pool(origin.upstream().withLabel(Upstream.HOST_NAME, "old.test"));
+    Wire client =
+        http(
+            Backend.builder()
+                .dialer(Dialer.builder().http2(http2).build())
+                .idleTimeout(ofHours(1))
+                .build(pool));
+    answerEmptily(client, origin, http2);
+    pool.update(List.of(origin.upstream().withLabel(Upstream.HOST_NAME, "new.test")));
+    answerEmptily(client, origin, http2);
+    assertThat(origin.connections).hasSize(2);
+  }
+
+  /** Answers one request on a new connection, and returns that. */
+  private static Wire answerEmptily(Wire client, Origin origin, boolean http2) {
+    client.send(request("GET /"));
+    Wire far = origin.accept();
+    if (http2) {
+      H2Wire trunk = H2Wire.server(far);
+      trunk.headers(trunk.next(H2Wire.HEADERS).stream(), true, ":status: 200");
+    } else {
+      far.message();
+      far.send(ok(""));
+    }
+    assertThat(client.message().status()).isEqualTo(200);
+    return far;
+  }
 }

@@ -118,11 +118,12 @@ class FieldsTest extends ProxyTest {
     assertThat(origin.connections).hasSize(2);
   }
 
-
-@Test
-void aResponseLosesItsHopByHopFieldsAndNoOther() {
-  origin.answering(request -> ok("a", "Connection: x-hop", "X-Hop: 1", "Keep-Alive: timeout=5", "X-Kept: caf\u00e9"));
-  assertThat(start().ask("GET /").fields).containsExactly("Content-Length: 1", "X-Kept: caf\u00e9");
-}
-
+  @Test
+  void aResponseLosesItsHopByHopFieldsAndNoOther() {
+    origin.answering(
+        request ->
+            ok("a", "Connection: x-hop", "X-Hop: 1", "Keep-Alive: timeout=5", "X-Kept: caf\u00e9"));
+    assertThat(start().ask("GET /").fields)
+        .containsExactly("Content-Length: 1", "X-Kept: caf\u00e9");
+  }
 }

@@ -1,7 +1,5 @@
 package io.evenkeel.netty.http;
 
-import static org.assertj.core.api.Assertions.assertThatCode;
-
 import static io.evenkeel.netty.testing.Waits.get;
 import static io.evenkeel.netty.testing.Waits.inBackground;
 import static io.evenkeel.netty.testing.Wire.chunk;
@@ -12,6 +10,7 @@ import static io.evenkeel.netty.testing.Wire.request;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.core.upstream.Outcome;
@@ -167,17 +166,14 @@ class FramingTest extends ProxyTest {
 
   @Test
   void anUploadThatWasAcceptedEarlyStillArrivesWhole() {
-    Wire client = start().send(request("POST /", "Content-Length: 200002") + "x");
+    Wire client = start().send(request("POST /", "Content-Length: 200001") + "x");
     Wire far = arrival().send(ok("thanks"));
     assertThat(client.message().body).isEqualTo("thanks");
     rig.expectOutcomes(Outcome.SUCCESS);
-    inBackground(() -> client.send(BODY));
+    inBackground(() -> client.send(BODY + request("GET /next")));
     assertThat(far.read(200_001)).isEqualTo("x" + BODY);
-
-    // Apart from the rest, since a connection that is behind when the upload ends is not kept.
-    client.send("y" + request("GET /next"));
-    assertThat(far.read(1)).isEqualTo("y");
-    assertThat(far.readHead().target()).isEqualTo("/next");
+    // A connection is not kept if a write is under way as the upload ends, as on io_uring it is.
+    assertThat((far.hasInput() ? far : origin.accept()).readHead().target()).isEqualTo("/next");
   }
 
   @Test
@@ -232,32 +228,30 @@ class FramingTest extends ProxyTest {
     download.expectHeldBack().expectAllAt(slow);
   }
 
+  @Test
+  void aBodyEndedByClosingLooksCutToAClientThatHalfClosesMeanwhile() {
+    Wire client = start().send(head("GET / HTTP/1.0"));
+    arrival().send(head("HTTP/1.1 200 OK") + "part");
+    client.readHead();
+    assertThat(client.halfClose().endsInReset()).isTrue();
+  }
 
-@Test
-void aBodyEndedByClosingLooksCutToAClientThatHalfClosesMeanwhile() {
-  Wire client = start().send(head("GET / HTTP/1.0"));
-  arrival().send(head("HTTP/1.1 200 OK") + "part");
-  client.readHead();
-  assertThat(client.halfClose().endsInReset()).isTrue();
-}
+  @Test
+  void anEarlyBodyEndedByClosingIsWholeThoughTheUploadIsUnsent() {
+    Wire client = start().send(request("PUT /", "Content-Length: " + Flood.TOTAL));
+    Wire far = arrival();
+    new Flood(client).expectHeldBack();
+    far.send(head("HTTP/1.1 413 Big") + "too big").halfClose();
+    assertThat(client.message().body).isEqualTo("too big");
+    rig.expectOutcomes(Outcome.SUCCESS);
+  }
 
-@Test
-void anEarlyBodyEndedByClosingIsWholeThoughTheUploadIsUnsent() {
-  Wire client = start().send(request("PUT /", "Content-Length: " + Flood.TOTAL));
-  Wire far = arrival();
-  new Flood(client).expectHeldBack();
-  far.send(head("HTTP/1.1 413 Big") + "too big").halfClose();
-  assertThat(client.message().body).isEqualTo("too big");
-  rig.expectOutcomes(Outcome.SUCCESS);
-}
-
-@Test
-void aBodyEndedByClosingIsNotResetByTheRequestsThatFollowIt() {
-  Wire client = start().send(head("GET / HTTP/1.0", "Connection: keep-alive"));
-  arrival().send(head("HTTP/1.1 200 OK") + "whole").close();
-  assertThat(client.message().body).isEqualTo("whole");
-  // More than the kernel holds, so it goes only if the proxy still reads.
-  assertThatCode(() -> client.send(noise(20_000_000))).doesNotThrowAnyException();
-}
-
+  @Test
+  void aBodyEndedByClosingIsNotResetByTheRequestsThatFollowIt() {
+    Wire client = start().send(head("GET / HTTP/1.0", "Connection: keep-alive"));
+    arrival().send(head("HTTP/1.1 200 OK") + "whole").close();
+    assertThat(client.message().body).isEqualTo("whole");
+    // More than the kernel holds, so it goes only if the proxy still reads.
+    assertThatCode(() -> client.send(noise(20_000_000))).doesNotThrowAnyException();
+  }
 }

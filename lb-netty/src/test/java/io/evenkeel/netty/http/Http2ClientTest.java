@@ -1,7 +1,5 @@
 package io.evenkeel.netty.http;
 
-import io.evenkeel.netty.testing.Waits;
-
 import static io.evenkeel.netty.testing.H2Wire.CONTINUATION;
 import static io.evenkeel.netty.testing.H2Wire.DATA;
 import static io.evenkeel.netty.testing.H2Wire.GOAWAY;
@@ -36,6 +34,7 @@ import io.evenkeel.netty.testing.H2Wire.Frame;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.netty.handler.codec.http2.Http2Error;
 import java.time.Duration;
@@ -302,51 +301,52 @@ class Http2ClientTest {
         .contains(":status: 200", "grpc-status: 13");
   }
 
+  @Test
+  void severalInterimResponsesPassAndTheLeaseLastsUntilTheFinalOneEnds() {
+    H2Wire client =
+        start().request(1, false, "POST /", "expect: 100-continue", "content-length: 2");
+    Wire far = arrival().send(head("HTTP/1.1 100 Continue"));
+    assertThat(client.next(HEADERS).get(":status")).isEqualTo("100");
+    client.data(1, false, "a");
+    assertThat(far.read(1)).isEqualTo("a");
+    far.send(head("HTTP/1.1 102 Processing") + head("HTTP/1.1 200 OK", "Content-Length: 1"));
+    assertThat(client.next(HEADERS).get(":status")).isEqualTo("102");
+    assertThat(client.next(HEADERS).get(":status")).isEqualTo("200");
+    assertThat(pool.members().get(0).inFlight()).isOne();
+    client.data(1, true, "b");
+    far.send(far.read(1));
+    assertThat(client.body()).isEqualTo("b");
+    rig.expectOutcomes(Outcome.SUCCESS);
+  }
 
-@Test
-void severalInterimResponsesPassAndTheLeaseLastsUntilTheFinalOneEnds() {
-  H2Wire client = start().request(1, false, "POST /", "expect: 100-continue", "content-length: 2");
-  Wire far = arrival().send(head("HTTP/1.1 100 Continue"));
-  assertThat(client.next(HEADERS).get(":status")).isEqualTo("100");
-  client.data(1, false, "a");
-  assertThat(far.read(1)).isEqualTo("a");
-  far.send(head("HTTP/1.1 102 Processing") + head("HTTP/1.1 200 OK", "Content-Length: 1"));
-  assertThat(client.next(HEADERS).get(":status")).isEqualTo("102");
-  assertThat(client.next(HEADERS).get(":status")).isEqualTo("200");
-  assertThat(pool.members().get(0).inFlight()).isOne();
-  client.data(1, true, "b");
-  far.send(far.read(1));
-  assertThat(client.body()).isEqualTo("b");
-  rig.expectOutcomes(Outcome.SUCCESS);
-}
+  @Test
+  void teTrailersIsPassedOnAndHopByHopFieldsAreNot() {
+    origin.answering(
+        request -> Wire.ok("", "Connection: x-hop", "X-Hop: 1", "Keep-Alive: timeout=5"));
+    assertThat(start().request(1, true, "GET /", "te: trailers").next(HEADERS).fields())
+        .containsExactly(":status: 200", "content-length: 0");
+    assertThat(origin.requests.get(0).get("te")).isEqualTo("trailers");
+  }
 
-@Test
-void teTrailersIsPassedOnAndHopByHopFieldsAreNot() {
-  origin.answering(request -> Wire.ok("", "Connection: x-hop", "X-Hop: 1", "Keep-Alive: timeout=5"));
-  assertThat(start().request(1, true, "GET /", "te: trailers").next(HEADERS).fields()).containsExactly(":status: 200", "content-length: 0");
-  assertThat(origin.requests.get(0).get("te")).isEqualTo("trailers");
-}
+  @Test
+  void aStreamOutlivesAReloadAndTheNextOneFollowsIt() {
+    H2Wire client = start().request(1, true, "GET /");
+    Wire far = arrival();
+    proxy.reconfigure(HttpProxy.builder().pool(rig.pool(rig.origin().answering("new").upstream())));
+    client.request(3, true, "GET /").next(HEADERS);
+    assertThat(client.body()).isEqualTo("new");
+    far.send(Wire.ok("old"));
+    assertThat(client.next(HEADERS).stream()).isOne();
+    assertThat(client.body()).isEqualTo("old");
+  }
 
-@Test
-void aStreamOutlivesAReloadAndTheNextOneFollowsIt() {
-  H2Wire client = start().request(1, true, "GET /");
-  Wire far = arrival();
-  proxy.reconfigure(HttpProxy.builder().pool(rig.pool(rig.origin().answering("new").upstream())));
-  client.request(3, true, "GET /").next(HEADERS);
-  assertThat(client.body()).isEqualTo("new");
-  far.send(Wire.ok("old"));
-  assertThat(client.next(HEADERS).stream()).isOne();
-  assertThat(client.body()).isEqualTo("old");
-}
-
-@Test
-void theEndOfTheGraceCutsOpenStreams() {
-  H2Wire client = start().request(1, true, "GET /");
-  Wire far = arrival();
-  Waits.get(proxy.shutdown(Duration.ZERO, Duration.ofMillis(20)));
-  assertThat(client.wire.endsInReset()).isTrue();
-  assertThat(far.rest()).isEmpty();
-  rig.expectOutcomes(Outcome.CANCELLED);
-}
-
+  @Test
+  void theEndOfTheGraceCutsOpenStreams() {
+    H2Wire client = start().request(1, true, "GET /");
+    Wire far = arrival();
+    Waits.get(proxy.shutdown(Duration.ZERO, Duration.ofMillis(20)));
+    assertThat(client.wire.endsInReset()).isTrue();
+    assertThat(far.rest()).isEmpty();
+    rig.expectOutcomes(Outcome.CANCELLED);
+  }
 }

@@ -1,9 +1,5 @@
 package io.evenkeel.netty.http;
 
-import io.evenkeel.netty.testing.Origin;
-import io.evenkeel.core.upstream.Upstream;
-import java.time.Duration;
-
 import static io.evenkeel.netty.testing.H2Wire.DATA;
 import static io.evenkeel.netty.testing.H2Wire.GOAWAY;
 import static io.evenkeel.netty.testing.H2Wire.HEADERS;
@@ -22,15 +18,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.H2Wire;
 import io.evenkeel.netty.testing.H2Wire.Frame;
 import io.evenkeel.netty.testing.Message;
+import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.netty.handler.codec.http2.Http2Error;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -271,84 +270,87 @@ class Http2UpstreamTest extends ProxyTest {
     assertThat(far.skipTo(GOAWAY).number(1)).isZero();
   }
 
+  @Test
+  void aStaleConnectionIsReplacedForAnIdempotentRequestAndIsNoFault() {
+    Wire client = start().send(request("GET /"));
+    H2Wire stale = trunk();
+    answer(stale, stale.next(HEADERS).stream(), "a");
+    client.message();
+    client.send(request("PUT /", "Content-Length: 4") + "same");
+    stale.next(HEADERS);
+    stale.wire.reset();
 
-@Test
-void aStaleConnectionIsReplacedForAnIdempotentRequestAndIsNoFault() {
-  Wire client = start().send(request("GET /"));
-  H2Wire stale = trunk();
-  answer(stale, stale.next(HEADERS).stream(), "a");
-  client.message();
-  client.send(request("PUT /", "Content-Length: 4") + "same");
-  stale.next(HEADERS);
-  stale.wire.reset();
-
-  H2Wire fresh = trunk();
-  answer(fresh, fresh.next(HEADERS).stream(), fresh.body());
-  assertThat(client.message().body).isEqualTo("same");
-  rig.expectOutcomes(Outcome.SUCCESS, Outcome.SUCCESS);
-}
-
-@Test
-void aRefusedStreamMovesToAnotherUpstreamUnlessItsBodyWasTooLargeToHold() {
-  Origin other = rig.origin();
-  Wire client = start(origin.upstream(), other.upstream()).send(request("POST /", "Content-Length: 3") + "pay");
-  H2Wire first = trunk(H2Wire.INITIAL_WINDOW, 1 << 20).grant(0, 1 << 20);
-  first.next(HEADERS);
-  first.body();
-  first.reset(3, Http2Error.REFUSED_STREAM);
-  H2Wire second = server(other.accept());
-  answer(second, second.next(HEADERS).stream(), second.body());
-  assertThat(client.message().body).isEqualTo("pay");
-
-  Waits.inBackground(() -> client.send(request("POST /", "Content-Length: 70000") + Wire.noise(70_000)));
-  first.next(HEADERS);
-  assertThat(first.body()).hasSize(70_000);
-  first.reset(5, Http2Error.REFUSED_STREAM);
-  assertThat(client.message().status()).isEqualTo(502);
-  second.roundTrip();
-}
-
-@Test
-void severalInterimResponsesPassBeforeAndDuringTheUpload() {
-  Wire client = start().send(request("POST /", "Expect: 100-continue", "Content-Length: 2"));
-  H2Wire far = trunk();
-  far.headers(far.next(HEADERS).stream(), false, ":status: 100");
-  assertThat(client.readHead().status()).isEqualTo(100);
-  client.send("a");
-  assertThat(far.next(DATA).payload()).isEqualTo("a");
-  far.headers(3, false, ":status: 102");
-  assertThat(client.readHead().status()).isEqualTo(102);
-  assertThat(rig.outcomes()).isEmpty();
-  client.send("b");
-  answer(far, 3, far.body());
-  assertThat(client.message().body).isEqualTo("b");
-}
-
-@Test
-void massCancellationEndsNoConnectionToTheUpstream() {
-  backend.responseTimeout(Duration.ofHours(1));
-  Wire staying = start().send(request("GET /"));
-  H2Wire far = trunk();
-  far.next(HEADERS);
-  for (int count = 0; count < 250; count++) { // Netty's own limit is 200
-    Wire leaving = Wire.to(port).send(request("GET /"));
-    far.next(HEADERS);
-    far.headers(5 + 2 * count, false, ":status: 103");
-    leaving.readHead();
-    leaving.reset();
-    far.next(RESET);
+    H2Wire fresh = trunk();
+    answer(fresh, fresh.next(HEADERS).stream(), fresh.body());
+    assertThat(client.message().body).isEqualTo("same");
+    rig.expectOutcomes(Outcome.SUCCESS, Outcome.SUCCESS);
   }
-  answer(far, 3, "a");
-  assertThat(staying.message().body).isEqualTo("a");
-  assertThat(origin.connections).hasSize(1);
-}
 
-@Test
-void aResponseMayHaveFieldsAsLargeAsARequestsOnEitherEdge() {
-  origin.answering(request -> Wire.ok("a", "X-Big: " + request.get("x-big")));
-  int inner = rig.serve(HttpProxy.builder().pool(rig.pool(origin.upstream())).build().initializer());
-  Message answer = start(Upstream.of("127.0.0.1", inner)).ask("GET /", "X-Big: " + "b".repeat(60_000));
-  assertThat(answer.get("x-big")).hasSize(60_000);
-}
+  @Test
+  void aRefusedStreamMovesToAnotherUpstreamUnlessItsBodyWasTooLargeToHold() {
+    Origin other = rig.origin();
+    Wire client =
+        start(origin.upstream(), other.upstream())
+            .send(request("POST /", "Content-Length: 3") + "pay");
+    H2Wire first = trunk(H2Wire.INITIAL_WINDOW, 1 << 20).grant(0, 1 << 20);
+    first.next(HEADERS);
+    first.body();
+    first.reset(3, Http2Error.REFUSED_STREAM);
+    H2Wire second = server(other.accept());
+    answer(second, second.next(HEADERS).stream(), second.body());
+    assertThat(client.message().body).isEqualTo("pay");
 
+    Waits.inBackground(
+        () -> client.send(request("POST /", "Content-Length: 70000") + Wire.noise(70_000)));
+    first.next(HEADERS);
+    assertThat(first.body()).hasSize(70_000);
+    first.reset(5, Http2Error.REFUSED_STREAM);
+    assertThat(client.message().status()).isEqualTo(502);
+    second.roundTrip();
+  }
+
+  @Test
+  void severalInterimResponsesPassBeforeAndDuringTheUpload() {
+    Wire client = start().send(request("POST /", "Expect: 100-continue", "Content-Length: 2"));
+    H2Wire far = trunk();
+    far.headers(far.next(HEADERS).stream(), false, ":status: 100");
+    assertThat(client.readHead().status()).isEqualTo(100);
+    client.send("a");
+    assertThat(far.next(DATA).payload()).isEqualTo("a");
+    far.headers(3, false, ":status: 102");
+    assertThat(client.readHead().status()).isEqualTo(102);
+    assertThat(rig.outcomes()).isEmpty();
+    client.send("b");
+    answer(far, 3, far.body());
+    assertThat(client.message().body).isEqualTo("b");
+  }
+
+  @Test
+  void massCancellationEndsNoConnectionToTheUpstream() {
+    backend.responseTimeout(Duration.ofHours(1));
+    Wire staying = start().send(request("GET /"));
+    H2Wire far = trunk();
+    far.next(HEADERS);
+    for (int count = 0; count < 250; count++) { // Netty's own limit is 200
+      Wire leaving = Wire.to(port).send(request("GET /"));
+      far.next(HEADERS);
+      far.headers(5 + 2 * count, false, ":status: 103");
+      leaving.readHead();
+      leaving.reset();
+      far.next(RESET);
+    }
+    answer(far, 3, "a");
+    assertThat(staying.message().body).isEqualTo("a");
+    assertThat(origin.connections).hasSize(1);
+  }
+
+  @Test
+  void aResponseMayHaveFieldsAsLargeAsARequestsOnEitherEdge() {
+    origin.answering(request -> Wire.ok("a", "X-Big: " + "b".repeat(60_000)));
+    int inner =
+        rig.serve(HttpProxy.builder().pool(rig.pool(origin.upstream())).build().initializer());
+    Message answer =
+        start(Upstream.of("127.0.0.1", inner)).ask("GET /");
+    assertThat(answer.get("x-big")).hasSize(60_000);
+  }
 }

@@ -63,21 +63,19 @@ class ShutdownTest extends ProxyTest {
     assertThat(other.ask("GET /").body).isEqualTo("other");
   }
 
+  @Test
+  void aTunnelGoesOnDuringTheGrace() {
+    Wire idle = start();
+    Wire tunnel = rig.connect(port).send(request("GET /", UPGRADE));
+    Wire far = arrival().send(head("HTTP/1.1 101 Switching", UPGRADE));
+    tunnel.readHead();
+    CompletionStage<Void> done = proxy.shutdown(Duration.ZERO, ofHours(1));
+    assertThat(idle.rest()).isEmpty();
+    assertThat(done).isNotDone();
 
-@Test
-void aTunnelGoesOnDuringTheGrace() {
-  Wire idle = start();
-  Wire tunnel = rig.connect(port).send(request("GET /", UPGRADE));
-  Wire far = arrival().send(head("HTTP/1.1 101 Switching", UPGRADE));
-  tunnel.readHead();
-  CompletionStage<Void> done = proxy.shutdown(Duration.ZERO, ofHours(1));
-  assertThat(idle.rest()).isEmpty();
-  assertThat(done).isNotDone();
-
-  tunnel.send("up").halfClose();
-  far.send(far.rest() + " and down").close();
-  assertThat(tunnel.rest()).isEqualTo("up and down");
-  get(done);
-}
-
+    tunnel.send("up").halfClose();
+    far.send(far.rest() + " and down").close();
+    assertThat(tunnel.rest()).isEqualTo("up and down");
+    get(done);
+  }
 }

@@ -1,9 +1,5 @@
 package io.evenkeel.netty.http;
 
-import io.evenkeel.netty.testing.Waits;
-import java.time.Duration;
-import io.evenkeel.core.pool.UpstreamPool;
-
 import static io.evenkeel.netty.testing.Waits.inBackground;
 import static io.evenkeel.netty.testing.Wire.chunk;
 import static io.evenkeel.netty.testing.Wire.head;
@@ -16,12 +12,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.health.Ejection;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
+import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -260,15 +259,13 @@ class UpstreamFaultTest extends ProxyTest {
         "proxy_internal_error");
   }
 
-
-@Test
-void aLeaseCountsFromThePickThoughTheConnectHangs() {
-  backend.dialer(Dialer.builder().connectTimeout(Duration.ofHours(1)).build());
-  UpstreamPool pool = rig.pool(rig.unanswering());
-  Wire client = start(pool).send(request("GET /"));
-  Waits.eventually(() -> assertThat(pool.members().get(0).inFlight()).isOne());
-  client.reset();
-  rig.expectOutcomes(Outcome.CANCELLED);
-}
-
+  @Test
+  void aLeaseCountsFromThePickThoughTheConnectHangs() {
+    backend.dialer(Dialer.builder().connectTimeout(Duration.ofHours(1)).build());
+    UpstreamPool pool = rig.pool(rig.unanswering());
+    Wire client = start(pool).send(request("GET /"));
+    Waits.eventually(() -> assertThat(pool.members().get(0).inFlight()).isOne());
+    client.reset();
+    rig.expectOutcomes(Outcome.CANCELLED);
+  }
 }

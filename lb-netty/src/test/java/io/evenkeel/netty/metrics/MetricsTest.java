@@ -1,11 +1,9 @@
 package io.evenkeel.netty.metrics;
 
-import io.evenkeel.core.pool.UpstreamPool;
-import io.micrometer.core.instrument.Meter;
-
 import static io.evenkeel.netty.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.HttpProxy;
@@ -14,6 +12,7 @@ import io.evenkeel.netty.tcp.TcpProxy;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Wire;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
@@ -110,36 +109,43 @@ class MetricsTest {
     eventually(() -> assertThat(open()).isZero());
   }
 
+  @Test
+  void noTagComesFromTraffic() {
+    Backend backend =
+        rig.own(
+            Backend.of(
+                rig.pool(
+                    origin
+                        .answering(request -> Wire.head("HTTP/1.1 299 secret", "Content-Length: 0"))
+                        .upstream())));
+    BackendMetrics.of(backend).bindTo(registry);
+    metrics.bindTo(registry);
+    Wire client = rig.connect(rig.serve(routes(backend, "a").build().initializer()));
+    List.of("GET /a", "GET /nowhere").forEach(client::ask);
+    List<Meter> before = registry.getMeters();
 
-@Test
-void noTagComesFromTraffic() {
-  Backend backend = rig.own(Backend.of(rig.pool(origin.answering(request -> Wire.head("HTTP/1.1 299 secret", "Content-Length: 0")).upstream())));
-  BackendMetrics.of(backend).bindTo(registry);
-  metrics.bindTo(registry);
-  Wire client = rig.connect(rig.serve(routes(backend, "a").build().initializer()));
-  List.of("GET /a", "GET /nowhere").forEach(client::ask);
-  List<Meter> before = registry.getMeters();
+    client.ask("SECRET /a/secret?secret");
+    client.send(Wire.head("GET /secret HTTP/1.1", "Host: secret.test")).message();
+    assertThat(count("http.requests", "route", "a", "status", "2xx")).isEqualTo(2);
+    assertThat(registry.getMeters())
+        .hasSameElementsAs(before)
+        .noneMatch(meter -> meter.getId().toString().contains("secret"));
+  }
 
-  client.ask("SECRET /a/secret?secret");
-  client.send(Wire.head("GET /secret HTTP/1.1", "Host: secret.test")).message();
-  assertThat(count("http.requests", "route", "a", "status", "2xx")).isEqualTo(2);
-  assertThat(registry.getMeters()).hasSameElementsAs(before).noneMatch(meter -> meter.getId().toString().contains("secret"));
-}
+  @Test
+  void anUpstreamsTrafficMetersLeaveWithItAndWorkWhenItReturns() {
+    UpstreamPool pool = rig.pool(origin.answering("hi").upstream());
+    Backend backend = rig.own(Backend.of(pool));
+    BackendMetrics.of(backend).bindTo(registry);
+    Wire client = rig.connect(rig.serve(routes(backend, "a").build().initializer()));
+    client.ask("GET /a");
 
-@Test
-void anUpstreamsTrafficMetersLeaveWithItAndWorkWhenItReturns() {
-  UpstreamPool pool = rig.pool(origin.answering("hi").upstream());
-  Backend backend = rig.own(Backend.of(pool));
-  BackendMetrics.of(backend).bindTo(registry);
-  Wire client = rig.connect(rig.serve(routes(backend, "a").build().initializer()));
-  client.ask("GET /a");
-
-  pool.update(List.of());
-  assertThat(registry.getMeters()).noneMatch(meter -> meter.getId().getTag("upstream") != null);
-  pool.update(List.of(origin.upstream()));
-  double before = count("upstream.received", "upstream", origin.upstream().authority());
-  client.ask("GET /a");
-  assertThat(count("upstream.received", "upstream", origin.upstream().authority())).isEqualTo(before + Wire.ok("hi").length());
-}
-
+    pool.update(List.of());
+    assertThat(registry.getMeters()).noneMatch(meter -> meter.getId().getTag("upstream") != null);
+    pool.update(List.of(origin.upstream()));
+    double before = count("upstream.received", "upstream", origin.upstream().authority());
+    client.ask("GET /a");
+    assertThat(count("upstream.received", "upstream", origin.upstream().authority()))
+        .isEqualTo(before + Wire.ok("hi").length());
+  }
 }

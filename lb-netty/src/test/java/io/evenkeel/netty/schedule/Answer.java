@@ -1,8 +1,8 @@
 package io.evenkeel.netty.schedule;
 
 import java.util.ArrayDeque;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /** A request's arrival at an origin, and the response that it gets there. */
 final class Answer extends Party {
@@ -24,9 +24,13 @@ final class Answer extends Party {
   @Override
   void onHead(Map<String, String> got) {
     call = run.calls.get(got.get(":path"));
-    check(call != null && call.begun && call.method.equals(got.get(":method")), "got a request that nobody sent: " + got);
+    check(
+        call != null && call.begun && call.method.equals(got.get(":method")),
+        "got a request that nobody sent: " + got);
     checkFields(call, got);
-    check(call.answers.size() < (call.method.equals("POST") ? 1 : Setup.ATTEMPTS), "is one attempt too many");
+    check(
+        call.answers.size() < (call.method.equals("POST") ? 1 : Setup.ATTEMPTS),
+        "is one attempt too many");
     if (!call.answers.isEmpty()) {
       run.saw("a retry");
     }
@@ -48,7 +52,11 @@ final class Answer extends Party {
     head.put("x-answer", "" + attempt);
     head.put("x-of-" + call.path.substring(1) + "-" + attempt, "a".repeat(dice.between(1, 30)));
     hasBody = status != 204 && !call.method.equals("HEAD");
-    body = hasBody ? dice.body("HTTP/1.1 200 OK\r\nx-body-of: " + call.path + "/" + attempt + "/", "\r\n\r\n") : "";
+    body =
+        hasBody
+            ? dice.body(
+                "HTTP/1.1 200 OK\r\nx-body-of: " + call.path + "/" + attempt + "/", "\r\n\r\n")
+            : "";
     if (call.upgrades) {
       head.put("connection", "upgrade");
       head.put("upgrade", "echo");
@@ -72,11 +80,18 @@ final class Answer extends Party {
 
   /** Whether the proxy must see the upload through, even if this came before its end. */
   boolean promisesToRead() {
-    return status < 300 && !closes && !call.grpc && !call.expects && call.treatment != Call.Treatment.LIMIT_BODY;
+    // Over HTTP/2 a client can have all of a counted body, and leave, before the response has ended.
+boolean endsAsSeen = http1 || !head.containsKey("content-length");
+return endsAsSeen && status < 300 && !closes
+        && !call.grpc
+        && !call.expects
+        && call.treatment != Call.Treatment.LIMIT_BODY;
   }
 
   @Override
-  boolean isWaiting() { return interims.isEmpty() && !early && !heardAll; }
+  boolean isWaiting() {
+    return interims.isEmpty() && !early && !heardAll;
+  }
 
   @Override
   void speak(Outlet out) {
@@ -88,7 +103,9 @@ final class Answer extends Party {
   }
 
   @Override
-  void onData(String text) { checkData(call, text); }
+  void onData(String text) {
+    checkData(call, text);
+  }
 
   @Override
   void onEnd(Map<String, String> got) {
@@ -98,5 +115,7 @@ final class Answer extends Party {
   }
 
   @Override
-  public String toString() { return "the answer to " + call; }
+  public String toString() {
+    return "the answer to " + call;
+  }
 }

@@ -21,17 +21,29 @@ final class Cable {
     private boolean closed;
     private boolean toldOfReset;
 
-    private End other() { return this == proxy ? peer : proxy; }
+    private End other() {
+      return this == proxy ? peer : proxy;
+    }
 
-    boolean isClosed() { return closed; }
+    boolean isClosed() {
+      return closed;
+    }
 
-    boolean hasSentFin() { return sentFin; }
+    boolean hasSentFin() {
+      return sentFin;
+    }
 
-boolean isHungUp() { return reset || other().sentFin; }
+    boolean isHungUp() {
+      return reset || other().sentFin;
+    }
 
-    boolean isReadable() { return !closed && (!unread.isEmpty() || isHungUp()); }
+    boolean isReadable() {
+      return !closed && (!unread.isEmpty() || isHungUp());
+    }
 
-    boolean isWritable() { return !closed && (reset || other().unread.length() < capacity); }
+    boolean isWritable() {
+      return !closed && (reset || other().unread.length() < capacity);
+    }
 
     /** Empty if nothing has come, and null at the end. A reset is reported only once. */
     String read() throws IOException {
@@ -62,7 +74,9 @@ boolean isHungUp() { return reset || other().sentFin; }
       return taken;
     }
 
-    void halfClose() { sentFin |= !reset; }
+    void halfClose() {
+      sentFin |= !reset;
+    }
 
     void close() {
       reset |= !unread.isEmpty();

@@ -1,18 +1,26 @@
 package io.evenkeel.netty.schedule;
 
 import java.util.ArrayList;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /** A client's request, and the response or abort that it gets. */
 final class Call extends Party {
   /** What the proxy's filter does with it, and the status that the client then gets. */
   enum Treatment {
-    PASS(0), WAIT(0), ANSWER(403), THROW(502), FAIL_LATER(502), THROW_ON_RESPONSE(502), LIMIT_BODY(413);
+    PASS(0),
+    WAIT(0),
+    ANSWER(403),
+    THROW(502),
+    FAIL_LATER(502),
+    THROW_ON_RESPONSE(502),
+    LIMIT_BODY(413);
 
     final int status;
 
-    Treatment(int status) { this.status = status; }
+    Treatment(int status) {
+      this.status = status;
+    }
   }
 
   final String path;
@@ -25,7 +33,7 @@ final class Call extends Party {
 
   /** Its own client did something that may cost it the answer. */
   boolean forfeited;
-  
+
   int timesFiltered;
   int timesEnded;
   int timesLogged;
@@ -39,14 +47,26 @@ final class Call extends Party {
     Dice dice = run.dice;
     path = "/" + number;
     upgrades = mayUpgrade && dice.oneIn(2);
-    method = upgrades ? "GET" : dice.pick(List.of("GET", "GET", "HEAD", "PUT", "PUT", "POST", "POST"));
+    method =
+        upgrades ? "GET" : dice.pick(List.of("GET", "GET", "HEAD", "PUT", "PUT", "POST", "POST"));
     grpc = method.equals("POST") && !run.plan.drips && !http10 && dice.oneIn(3);
     hasBody = upgrades || method.startsWith("P");
     body = hasBody ? dice.body("GET /body-of" + path + "/", " HTTP/1.1\r\nHost: x\r\n\r\n") : "";
     // An aggregator answers Expect by itself, out of turn.
-    expects = method.equals("PUT") && !body.isEmpty() && !http10 && run.plan.entry != Plan.Entry.HANDLER_BEHIND_AGGREGATOR && dice.oneIn(3);
+    expects =
+        method.equals("PUT")
+            && !body.isEmpty()
+            && !http10
+            && run.plan.entry != Plan.Entry.HANDLER_BEHIND_AGGREGATOR
+            && dice.oneIn(3);
     awaitsInvitation = expects && !dice.oneIn(3);
-    treatment = !run.plan.filtered ? Treatment.PASS : dice.pick(dice.oneIn(3) ? List.of(Treatment.values()) : List.of(Treatment.PASS, Treatment.WAIT));
+    treatment =
+        !run.plan.filtered
+            ? Treatment.PASS
+            : dice.pick(
+                dice.oneIn(3)
+                    ? List.of(Treatment.values())
+                    : List.of(Treatment.PASS, Treatment.WAIT));
     head.put(":method", method);
     head.put(":path", path);
     head.put("x-call", path);
@@ -84,7 +104,8 @@ final class Call extends Party {
       run.saw("an interim response");
       return;
     }
-    status = code; run.note(toString(), "gets " + got);
+    status = code;
+    run.note(toString(), "gets " + got);
     silenced |= isWaiting();
     if (got.containsKey("x-answer")) {
       check(path.equals(got.get("x-call")), "got the response to " + got.get("x-call"));
@@ -96,16 +117,19 @@ final class Call extends Party {
     }
   }
 
-  private void checkOwnAnswer(Map<String, String> got) { check(!run.plan.relays(), "was answered by a relay");
+  private void checkOwnAnswer(Map<String, String> got) {
+    check(!run.plan.relays(), "was answered by a relay");
     boolean asFiltered = grpc ? treatment.status != 0 : status == treatment.status;
-    boolean plausible = switch (status) {
-      case 200 -> grpc && got.containsKey("grpc-status") && (forfeited || !run.plan.owesAnswers());
-      case 400 -> forfeited;
-      case 408 -> run.plan.mayTimeOut();
-      case 502, 503 -> !run.plan.owesAnswers();
-      case 504 -> run.plan.mayTimeOut();
-      default -> false;
-    };
+    boolean plausible =
+        switch (status) {
+          case 200 ->
+              grpc && got.containsKey("grpc-status") && (forfeited || !run.plan.owesAnswers());
+          case 400 -> forfeited;
+          case 408 -> run.plan.mayTimeOut();
+          case 502, 503 -> !run.plan.owesAnswers();
+          case 504 -> run.plan.mayTimeOut();
+          default -> false;
+        };
     check(asFiltered || (plausible && got.containsKey("proxy-status")), "was answered " + got);
     run.saw("the proxy's own " + status);
   }
@@ -126,7 +150,8 @@ final class Call extends Party {
       aborted = true;
       return;
     }
-    heardAll = true; run.note(toString(), "gets the end");
+    heardAll = true;
+    run.note(toString(), "gets the end");
     if (answer != null) {
       checkWhole(answer);
       check(got.isEmpty() || got.equals(answer.trailers), "got wrong trailers");
@@ -135,8 +160,12 @@ final class Call extends Party {
 
   /** Once nothing more can happen. */
   void checkOutcome() {
-    check(timesFiltered <= 1 && timesEnded == timesFiltered, "was filtered " + timesFiltered + " times and ended " + timesEnded);
-    check(timesLogged <= 1 && (!run.plan.logged || answers.isEmpty() || timesLogged == 1), "was logged " + timesLogged + " times");
+    check(
+        timesFiltered <= 1 && timesEnded == timesFiltered,
+        "was filtered " + timesFiltered + " times and ended " + timesEnded);
+    check(
+        timesLogged <= 1 && (!run.plan.logged || answers.isEmpty() || timesLogged == 1),
+        "was logged " + timesLogged + " times");
     if (aborted && status != 0) {
       run.saw("a cut response");
     }
@@ -146,10 +175,14 @@ final class Call extends Party {
     check(heardAll, "did nothing wrong, and got no whole response");
     if (answer != null) {
       check(heard == answer.body.length(), "got too little");
-      check(!answer.promisesToRead() || (answer.heardAll && answer.heard == body.length()), "was told of success, but its upload was cut");
+      check(
+          !answer.promisesToRead() || (answer.heardAll && answer.heard == body.length()),
+          "was told of success, but its upload was cut");
     }
   }
 
   @Override
-  public String toString() { return method + " " + path; }
+  public String toString() {
+    return method + " " + path;
+  }
 }

@@ -1,7 +1,7 @@
 package io.evenkeel.netty.schedule;
 
-import java.util.SplittableRandom;
 import java.util.List;
+import java.util.SplittableRandom;
 
 /** A run's one source of chance. */
 final class Dice {
@@ -15,15 +15,23 @@ final class Dice {
     grain = oneIn(25) ? 30_000 : pick(List.of(4, 40, 40, 400));
   }
 
-  boolean oneIn(int chances) { return random.nextInt(chances) == 0; }
+  boolean oneIn(int chances) {
+    return random.nextInt(chances) == 0;
+  }
 
   /** Both bounds included. */
-  int between(int least, int most) { return random.nextInt(least, most + 1); }
+  int between(int least, int most) {
+    return random.nextInt(least, most + 1);
+  }
 
-  <T> T pick(List<T> choices) { return choices.get(random.nextInt(choices.size())); }
+  <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
 
   /** How many of these bytes move at once. */
-  int piece(int available) { return oneIn(4) ? available : between(1, Math.min(available, grain)); }
+  int piece(int available) {
+    return oneIn(4) ? available : between(1, Math.min(available, grain));
+  }
 
   /** A body that names its owner and offset all along, and would pass for messages if misread. */
   String body(String before, String after) {

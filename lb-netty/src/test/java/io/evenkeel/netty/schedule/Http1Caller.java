@@ -1,9 +1,10 @@
 package io.evenkeel.netty.schedule;
 
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** An HTTP/1 client with a few requests, which it may pipeline. */
 final class Http1Caller extends Http1Peer {
@@ -40,7 +41,11 @@ final class Http1Caller extends Http1Peer {
     Call next = calls.stream().filter(call -> !call.isQuiet()).findFirst().orElse(null);
     if (next != null) {
       if (next.canSpeak() && (next.begun || pipelines || calls.indexOf(next) == answered)) {
-        steps.add(() -> { speaker = next; next.speak(this); });
+        steps.add(
+            () -> {
+              speaker = next;
+              next.speak(this);
+            });
       }
     } else if (halfCloses && calls.stream().allMatch(call -> call.saidAll)) {
       steps.add(() -> ending = true);
@@ -61,7 +66,9 @@ final class Http1Caller extends Http1Peer {
 
   @Override
   public boolean onHead(Map<String, String> head) {
-    assertThat(answered < calls.size() && !toldToClose).as("a response too many: %s", head).isTrue();
+    assertThat(answered < calls.size() && !toldToClose)
+        .as("a response too many: %s", head)
+        .isTrue();
     Call call = calls.get(answered);
     hearer = call;
     call.onHead(head);
@@ -87,15 +94,17 @@ final class Http1Caller extends Http1Peer {
   public void onEnd(Map<String, String> trailers) {
     super.onEnd(trailers);
     answered++;
-if (run.plan.drips && !hearer.saidAll) {
-  // The rest of a refused body is read only for so long, and nothing behind it after that.
-  calls.subList(answered, calls.size()).forEach(Peer::forfeit);
-}
+    if (run.plan.drips && !hearer.saidAll) {
+      // The rest of a refused body is read only for so long, and nothing behind it after that.
+      calls.subList(answered, calls.size()).forEach(Peer::forfeit);
+    }
     if (run.dice.oneIn(3)) {
       nap();
     }
   }
 
   @Override
-  boolean isTunnel() { return ((Call) hearer).status == 101; }
+  boolean isTunnel() {
+    return ((Call) hearer).status == 101;
+  }
 }

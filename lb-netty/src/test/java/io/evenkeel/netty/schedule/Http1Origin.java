@@ -1,13 +1,15 @@
 package io.evenkeel.netty.schedule;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /** One HTTP/1 connection of an origin's. */
 final class Http1Origin extends Http1Peer {
   private Answer answer;
 
-  Http1Origin(Run run, VirtualSocket proxy) { super(run, proxy, false); }
+  Http1Origin(Run run, VirtualSocket proxy) {
+    super(run, proxy, false);
+  }
 
   @Override
   public boolean onHead(Map<String, String> head) {
@@ -33,5 +35,7 @@ final class Http1Origin extends Http1Peer {
   }
 
   @Override
-  boolean isTunnel() { return answer.status == 101; }
+  boolean isTunnel() {
+    return answer.status == 101;
+  }
 }

@@ -16,16 +16,24 @@ abstract class Http1Peer extends Peer implements Party.Outlet, Http1Reader.Liste
   private boolean chunked;
   private boolean closeDelimited;
 
-  Http1Peer(Run run, VirtualSocket proxy, boolean isClient) { super(run, proxy, isClient); }
+  Http1Peer(Run run, VirtualSocket proxy, boolean isClient) {
+    super(run, proxy, isClient);
+  }
 
   @Override
-  void receive(String text) { reader.read(text); }
+  void receive(String text) {
+    reader.read(text);
+  }
 
   @Override
-  public void onData(String text) { hearer.onData(text); }
+  public void onData(String text) {
+    hearer.onData(text);
+  }
 
   @Override
-  public void onEnd(Map<String, String> trailers) { hearer.onEnd(trailers); }
+  public void onEnd(Map<String, String> trailers) {
+    hearer.onEnd(trailers);
+  }
 
   @Override
   final void onEndOfInput() {
@@ -36,23 +44,35 @@ abstract class Http1Peer extends Peer implements Party.Outlet, Http1Reader.Liste
       }
     }
     if (!isClient && run.plan.relays() && hearer != null && hearer.heardAll) {
-  return; // a relay passes a half-close on, and the answer is still wanted
-}
-onOwnEnd();
-parties.forEach(Party::onAbort); }
+      return; // a relay passes a half-close on, and the answer is still wanted
+    }
+    onOwnEnd();
+    parties.forEach(Party::onAbort);
+  }
 
   abstract boolean isTunnel();
 
   @Override
   public final void head(Map<String, String> head, boolean last) {
-    unsent.append(isClient
-        ? head.get(":method") + " " + head.get(":path") + " " + version + "\r\nhost: app.test\r\n"
-        : "HTTP/1.1 " + head.get(":status") + " Said\r\n");
+    unsent.append(
+        isClient
+            ? head.get(":method")
+                + " "
+                + head.get(":path")
+                + " "
+                + version
+                + "\r\nhost: app.test\r\n"
+            : "HTTP/1.1 " + head.get(":status") + " Said\r\n");
     boolean unframed = !last && speaker.begun && !head.containsKey("content-length");
-    closeDelimited = unframed && (head.containsKey("upgrade") || (speaker instanceof Answer answer && answer.closes && answer.trailers.isEmpty()));
+    closeDelimited =
+        unframed
+            && (head.containsKey("upgrade")
+                || (speaker instanceof Answer answer
+                    && answer.closes
+                    && answer.trailers.isEmpty()));
     chunked = unframed && !closeDelimited;
-// A relay cannot know that a silent stream is unfinished.
-speaker.mayLookWhole |= closeDelimited && run.plan.relays() && run.plan.mayTimeOut();
+    // A relay cannot know that a silent stream is unfinished.
+    speaker.mayLookWhole |= closeDelimited && run.plan.relays() && run.plan.mayTimeOut();
     if (chunked) {
       unsent.append("transfer-encoding: chunked\r\n");
     }
@@ -60,7 +80,9 @@ speaker.mayLookWhole |= closeDelimited && run.plan.relays() && run.plan.mayTimeO
   }
 
   @Override
-  public final void data(String text) { unsent.append(chunked ? Wire.chunk(text) : text); }
+  public final void data(String text) {
+    unsent.append(chunked ? Wire.chunk(text) : text);
+  }
 
   @Override
   public final void end(Map<String, String> trailers) {
@@ -73,10 +95,13 @@ speaker.mayLookWhole |= closeDelimited && run.plan.relays() && run.plan.mayTimeO
   }
 
   @Override
-  public final boolean endsByLength() { return true; }
+  public final boolean endsByLength() {
+    return true;
+  }
 
   private void fields(Map<String, String> fields) {
-    fields.forEach((name, value) -> unsent.append(name.startsWith(":") ? "" : name + ": " + value + "\r\n"));
+    fields.forEach(
+        (name, value) -> unsent.append(name.startsWith(":") ? "" : name + ": " + value + "\r\n"));
     unsent.append("\r\n");
   }
 
@@ -90,11 +115,14 @@ speaker.mayLookWhole |= closeDelimited && run.plan.relays() && run.plan.mayTimeO
   /** Sends nonsense in place of a chunk, or of a response. */
   @Override
   final void disrupt() {
-    if (!run.plan.relays() && speaker != null && !ending && !speaker.isQuiet() && (speaker.begun ? chunked : !isClient)) {
+    if (!run.plan.relays()
+        && speaker != null
+        && !ending
+        && !speaker.isQuiet()
+        && (speaker.begun ? chunked : !isClient)) {
       unsent.append("nonsense\r\n\r\n");
       forfeit();
       parties.forEach(party -> party.silenced = true);
-      
     }
   }
 }

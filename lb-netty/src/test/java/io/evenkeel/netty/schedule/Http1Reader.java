@@ -1,9 +1,10 @@
 package io.evenkeel.netty.schedule;
 
-import java.util.Locale;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
 
 /** Reads HTTP/1 strictly, and shares no code with the proxy. */
 final class Http1Reader {
@@ -16,7 +17,15 @@ final class Http1Reader {
     void onEnd(Map<String, String> trailers);
   }
 
-  private enum State { HEAD, COUNTED, CHUNK_SIZE, CHUNK, CHUNK_END, TRAILERS, UNTIL_CLOSED }
+  private enum State {
+    HEAD,
+    COUNTED,
+    CHUNK_SIZE,
+    CHUNK,
+    CHUNK_END,
+    TRAILERS,
+    UNTIL_CLOSED
+  }
 
   private final Listener listener;
   private final StringBuilder input = new StringBuilder();
@@ -24,14 +33,18 @@ final class Http1Reader {
   private Map<String, String> fields = new LinkedHashMap<>();
   private int left;
 
-  Http1Reader(Listener listener) { this.listener = listener; }
+  Http1Reader(Listener listener) {
+    this.listener = listener;
+  }
 
   void read(String text) {
     input.append(text);
     while (!input.isEmpty() && advance()) {}
   }
 
-  boolean readsUntilClosed() { return state == State.UNTIL_CLOSED; }
+  boolean readsUntilClosed() {
+    return state == State.UNTIL_CLOSED;
+  }
 
   private boolean advance() {
     if (state == State.UNTIL_CLOSED) {
@@ -66,10 +79,13 @@ final class Http1Reader {
       String[] words = line.split(" ", 3);
       boolean response = words[0].equals("HTTP/1.1");
       assertThat(response || line.endsWith(" HTTP/1.1")).as("a first line: %s", line).isTrue();
-      fields.putAll(response ? Map.of(":status", words[1]) : Map.of(":method", words[0], ":path", words[1]));
+      fields.putAll(
+          response ? Map.of(":status", words[1]) : Map.of(":method", words[0], ":path", words[1]));
     } else if (!line.isEmpty()) {
       String[] field = line.split(": ", 2);
-      assertThat(fields.put(field[0].toLowerCase(Locale.ROOT), field[1])).as("twice: %s", line).isNull();
+      assertThat(fields.put(field[0].toLowerCase(Locale.ROOT), field[1]))
+          .as("twice: %s", line)
+          .isNull();
     } else if (state == State.TRAILERS) {
       end();
     } else {
@@ -85,7 +101,9 @@ final class Http1Reader {
     if (!listener.onHead(head)) {
       return;
     }
-    if (head.containsKey("upgrade")) { state = State.UNTIL_CLOSED; } else if (chunked) {
+    if (head.containsKey("upgrade")) {
+      state = State.UNTIL_CLOSED;
+    } else if (chunked) {
       state = State.CHUNK_SIZE;
     } else if (left > 0) {
       state = State.COUNTED;

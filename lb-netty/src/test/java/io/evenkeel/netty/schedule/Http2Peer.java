@@ -1,27 +1,26 @@
 package io.evenkeel.netty.schedule;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandlerContext;
-import java.util.ArrayDeque;
-import io.netty.buffer.Unpooled;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.Http2ConnectionAdapter;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
-import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
-import io.netty.handler.codec.http2.Http2Headers;
-import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.Http2FrameAdapter;
-import io.netty.handler.codec.http2.Http2ConnectionAdapter;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2Stream;
-
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** An HTTP/2 client or origin. Netty's codec frames for it, and holds the proxy to the protocol. */
 final class Http2Peer extends Peer {
@@ -36,11 +35,17 @@ final class Http2Peer extends Peer {
   Http2Peer(Run run, VirtualSocket proxy, boolean isClient) {
     super(run, proxy, isClient);
     Dice dice = run.dice;
-    Http2Settings settings = new Http2Settings().initialWindowSize(dice.oneIn(2) ? 65_535 : 4 * dice.grain);
+    Http2Settings settings =
+        new Http2Settings().initialWindowSize(dice.oneIn(2) ? 65_535 : 4 * dice.grain);
     if (!isClient) {
       settings.maxConcurrentStreams(dice.pick(List.of(1, 2, 100)));
     }
-    codec = new Http2ConnectionHandlerBuilder().server(!isClient).initialSettings(settings).frameListener(new Frames()).build();
+    codec =
+        new Http2ConnectionHandlerBuilder()
+            .server(!isClient)
+            .initialSettings(settings)
+            .frameListener(new Frames())
+            .build();
     codec.connection().addListener(new Closings());
     channel.config().setAllocator(new Buffers());
     ctx = channel.pipeline().addLast(codec).context(codec);
@@ -52,22 +57,34 @@ final class Http2Peer extends Peer {
 
   @Override
   void receive(String text) {
-    channel.pipeline().fireChannelRead(Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1))).fireChannelReadComplete();
+    channel
+        .pipeline()
+        .fireChannelRead(Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1)))
+        .fireChannelReadComplete();
     settle();
   }
 
   @Override
-  void onEndOfInput() { parties.forEach(Party::onAbort); }
+  void onEndOfInput() {
+    parties.forEach(Party::onAbort);
+  }
 
   @Override
   void offerToSpeak(List<Runnable> steps) {
     if (isClient && !codec.connection().goAwayReceived()) {
-      parties.stream().filter(party -> !party.begun && party.canSpeak()).findFirst().ifPresent(call -> steps.add(() -> open(call)));
+      parties.stream()
+          .filter(party -> !party.begun && party.canSpeak())
+          .findFirst()
+          .ifPresent(call -> steps.add(() -> open(call)));
     }
     for (Stream stream : streams.values()) {
       Party party = stream.party;
       if (party.canSpeak()) {
-        steps.add(() -> { party.speak(stream); settle(); });
+        steps.add(
+            () -> {
+              party.speak(stream);
+              settle();
+            });
       } else if (party.silenced && party.isSettled() && !inputEnded) {
         steps.add(() -> reset(stream.id, Http2Error.CANCEL));
       }
@@ -92,12 +109,20 @@ final class Http2Peer extends Peer {
       return;
     }
     if (!isClient && run.dice.oneIn(2)) {
-      codec.goAway(ctx, codec.connection().remote().lastStreamCreated(), 0, Unpooled.EMPTY_BUFFER, ctx.newPromise());
+      codec.goAway(
+          ctx,
+          codec.connection().remote().lastStreamCreated(),
+          0,
+          Unpooled.EMPTY_BUFFER,
+          ctx.newPromise());
       settle();
     } else if (!streams.isEmpty()) {
       Stream stream = run.dice.pick(List.copyOf(streams.values()));
       forfeit(stream.party);
-      reset(stream.id, run.dice.pick(List.of(Http2Error.CANCEL, Http2Error.INTERNAL_ERROR, Http2Error.NO_ERROR)));
+      reset(
+          stream.id,
+          run.dice.pick(
+              List.of(Http2Error.CANCEL, Http2Error.INTERNAL_ERROR, Http2Error.NO_ERROR)));
     }
   }
 
@@ -173,7 +198,15 @@ final class Http2Peer extends Peer {
 
     @Override
     public void data(String text) {
-      codec.encoder().writeData(ctx, id, Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1)), 0, false, ctx.newPromise());
+      codec
+          .encoder()
+          .writeData(
+              ctx,
+              id,
+              Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1)),
+              0,
+              false,
+              ctx.newPromise());
     }
 
     @Override
@@ -186,30 +219,42 @@ final class Http2Peer extends Peer {
     }
 
     @Override
-    public boolean endsByLength() { return false; }
+    public boolean endsByLength() {
+      return false;
+    }
   }
 
   private final class Frames extends Http2FrameAdapter {
     @Override
-    public void onHeadersRead(ChannelHandlerContext unused, int id, Http2Headers headers, int parent, short weight, boolean exclusive, int padding, boolean last) {
+    public void onHeadersRead(
+        ChannelHandlerContext unused,
+        int id,
+        Http2Headers headers,
+        int parent,
+        short weight,
+        boolean exclusive,
+        int padding,
+        boolean last) {
       Map<String, String> fields = new LinkedHashMap<>();
       headers.forEach(field -> fields.put(field.getKey().toString(), field.getValue().toString()));
       events.add(() -> onHeaders(id, fields, last));
     }
 
     @Override
-    public int onDataRead(ChannelHandlerContext unused, int id, ByteBuf data, int padding, boolean last) {
+    public int onDataRead(
+        ChannelHandlerContext unused, int id, ByteBuf data, int padding, boolean last) {
       String text = data.toString(ISO_8859_1);
-      events.add(() -> {
-        Stream stream = streams.get(id);
-        if (stream != null) {
-          stream.unconsumed += text.length();
-          stream.party.onData(text);
-          if (last) {
-            stream.party.onEnd(Map.of());
-          }
-        }
-      });
+      events.add(
+          () -> {
+            Stream stream = streams.get(id);
+            if (stream != null) {
+              stream.unconsumed += text.length();
+              stream.party.onData(text);
+              if (last) {
+                stream.party.onEnd(Map.of());
+              }
+            }
+          });
       return padding;
     }
   }
@@ -217,12 +262,13 @@ final class Http2Peer extends Peer {
   private final class Closings extends Http2ConnectionAdapter {
     @Override
     public void onStreamClosed(Http2Stream closed) {
-      events.add(() -> {
-        Stream stream = streams.remove(closed.id());
-        if (stream != null) {
-          stream.party.onAbort();
-        }
-      });
+      events.add(
+          () -> {
+            Stream stream = streams.remove(closed.id());
+            if (stream != null) {
+              stream.party.onAbort();
+            }
+          });
     }
 
     @Override

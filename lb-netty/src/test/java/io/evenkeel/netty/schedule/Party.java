@@ -1,9 +1,8 @@
 package io.evenkeel.netty.schedule;
 
-import java.util.concurrent.TimeUnit;
-
-import java.util.Map;
 import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /**
  * One end of one exchange, in any version of HTTP: sends a message piece by piece, and checks the
@@ -43,11 +42,13 @@ abstract class Party {
 
   private boolean pausing;
 
-int heard;
+  int heard;
   boolean heardAll;
   boolean aborted;
 
-  Party(Run run) { this.run = run; }
+  Party(Run run) {
+    this.run = run;
+  }
 
   abstract void onHead(Map<String, String> head);
 
@@ -59,19 +60,38 @@ int heard;
   abstract boolean isWaiting();
 
   void onAbort() {
-    if (begun && !isSettled()) { run.note(toString(), "is aborted"); } aborted = !heardAll;
+    if (begun && !isSettled()) {
+      run.note(toString(), "is aborted");
+    }
+    aborted = !heardAll;
     silenced = true;
   }
 
-  final boolean isQuiet() { return saidAll || silenced; }
+  final boolean isQuiet() {
+    return saidAll || silenced;
+  }
 
-  final boolean isSettled() { return heardAll || aborted; }
+  final boolean isSettled() {
+    return heardAll || aborted;
+  }
 
-  final boolean canSpeak() { return !isQuiet() && !frozen && !pausing && !isWaiting(); }
+  final boolean canSpeak() {
+    return !isQuiet() && !frozen && !pausing && !isWaiting();
+  }
 
-  void speak(Outlet out) { if (run.plan.drips) { pausing = true; run.loop.schedule(() -> { pausing = false; }, 2, TimeUnit.SECONDS); }
+  void speak(Outlet out) {
+    if (run.plan.drips) {
+      pausing = true;
+      run.loop.schedule(
+          () -> {
+            pausing = false;
+          },
+          2,
+          TimeUnit.SECONDS);
+    }
     if (!begun) {
-      begun = true; run.note(toString(), "begins " + head);
+      begun = true;
+      run.note(toString(), "begins " + head);
       saidAll = !hasBody;
       out.head(head, saidAll);
     } else if (said < body.length()) {
@@ -82,7 +102,10 @@ int heard;
       saidAll = true;
       out.end(trailers);
     }
-    if (!saidAll && said == body.length() && out.endsByLength() && head.containsKey("content-length")) {
+    if (!saidAll
+        && said == body.length()
+        && out.endsByLength()
+        && head.containsKey("content-length")) {
       saidAll = true;
       out.end(trailers);
     }
@@ -90,20 +113,30 @@ int heard;
 
   final void checkData(Party sender, String text) {
     if (heard + text.length() > sender.said || !sender.body.startsWith(text, heard)) {
-      throw new AssertionError(this + " got bytes at " + heard + " that " + sender + " did not send: " + text);
+      throw new AssertionError(
+          this + " got bytes at " + heard + " that " + sender + " did not send: " + text);
     }
     heard += text.length();
   }
 
   final void checkWhole(Party sender) {
     // A body of a stated length is whole before HTTP/2 has ended its stream.
-boolean ended = sender.saidAll || sender.head.containsKey("content-length");
-check(sender.mayLookWhole || (ended && heard == sender.body.length()), "took a cut message for a whole one");
+    boolean ended = sender.saidAll || sender.head.containsKey("content-length");
+    check(
+        sender.mayLookWhole || (ended && heard == sender.body.length()),
+        "took a cut message for a whole one");
   }
 
   final void checkFields(Party sender, Map<String, String> got) {
-    sender.head.forEach((name, value) -> check(!name.startsWith("x-") || value.equals(got.get(name)), "got a wrong " + name));
-    got.keySet().forEach(name -> check(!name.startsWith("x-of-") || sender.head.containsKey(name), "got another's " + name));
+    sender.head.forEach(
+        (name, value) ->
+            check(!name.startsWith("x-") || value.equals(got.get(name)), "got a wrong " + name));
+    got.keySet()
+        .forEach(
+            name ->
+                check(
+                    !name.startsWith("x-of-") || sender.head.containsKey(name),
+                    "got another's " + name));
   }
 
   final void check(boolean holds, String otherwise) {

@@ -16,8 +16,8 @@ abstract class Peer implements Actor {
 
   boolean inputEnded;
 
-/** A write found the connection reset. */
-boolean wasReset;
+  /** A write found the connection reset. */
+  boolean wasReset;
 
   private final String name;
   private final Cable.End socket;
@@ -63,12 +63,15 @@ boolean wasReset;
     if (!ending) {
       offerToSpeak(steps);
     }
-    if (inputEnded && (outputEnded || (unsent.isEmpty() && parties.stream().allMatch(Party::isQuiet)))) {
+    if (inputEnded
+        && (outputEnded || (unsent.isEmpty() && parties.stream().allMatch(Party::isQuiet)))) {
       steps.add(this::close);
     }
   }
 
-  final boolean isGone() { return socket.isClosed(); }
+  final boolean isGone() {
+    return socket.isClosed();
+  }
 
   private void read() {
     try {
@@ -100,14 +103,14 @@ boolean wasReset;
     }
   }
 
-  
-
   final void close() {
     socket.close();
     parties.forEach(Party::onAbort);
   }
 
-  final void nap() { wakesAt = run.step + run.dice.between(0, 300); }
+  final void nap() {
+    wakesAt = run.step + run.dice.between(0, 300);
+  }
 
   final void stall() {
     run.note(name, "stalls");
@@ -151,7 +154,9 @@ boolean wasReset;
   /** It has broken off whatever it was saying with an orderly end of the stream. */
   void onOwnEnd() {}
 
-  final void forfeit() { parties.forEach(Peer::forfeit); }
+  final void forfeit() {
+    parties.forEach(Peer::forfeit);
+  }
 
   static void forfeit(Party party) {
     if (party instanceof Call call) {

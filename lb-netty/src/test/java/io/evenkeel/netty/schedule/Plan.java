@@ -7,11 +7,19 @@ import java.util.List;
  * the more a run can demand of the proxy.
  */
 final class Plan {
-  enum Entry { INITIALIZER, HANDLER, HANDLER_BEHIND_AGGREGATOR,
-/** A TCP proxy, to which the messages are only bytes. */
-RELAY }
+  enum Entry {
+    INITIALIZER,
+    HANDLER,
+    HANDLER_BEHIND_AGGREGATOR,
+    /** A TCP proxy, to which the messages are only bytes. */
+    RELAY
+  }
 
-  enum Upstreams { HTTP_1, HTTP_2, EITHER }
+  enum Upstreams {
+    HTTP_1,
+    HTTP_2,
+    EITHER
+  }
 
   final Entry entry;
   final Upstreams upstreams;
@@ -22,8 +30,10 @@ RELAY }
   final boolean answersHalfClosed;
   final boolean tunnels;
 
-/** Peers pause after each piece, for less than any timeout, so that transfers outlast them all. */
-final boolean drips;
+  /**
+   * Peers pause after each piece, for less than any timeout, so that transfers outlast them all.
+   */
+  final boolean drips;
 
   final boolean clientsFail;
   final boolean originsFail;
@@ -34,7 +44,8 @@ final boolean drips;
 
   Plan(Dice dice) {
     entry = dice.oneIn(2) ? Entry.INITIALIZER : dice.pick(List.of(Entry.values()));
-    upstreams = relays() || dice.oneIn(3) ? Upstreams.HTTP_1 : dice.pick(List.of(Upstreams.values()));
+    upstreams =
+        relays() || dice.oneIn(3) ? Upstreams.HTTP_1 : dice.pick(List.of(Upstreams.values()));
     likeEpoll = dice.oneIn(2);
     filtered = !relays() && dice.oneIn(2);
     logged = !relays() && dice.oneIn(2);
@@ -46,18 +57,26 @@ final boolean drips;
     peersStall = dice.oneIn(5);
     timePasses = dice.oneIn(4);
     reloads = dice.oneIn(2);
-    evicts = dice.oneIn(8); drips = !mayTimeOut() && dice.oneIn(4);
+    evicts = dice.oneIn(8);
+    drips = !mayTimeOut() && dice.oneIn(4);
   }
 
-  boolean relays() { return entry == Entry.RELAY; }
+  boolean relays() {
+    return entry == Entry.RELAY;
+  }
 
-boolean mayTimeOut() { return timePasses || peersStall; }
+  boolean mayTimeOut() {
+    return timePasses || peersStall;
+  }
 
   /** Whether a client that does nothing wrong must get all its answers, whatever the others do. */
-  boolean owesAnswers() { return !originsFail && !mayTimeOut() && !evicts; }
+  boolean owesAnswers() {
+    return !originsFail && !mayTimeOut() && !evicts;
+  }
 
   @Override
   public String toString() {
-    return "%s to %s, epoll %b, answers half-closed %b".formatted(entry, upstreams, likeEpoll, answersHalfClosed);
+    return "%s to %s, epoll %b, answers half-closed %b"
+        .formatted(entry, upstreams, likeEpoll, answersHalfClosed);
   }
 }

@@ -1,22 +1,22 @@
 package io.evenkeel.netty.schedule;
 
-import java.util.concurrent.CompletionStage;
-import java.util.Map;
-import io.netty.channel.Channel;
-import java.util.List;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.ArrayList;
-import io.evenkeel.core.upstream.Member;
-import io.evenkeel.core.upstream.Outcome;
-import java.util.Collection;
-import java.util.Set;
-import java.util.LinkedHashMap;
-import java.util.Collections;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.Outcome;
+import io.netty.channel.Channel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 
 /** One seed's clients, origins and troubles, stepped in a random order and then judged. */
 final class Run {
@@ -58,9 +58,14 @@ final class Run {
       makeTrouble();
     }
     // A reset behind a relayed half-close takes a second to notice.
-pass(plan.drips ? MINUTES.toNanos(10) : plan.tunnels || plan.relays() ? SECONDS.toNanos(2) : 0);
+    pass(plan.drips ? MINUTES.toNanos(10) : plan.tunnels || plan.relays() ? SECONDS.toNanos(2) : 0);
     if (!plan.peersStall) {
-      calls.values().forEach(call -> call.check(!call.begun || call.isSettled(), "hangs until a timeout")); if (!plan.relays()) { checkNoLeaseIsOpen(); }
+      calls
+          .values()
+          .forEach(call -> call.check(!call.begun || call.isSettled(), "hangs until a timeout"));
+      if (!plan.relays()) {
+        checkNoLeaseIsOpen();
+      }
       if (!plan.originsFail && !plan.timePasses) {
         assertThat(setup.outcomes).as("blame").doesNotContain(Outcome.FAILURE, Outcome.TIMEOUT);
       }
@@ -68,7 +73,8 @@ pass(plan.drips ? MINUTES.toNanos(10) : plan.tunnels || plan.relays() ? SECONDS.
     pass(MINUTES.toNanos(10));
     checkNoLeaseIsOpen();
     checkClosed(clientSockets);
-    checkClosed(speaksHttp2.keySet().stream().filter(it -> !plan.warm && !speaksHttp2.get(it)).toList());
+    checkClosed(
+        speaksHttp2.keySet().stream().filter(it -> !plan.warm && !speaksHttp2.get(it)).toList());
     calls.values().forEach(Call::checkOutcome);
 
     CompletionStage<Void> closed = setup.close();
@@ -80,14 +86,18 @@ pass(plan.drips ? MINUTES.toNanos(10) : plan.tunnels || plan.relays() ? SECONDS.
   }
 
   /** Ends what a failed run would leave on Netty's global executor. */
-  void abandon() { setup.close(); }
+  void abandon() {
+    setup.close();
+  }
 
   private void checkNoLeaseIsOpen() {
     assertThat(setup.members.stream().mapToInt(Member::inFlight).sum()).as("open leases").isZero();
   }
 
   private static void checkClosed(Collection<VirtualSocket> sockets) {
-    assertThat(sockets.stream().filter(Channel::isOpen).map(socket -> socket.name)).as("open sockets").isEmpty();
+    assertThat(sockets.stream().filter(Channel::isOpen).map(socket -> socket.name))
+        .as("open sockets")
+        .isEmpty();
   }
 
   private boolean takeStep() {
@@ -180,8 +190,12 @@ pass(plan.drips ? MINUTES.toNanos(10) : plan.tunnels || plan.relays() ? SECONDS.
     return socket;
   }
 
-  void accept(VirtualSocket socket) { saw("entry by " + plan.entry);
-    add(speaksHttp2.get(socket) ? new Http2Peer(this, socket, false) : new Http1Origin(this, socket));
+  void accept(VirtualSocket socket) {
+    saw("entry by " + plan.entry);
+    add(
+        speaksHttp2.get(socket)
+            ? new Http2Peer(this, socket, false)
+            : new Http1Origin(this, socket));
   }
 
   Call newCall(boolean mayUpgrade, boolean http10) {
@@ -192,12 +206,18 @@ pass(plan.drips ? MINUTES.toNanos(10) : plan.tunnels || plan.relays() ? SECONDS.
 
   void forfeitConnectionOf(Call call) {
     call.forfeited = true;
-    peers.stream().filter(peer -> peer instanceof Http1Caller && peer.parties.contains(call)).forEach(Peer::forfeit);
+    peers.stream()
+        .filter(peer -> peer instanceof Http1Caller && peer.parties.contains(call))
+        .forEach(Peer::forfeit);
   }
 
-  void wakeBy(int step) { nextWaking = Math.min(nextWaking, step); }
+  void wakeBy(int step) {
+    nextWaking = Math.min(nextWaking, step);
+  }
 
-  void saw(String situation) { seen.add(situation); }
+  void saw(String situation) {
+    seen.add(situation);
+  }
 
   void note(String who, String what) {
     if (trace != null) {
@@ -208,7 +228,13 @@ pass(plan.drips ? MINUTES.toNanos(10) : plan.tunnels || plan.relays() ? SECONDS.
   void note(String who, String what, String bytes) {
     if (trace != null) {
       String start = bytes.substring(0, Math.min(bytes.length(), 200));
-      note(who, what + " " + bytes.length() + ": " + start.replace("\r\n", "|").replaceAll("[^ -~]", "."));
+      note(
+          who,
+          what
+              + " "
+              + bytes.length()
+              + ": "
+              + start.replace("\r\n", "|").replaceAll("[^ -~]", "."));
     }
   }
 }

@@ -1,46 +1,45 @@
 package io.evenkeel.netty.schedule;
 
-import io.evenkeel.netty.tcp.TcpProxy;
-
-import java.util.concurrent.CompletionStage;
-import java.util.LinkedHashSet;
-import io.netty.handler.codec.http.HttpObjectAggregator;
-import io.netty.channel.Channel;
-import io.evenkeel.netty.http.exchange.Exchange;
-import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.netty.testing.OutcomeRecorder;
-import io.netty.handler.codec.http.HttpServerCodec;
-import io.evenkeel.netty.connection.internal.SocketDialer;
-import java.util.List;
-import io.evenkeel.netty.connection.Dialer;
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import io.evenkeel.netty.connection.Backend;
-import java.util.ArrayList;
-import io.evenkeel.netty.connection.RetryPolicy;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.evenkeel.core.upstream.Member;
-import io.netty.handler.codec.http.HttpVersion;
-import io.evenkeel.core.upstream.Outcome;
-import io.evenkeel.core.pool.UpstreamPoolBuilder;
-import io.evenkeel.netty.http.HttpProxy;
-import java.util.Set;
-import io.evenkeel.core.upstream.Upstream;
-
 import static java.time.Duration.ofSeconds;
+
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.pool.UpstreamPoolBuilder;
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.connection.RetryPolicy;
+import io.evenkeel.netty.connection.internal.SocketDialer;
+import io.evenkeel.netty.http.HttpProxy;
+import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.tcp.TcpProxy;
+import io.evenkeel.netty.testing.OutcomeRecorder;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpVersion;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /** The proxy under test, with settings that are drawn afresh at each reload. */
 final class Setup {
   static final int ATTEMPTS = 3;
   static final String PLANNED = "a filter's planned failure";
 
-  private static final List<Upstream> UPSTREAMS = List.of(Upstream.of("127.0.0.1:1"), Upstream.of("127.0.0.1:2"), Upstream.of("127.0.0.1:3"));
+  private static final List<Upstream> UPSTREAMS =
+      List.of(Upstream.of("127.0.0.1:1"), Upstream.of("127.0.0.1:2"), Upstream.of("127.0.0.1:3"));
 
   final Set<Member> members = new LinkedHashSet<>();
   final List<Outcome> outcomes = new ArrayList<>();
   final UpstreamPool pool;
-  
 
   /** What filters are waiting for. */
   final List<Runnable> awaited = new ArrayList<>();
@@ -49,25 +48,37 @@ final class Setup {
   private final Dice dice;
   private final Plan plan;
   private final List<Backend> backends = new ArrayList<>();
-  private final HttpProxy proxy; private final TcpProxy relay; private Dialer dialer;
+  private final HttpProxy proxy;
+  private final TcpProxy relay;
+  private Dialer dialer;
 
   Setup(Run run) {
     this.run = run;
     dice = run.dice;
     plan = run.plan;
-    UpstreamPoolBuilder builder = UpstreamPool.builder("test").scheduler(run.loop).clock(run.loop.ticker()::nanoTime).random(dice.random.split()).listener(event -> members.add(event.member()));
+    UpstreamPoolBuilder builder =
+        UpstreamPool.builder("test")
+            .scheduler(run.loop)
+            .clock(run.loop.ticker()::nanoTime)
+            .random(dice.random.split())
+            .listener(event -> members.add(event.member()));
     pool = OutcomeRecorder.wrap(draw(builder).build(), outcomes::add);
     dialer = drawDialer();
     backends.add(drawBackend().build(pool));
-    proxy = drawProxy().build(); relay = plan.relays() ? drawRelay().build() : null;
+    proxy = drawProxy().build();
+    relay = plan.relays() ? drawRelay().build() : null;
   }
 
   void serve(Channel client) {
     switch (plan.entry) {
       case INITIALIZER -> client.pipeline().addLast(proxy.initializer());
       case RELAY -> client.pipeline().addLast(relay.initializer());
-case HANDLER -> client.pipeline().addLast(new HttpServerCodec(), proxy.newHandler());
-      case HANDLER_BEHIND_AGGREGATOR -> client.pipeline().addLast(new HttpServerCodec(), new HttpObjectAggregator(1 << 20), proxy.newHandler());
+      case HANDLER -> client.pipeline().addLast(new HttpServerCodec(), proxy.newHandler());
+      case HANDLER_BEHIND_AGGREGATOR ->
+          client
+              .pipeline()
+              .addLast(
+                  new HttpServerCodec(), new HttpObjectAggregator(1 << 20), proxy.newHandler());
     }
   }
 
@@ -83,19 +94,26 @@ case HANDLER -> client.pipeline().addLast(new HttpServerCodec(), proxy.newHandle
       default -> {
         Backend old = backend();
         backends.add(drawBackend().build(pool));
-        reconfigureProxies(); old.close();
+        reconfigureProxies();
+        old.close();
       }
     }
   }
 
-  private void reconfigureProxies() { if (plan.relays()) { relay.reconfigure(drawRelay()); } else { proxy.reconfigure(drawProxy()); } }
+  private void reconfigureProxies() {
+    if (plan.relays()) {
+      relay.reconfigure(drawRelay());
+    } else {
+      proxy.reconfigure(drawProxy());
+    }
+  }
 
-void evict() {
-    run.note("the host", "drains or shuts down");
+  void evict() {
+    
     switch (dice.between(0, 4)) {
       case 0 -> shutDown(Duration.ZERO);
       case 1 -> shutDown(Duration.ofDays(1));
-      default -> pool.drain(dice.pick(UPSTREAMS), Duration.ofNanos(1), run.loop);
+      default -> { run.note("the host", "drains an upstream"); pool.drain(dice.pick(UPSTREAMS), Duration.ofNanos(1), run.loop); }
     }
     run.loop.advance(1);
   }
@@ -103,53 +121,82 @@ void evict() {
   CompletionStage<Void> close() {
     backends.forEach(Backend::close);
     pool.close();
-    return shutDown(Duration.ZERO); }
+    return shutDown(Duration.ZERO);
+  }
 
-private CompletionStage<Void> shutDown(Duration grace) { return plan.relays() ? relay.shutdown(Duration.ZERO, grace) : proxy.shutdown(Duration.ZERO, grace); }
+  private CompletionStage<Void> shutDown(Duration grace) { run.note("the host", "shuts down");
+    return plan.relays()
+        ? relay.shutdown(Duration.ZERO, grace)
+        : proxy.shutdown(Duration.ZERO, grace);
+  }
 
-  private Backend backend() { return backends.get(backends.size() - 1); }
+  private Backend backend() {
+    return backends.get(backends.size() - 1);
+  }
 
   private UpstreamPoolBuilder draw(UpstreamPoolBuilder builder) {
     int first = dice.between(0, 2);
-    return builder.upstreams(UPSTREAMS.subList(first, dice.between(first + 1, 3)))
+    return builder
+        .upstreams(UPSTREAMS.subList(first, dice.between(first + 1, 3)))
         .maxInFlight(plan.drips || plan.relays() ? 100 : dice.pick(List.of(1, 2, 100)))
         .queueSize(plan.owesAnswers() ? 100 : dice.pick(List.of(1, 100)))
         .queueTimeout(timeout());
   }
 
   private Dialer drawDialer() {
-    boolean http2 = plan.upstreams == Plan.Upstreams.EITHER ? dice.oneIn(2) : plan.upstreams == Plan.Upstreams.HTTP_2;
-    SocketDialer real = (SocketDialer) Dialer.builder().connectTimeout(timeout()).http2(http2).build();
+    boolean http2 =
+        plan.upstreams == Plan.Upstreams.EITHER
+            ? dice.oneIn(2)
+            : plan.upstreams == Plan.Upstreams.HTTP_2;
+    SocketDialer real =
+        (SocketDialer) Dialer.builder().connectTimeout(timeout()).http2(http2).build();
     return real.over(loop -> run.newUpstreamSocket(http2));
   }
 
   private Backend.Builder drawBackend() {
-    RetryPolicy.Builder retry = RetryPolicy.builder().attempts(dice.oneIn(4) ? 1 : ATTEMPTS).onTimeout(dice.oneIn(2));
+    RetryPolicy.Builder retry =
+        RetryPolicy.builder().attempts(dice.oneIn(4) ? 1 : ATTEMPTS).onTimeout(dice.oneIn(2));
     if (dice.oneIn(2)) {
       retry.onStatuses(status -> status == 503);
     }
-    if (!plan.drips && dice.oneIn(4)) { retry.deadline(timeout().multipliedBy(2));
+    if (!plan.drips && dice.oneIn(4)) {
+      retry.deadline(timeout().multipliedBy(2));
     }
-    return Backend.builder().dialer(dialer).retry(retry.build()).responseTimeout(timeout())
+    return Backend.builder()
+        .dialer(dialer)
+        .retry(retry.build())
+        .responseTimeout(timeout())
         .idleTimeout(dice.oneIn(10) ? Duration.ZERO : timeout())
-        .warmConnections(plan.warm ? dice.between(0, 2) : 0).eventLoops(run.loop);
+        .warmConnections(plan.warm ? dice.between(0, 2) : 0)
+        .eventLoops(run.loop);
   }
 
   private HttpProxy.Builder drawProxy() {
-    HttpProxy.Builder builder = HttpProxy.builder().backend(backend()).answerHalfClosed(plan.answersHalfClosed)
-        .requestHeadTimeout(timeout()).idleTimeout(timeout()).filterTimeout(timeout()).tunnelTimeout(timeout());
+    HttpProxy.Builder builder =
+        HttpProxy.builder()
+            .backend(backend())
+            .answerHalfClosed(plan.answersHalfClosed)
+            .requestHeadTimeout(timeout())
+            .idleTimeout(timeout())
+            .filterTimeout(timeout())
+            .tunnelTimeout(timeout());
     if (plan.filtered) {
       builder.filter(this::filter);
     }
     if (plan.logged) {
-      builder.accessListener(access -> access.target().ifPresent(path -> run.calls.get(path).timesLogged++));
+      builder.accessListener(
+          access -> access.target().ifPresent(path -> run.calls.get(path).timesLogged++));
     }
     return builder;
   }
 
-  private TcpProxy.Builder drawRelay() { return TcpProxy.builder().backend(backend()).tunnelTimeout(timeout()); }
+  private TcpProxy.Builder drawRelay() {
+    return TcpProxy.builder().backend(backend()).tunnelTimeout(timeout());
+  }
 
-private Duration timeout() { return ofSeconds(dice.between(3, 20)); }
+  private Duration timeout() {
+    return ofSeconds(dice.between(3, 20));
+  }
 
   private void filter(Exchange exchange) {
     Call call = run.calls.get(exchange.target());
@@ -159,12 +206,24 @@ private Duration timeout() { return ofSeconds(dice.between(3, 20)); }
       case PASS -> {}
       case WAIT, FAIL_LATER -> {
         CompletableFuture<String> lookUp = new CompletableFuture<>();
-        awaited.add(call.treatment == Call.Treatment.WAIT ? () -> lookUp.complete("") : () -> lookUp.completeExceptionally(new IllegalStateException(PLANNED)));
+        awaited.add(
+            call.treatment == Call.Treatment.WAIT
+                ? () -> lookUp.complete("")
+                : () -> lookUp.completeExceptionally(new IllegalStateException(PLANNED)));
         exchange.waitFor(lookUp, found -> {});
       }
-      case ANSWER -> exchange.respond(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.FORBIDDEN, run.buffers.buffer().writeByte('!')));
+      case ANSWER ->
+          exchange.respond(
+              new DefaultFullHttpResponse(
+                  HttpVersion.HTTP_1_1,
+                  HttpResponseStatus.FORBIDDEN,
+                  run.buffers.buffer().writeByte('!')));
       case THROW -> throw new IllegalStateException(PLANNED);
-      case THROW_ON_RESPONSE -> exchange.onResponse(response -> { throw new IllegalStateException(PLANNED); });
+      case THROW_ON_RESPONSE ->
+          exchange.onResponse(
+              response -> {
+                throw new IllegalStateException(PLANNED);
+              });
       case LIMIT_BODY -> {
         exchange.limitBody(call.body.length() / 2);
         run.forfeitConnectionOf(call);

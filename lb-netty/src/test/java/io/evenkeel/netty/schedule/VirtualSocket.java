@@ -1,33 +1,34 @@
 package io.evenkeel.netty.schedule;
 
-import java.net.SocketAddress;
-import io.netty.buffer.ByteBuf;
-import java.io.IOException;
-import java.net.Socket;
-import io.netty.channel.ChannelPromise;
-import io.netty.channel.EventLoop;
-import io.netty.channel.ChannelFuture;
-import java.net.InetAddress;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
-import java.net.InetSocketAddress;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.AbstractChannel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelMetadata;
 import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.EventLoop;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DefaultSocketChannelConfig;
 import io.netty.channel.socket.ServerSocketChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.SocketChannelConfig;
+import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
+import java.util.List;
 
 /** The proxy's end of a cable. It fires the events that Netty's NIO or epoll channel would. */
 final class VirtualSocket extends AbstractChannel implements SocketChannel, Actor {
   private static final ChannelMetadata METADATA = new ChannelMetadata(false);
-  private static final InetSocketAddress HERE = new InetSocketAddress(InetAddress.getLoopbackAddress(), 80);
+  private static final InetSocketAddress HERE =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 80);
 
   final Cable cable;
   final String name;
@@ -62,7 +63,11 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
       steps.add(this::readReady);
     }
     if (isActive() && awaitsRoom && cable.proxy.isWritable()) {
-      steps.add(() -> { awaitsRoom = false; unsafe().flush(); });
+      steps.add(
+          () -> {
+            awaitsRoom = false;
+            unsafe().flush();
+          });
     }
   }
 
@@ -101,7 +106,8 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
         }
         run.note(name, "reads", text);
         readPending = false;
-        pipeline().fireChannelRead(alloc().buffer(text.length()).writeBytes(text.getBytes(ISO_8859_1)));
+        pipeline()
+            .fireChannelRead(alloc().buffer(text.length()).writeBytes(text.getBytes(ISO_8859_1)));
       } while (isActive() && (mustReadAll() || (config.isAutoRead() && run.dice.oneIn(2))));
       pipeline().fireChannelReadComplete();
     } catch (IOException reset) {
@@ -135,9 +141,15 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
     }
   }
 
-  @Override protected Object filterOutboundMessage(Object message) { return (ByteBuf) message; }
+  @Override
+  protected Object filterOutboundMessage(Object message) {
+    return (ByteBuf) message;
+  }
 
-  @Override protected void doBeginRead() { readPending = true; }
+  @Override
+  protected void doBeginRead() {
+    readPending = true;
+  }
 
   @Override
   protected void doShutdownOutput() {
@@ -178,38 +190,132 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
     return promise;
   }
 
-  @Override public ChannelFuture shutdownOutput() { return shutdownOutput(newPromise()); }
-  @Override public boolean isOpen() { return !cable.proxy.isClosed(); }
-  @Override public boolean isActive() { return connected && isOpen(); }
-  @Override public boolean isInputShutdown() { return inputShut || !isActive(); }
-  @Override public boolean isOutputShutdown() { return outputShut || !isActive(); }
-  @Override public boolean isShutdown() { return isInputShutdown() && isOutputShutdown(); }
-  @Override public SocketChannelConfig config() { return config; }
-  @Override public ChannelMetadata metadata() { return METADATA; }
-  @Override public ServerSocketChannel parent() { return null; }
-  @Override public InetSocketAddress localAddress() { return HERE; }
-  @Override public InetSocketAddress remoteAddress() { return HERE; }
-  @Override protected SocketAddress localAddress0() { return HERE; }
-  @Override protected SocketAddress remoteAddress0() { return HERE; }
-  @Override protected boolean isCompatible(EventLoop loop) { return true; }
-  @Override protected void doBind(SocketAddress address) { throw new UnsupportedOperationException(); }
-  @Override protected void doDisconnect() { throw new UnsupportedOperationException(); }
-  @Override public ChannelFuture shutdownInput() { throw new UnsupportedOperationException(); }
-  @Override public ChannelFuture shutdownInput(ChannelPromise promise) { throw new UnsupportedOperationException(); }
-  @Override public ChannelFuture shutdown() { throw new UnsupportedOperationException(); }
-  @Override public ChannelFuture shutdown(ChannelPromise promise) { throw new UnsupportedOperationException(); }
+  @Override
+  public ChannelFuture shutdownOutput() {
+    return shutdownOutput(newPromise());
+  }
+
+  @Override
+  public boolean isOpen() {
+    return !cable.proxy.isClosed();
+  }
+
+  @Override
+  public boolean isActive() {
+    return connected && isOpen();
+  }
+
+  @Override
+  public boolean isInputShutdown() {
+    return inputShut || !isActive();
+  }
+
+  @Override
+  public boolean isOutputShutdown() {
+    return outputShut || !isActive();
+  }
+
+  @Override
+  public boolean isShutdown() {
+    return isInputShutdown() && isOutputShutdown();
+  }
+
+  @Override
+  public SocketChannelConfig config() {
+    return config;
+  }
+
+  @Override
+  public ChannelMetadata metadata() {
+    return METADATA;
+  }
+
+  @Override
+  public ServerSocketChannel parent() {
+    return null;
+  }
+
+  @Override
+  public InetSocketAddress localAddress() {
+    return HERE;
+  }
+
+  @Override
+  public InetSocketAddress remoteAddress() {
+    return HERE;
+  }
+
+  @Override
+  protected SocketAddress localAddress0() {
+    return HERE;
+  }
+
+  @Override
+  protected SocketAddress remoteAddress0() {
+    return HERE;
+  }
+
+  @Override
+  protected boolean isCompatible(EventLoop loop) {
+    return true;
+  }
+
+  @Override
+  protected void doBind(SocketAddress address) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  protected void doDisconnect() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public ChannelFuture shutdownInput() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public ChannelFuture shutdownInput(ChannelPromise promise) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public ChannelFuture shutdown() {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public ChannelFuture shutdown(ChannelPromise promise) {
+    throw new UnsupportedOperationException();
+  }
 
   private final class Config extends DefaultSocketChannelConfig {
     boolean resets;
 
     Config() {
-      super(VirtualSocket.this, new Socket() { @Override public void setTcpNoDelay(boolean on) {} });
+      super(
+          VirtualSocket.this,
+          new Socket() {
+            @Override
+            public void setTcpNoDelay(boolean on) {}
+          });
     }
 
-    @Override public SocketChannelConfig setKeepAlive(boolean on) { return this; }
+    @Override
+    public SocketChannelConfig setKeepAlive(boolean on) {
+      return this;
+    }
 
-    @Override public SocketChannelConfig setSoLinger(int seconds) { resets = seconds == 0; return this; }
+    @Override
+    public SocketChannelConfig setSoLinger(int seconds) {
+      resets = seconds == 0;
+      return this;
+    }
 
-    @Override protected void autoReadCleared() { readPending = false; }
+    @Override
+    protected void autoReadCleared() {
+      readPending = false;
+    }
   }
 }

@@ -1,7 +1,5 @@
 package io.evenkeel.netty.tcp;
 
-import io.evenkeel.netty.testing.Waits;
-
 import static io.evenkeel.netty.testing.Waits.PATIENCE;
 import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.netty.testing.Waits.get;
@@ -21,6 +19,7 @@ import io.evenkeel.netty.ingress.Ingress;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.evenkeel.netty.transport.Transport;
 import java.time.Duration;
@@ -242,58 +241,59 @@ class TcpProxyTest {
     assertThat(origin.connections).isEmpty();
   }
 
+  @Test
+  void aLeaseCountsFromThePickThoughTheConnectHangs() {
+    UpstreamPool pool = rig.pool(rig.unanswering());
+    Dialer patient = Dialer.builder().connectTimeout(ofHours(1)).build();
+    Wire client =
+        start(TcpProxy.builder().backend(rig.own(Backend.builder().dialer(patient).build(pool))));
+    Waits.eventually(() -> assertThat(pool.members().get(0).inFlight()).isOne());
+    client.reset();
+    rig.expectOutcomes(Outcome.CANCELLED);
+  }
 
-@Test
-void aLeaseCountsFromThePickThoughTheConnectHangs() {
-  UpstreamPool pool = rig.pool(rig.unanswering());
-  Dialer patient = Dialer.builder().connectTimeout(ofHours(1)).build();
-  Wire client = start(TcpProxy.builder().backend(rig.own(Backend.builder().dialer(patient).build(pool))));
-  Waits.eventually(() -> assertThat(pool.members().get(0).inFlight()).isOne());
-  client.reset();
-  rig.expectOutcomes(Outcome.CANCELLED);
-}
+  @Test
+  void attemptsAreBounded() {
+    Wire client =
+        start(
+            TcpProxy.builder()
+                .pool(rig.pool(rig.refusing(), rig.refusing(), rig.refusing(), origin.upstream())));
+    assertThat(client.endsInReset()).isTrue();
+    rig.expectOutcomes(Outcome.FAILURE, Outcome.FAILURE, Outcome.FAILURE);
+    assertThat(origin.connections).isEmpty();
+  }
 
-@Test
-void attemptsAreBounded() {
-  Wire client = start(TcpProxy.builder().pool(rig.pool(rig.refusing(), rig.refusing(), rig.refusing(), origin.upstream())));
-  assertThat(client.endsInReset()).isTrue();
-  rig.expectOutcomes(Outcome.FAILURE, Outcome.FAILURE, Outcome.FAILURE);
-  assertThat(origin.connections).isEmpty();
-}
+  @Test
+  void aRelayOutlivesAReloadAndTheNextClientFollowsIt() {
+    Wire client = start();
+    Wire far = farEnd(client);
+    Origin next = rig.origin().answering("next");
+    proxy.reconfigure(TcpProxy.builder().pool(rig.pool(next.upstream())));
+    assertThat(rig.connect(port).ask("GET /").body).isEqualTo("next");
+    far.send("!");
+    assertThat(client.read(1)).isEqualTo("!");
+  }
 
-@Test
-void aRelayOutlivesAReloadAndTheNextClientFollowsIt() {
-  Wire client = start();
-  Wire far = farEnd(client);
-  Origin next = rig.origin().answering("next");
-  proxy.reconfigure(TcpProxy.builder().pool(rig.pool(next.upstream())));
-  assertThat(rig.connect(port).ask("GET /").body).isEqualTo("next");
-  far.send("!");
-  assertThat(client.read(1)).isEqualTo("!");
-}
+  @Test
+  void closingOneProxyHarmsNoOtherOnItsLoopAndBackend() {
+    TcpProxy.Builder shared =
+        TcpProxy.builder().backend(rig.own(Backend.of(rig.pool(origin.upstream()))));
+    Wire kept = start(shared);
+    Wire far = farEnd(kept);
+    Wire cut = start(shared);
+    farEnd(cut);
+    proxy.close();
+    assertThat(cut.endsInReset()).isTrue();
+    far.send("!");
+    assertThat(kept.read(1)).isEqualTo("!");
+  }
 
-@Test
-void closingOneProxyHarmsNoOtherOnItsLoopAndBackend() {
-  TcpProxy.Builder shared = TcpProxy.builder().backend(rig.own(Backend.of(rig.pool(origin.upstream()))));
-  Wire kept = start(shared);
-  Wire far = farEnd(kept);
-  Wire cut = start(shared);
-  farEnd(cut);
-  proxy.close();
-  assertThat(cut.endsInReset()).isTrue();
-  far.send("!");
-  assertThat(kept.read(1)).isEqualTo("!");
-}
-
-
-
-@Test
-void cuttingARelayWithUnsentBytesBlamesNobody() {
-  Wire client = start();
-  origin.accept();
-  new Flood(client).expectHeldBack();
-  proxy.close();
-  rig.expectOutcomes(Outcome.CANCELLED);
-}
-
+  @Test
+  void cuttingARelayWithUnsentBytesBlamesNobody() {
+    Wire client = start();
+    origin.accept();
+    new Flood(client).expectHeldBack();
+    proxy.close();
+    rig.expectOutcomes(Outcome.CANCELLED);
+  }
 }

@@ -1,9 +1,5 @@
 package io.evenkeel.netty.tls;
 
-import io.evenkeel.netty.testing.H2Wire;
-import io.evenkeel.netty.http.Route;
-import io.evenkeel.core.pool.UpstreamPool;
-
 import static io.evenkeel.netty.testing.Waits.PATIENCE;
 import static io.evenkeel.netty.testing.Waits.get;
 import static io.evenkeel.netty.testing.Waits.inBackground;
@@ -16,13 +12,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.core.health.Probe;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.health.HttpProbe;
 import io.evenkeel.netty.http.HttpProxy;
+import io.evenkeel.netty.http.Route;
 import io.evenkeel.netty.ingress.Ingress;
 import io.evenkeel.netty.tcp.TcpProxy;
+import io.evenkeel.netty.testing.H2Wire;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Pki;
@@ -255,31 +254,44 @@ class TlsTest {
     assertThat(rig.connect(withFallback).ask("GET /").body).isEqualTo("plain");
   }
 
+  @Test
+  void noSessionMadeForOneNameServesAnother() throws Exception {
+    Origin secure = rig.own(pki.origin(pki.issue("old.test"), false)).answering("secure");
+    UpstreamPool pool = rig.pool(secure.upstream().withLabel(Upstream.HOST_NAME, "old.test"));
+    Dialer dialer =
+        Dialer.builder()
+            .connectTimeout(PATIENCE)
+            .tls(ClientTls.builder().ca(pki.ca).build())
+            .build();
+    Backend backend = rig.own(Backend.builder().dialer(dialer).build(pool));
+    Wire client =
+        rig.connect(rig.serve(HttpProxy.builder().backend(backend).build().initializer()));
+    assertThat(client.ask("GET /").body).isEqualTo("secure");
 
-@Test
-void noSessionMadeForOneNameServesAnother() throws Exception {
-  Origin secure = rig.own(pki.origin(pki.issue("old.test"), false)).answering("secure");
-  UpstreamPool pool = rig.pool(secure.upstream().withLabel(Upstream.HOST_NAME, "old.test"));
-  Dialer dialer = Dialer.builder().connectTimeout(PATIENCE).tls(ClientTls.builder().ca(pki.ca).build()).build();
-  Backend backend = rig.own(Backend.builder().dialer(dialer).build(pool));
-  Wire client = rig.connect(rig.serve(HttpProxy.builder().backend(backend).build().initializer()));
-  assertThat(client.ask("GET /").body).isEqualTo("secure");
+    // A resumed session would show no certificate, and so pass for the new name.
+    pool.update(List.of(secure.upstream().withLabel(Upstream.HOST_NAME, "new.test")));
+    assertThat(client.ask("GET /").get("proxy-status")).contains("tls_certificate_error");
+  }
 
-  // A resumed session would show no certificate, and so pass for the new name.
-  pool.update(List.of(secure.upstream().withLabel(Upstream.HOST_NAME, "new.test")));
-  assertThat(client.ask("GET /").get("proxy-status")).contains("tls_certificate_error");
-}
-
-@Test
-void routingFollowsTheRequestsHostAndNotTheNameInTheHandshake() throws Exception {
-  int port = rig.serve(HttpProxy.builder().ingress(showing("other.test"))
-      .route(Route.builder().host("other.test").to(rig.pool(rig.origin().answering("other").upstream())))
-      .route(Route.builder().host("app.test").to(rig.pool(plain.answering("app").upstream())))
-      .build().initializer());
-  assertThat(rig.own(pki.connect(port, "other.test", null)).ask("GET /").body).isEqualTo("app");
-  H2Wire http2 = H2Wire.client(rig.own(pki.connect(port, "other.test", null)));
-  http2.request(1, true, "GET /").next(H2Wire.HEADERS);
-  assertThat(http2.body()).isEqualTo("app");
-}
-
+  @Test
+  void routingFollowsTheRequestsHostAndNotTheNameInTheHandshake() throws Exception {
+    int port =
+        rig.serve(
+            HttpProxy.builder()
+                .ingress(showing("other.test"))
+                .route(
+                    Route.builder()
+                        .host("other.test")
+                        .to(rig.pool(rig.origin().answering("other").upstream())))
+                .route(
+                    Route.builder()
+                        .host("app.test")
+                        .to(rig.pool(plain.answering("app").upstream())))
+                .build()
+                .initializer());
+    assertThat(rig.own(pki.connect(port, "other.test", null)).ask("GET /").body).isEqualTo("app");
+    H2Wire http2 = H2Wire.client(rig.own(pki.connect(port, "other.test", null)));
+    http2.request(1, true, "GET /").next(H2Wire.HEADERS);
+    assertThat(http2.body()).isEqualTo("app");
+  }
 }

@@ -1,7 +1,5 @@
 package io.evenkeel.netty.connection.internal;
 
-import java.util.function.Function;
-
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.internal.Text;
@@ -19,19 +17,26 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to reach an upstream, at each of its addresses in turn. Confined to its loop. */
 final class Dial {
   private final EventLoop loop;
-  private final Duration timeout; private final Function<EventLoop, Channel> tcpSockets;
+  private final Duration timeout;
+  private final Function<EventLoop, Channel> tcpSockets;
   private final BiConsumer<Channel, Promise<Channel>> handshakes;
   private final Promise<Channel> result;
   private @Nullable Channel channel;
 
-  Dial(EventLoop loop, Duration timeout, Function<EventLoop, Channel> tcpSockets, BiConsumer<Channel, Promise<Channel>> handshakes) {
+  Dial(
+      EventLoop loop,
+      Duration timeout,
+      Function<EventLoop, Channel> tcpSockets,
+      BiConsumer<Channel, Promise<Channel>> handshakes) {
     this.handshakes = handshakes;
-    this.loop = loop; this.tcpSockets = tcpSockets;
+    this.loop = loop;
+    this.tcpSockets = tcpSockets;
     this.timeout = timeout;
     this.result = loop.newPromise();
     Future<?> timer =
@@ -68,7 +73,8 @@ final class Dial {
     Channel socket;
     SocketAddress address = addresses.get(index);
     try {
-      if (address instanceof UnixDomainSocketAddress unix) { Transport transport = Transport.of(loop);
+      if (address instanceof UnixDomainSocketAddress unix) {
+        Transport transport = Transport.of(loop);
         address = transport.unixAddress(unix.getPath());
         socket = newSocket(transport.unixChannelType());
       } else {
@@ -115,6 +121,7 @@ final class Dial {
     }
   }
 
-  static Channel newSocket(Class<? extends Channel> type) { return new ReflectiveChannelFactory<>(type).newChannel();
+  static Channel newSocket(Class<? extends Channel> type) {
+    return new ReflectiveChannelFactory<>(type).newChannel();
   }
 }

@@ -1,8 +1,5 @@
 package io.evenkeel.netty.connection.internal;
 
-import io.evenkeel.netty.transport.Transport;
-import java.util.function.Function;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.internal.Text;
@@ -11,6 +8,7 @@ import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.dns.internal.KnownNames;
 import io.evenkeel.netty.internal.ClientEnds;
 import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ConnectTimeoutException;
@@ -25,6 +23,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,17 +31,29 @@ import org.jspecify.annotations.Nullable;
 public final class SocketDialer implements Dialer {
   private final Duration timeout;
   private final Handshakes handshakes;
-  private final KnownNames names; private final Function<EventLoop, Channel> tcpSockets;
+  private final KnownNames names;
+  private final Function<EventLoop, Channel> tcpSockets;
 
-  public SocketDialer(Duration timeout, Handshakes handshakes, KnownNames names) { this(timeout, handshakes, names, loop -> Dial.newSocket(Transport.of(loop).socketChannelType())); }
+  public SocketDialer(Duration timeout, Handshakes handshakes, KnownNames names) {
+    this(
+        timeout, handshakes, names, loop -> Dial.newSocket(Transport.of(loop).socketChannelType()));
+  }
 
-private SocketDialer(Duration timeout, Handshakes handshakes, KnownNames names, Function<EventLoop, Channel> tcpSockets) {
+  private SocketDialer(
+      Duration timeout,
+      Handshakes handshakes,
+      KnownNames names,
+      Function<EventLoop, Channel> tcpSockets) {
     this.handshakes = handshakes;
     this.timeout = timeout;
-    this.names = names; this.tcpSockets = tcpSockets; }
+    this.names = names;
+    this.tcpSockets = tcpSockets;
+  }
 
-/** The same over other sockets than the loop's own, such as a simulated network's. */
-public SocketDialer over(Function<EventLoop, Channel> tcpSockets) { return new SocketDialer(timeout, handshakes, names, tcpSockets); }
+  /** The same over other sockets than the loop's own, such as a simulated network's. */
+  public SocketDialer over(Function<EventLoop, Channel> tcpSockets) {
+    return new SocketDialer(timeout, handshakes, names, tcpSockets);
+  }
 
   @Override
   public io.netty.util.concurrent.Future<Channel> dial(EventLoop loop, Upstream upstream) {
@@ -65,7 +76,10 @@ public SocketDialer over(Function<EventLoop, Channel> tcpSockets) { return new S
     }
     Dial dial =
         new Dial(
-            loop, timeout, tcpSockets, (channel, result) -> handshakes.perform(channel, upstream, client, result));
+            loop,
+            timeout,
+            tcpSockets,
+            (channel, result) -> handshakes.perform(channel, upstream, client, result));
     if (upstream.address() instanceof InetSocketAddress address && address.isUnresolved()) {
       names
           .addresses(address.getHostString())

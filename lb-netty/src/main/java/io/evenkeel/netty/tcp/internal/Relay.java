@@ -68,7 +68,8 @@ public final class Relay {
   /** Resets both channels. */
   public void abort() {
     if (!ended) {
-      recorder.failed(Recorder.CANCELLED); end(true);
+      recorder.failed(Recorder.CANCELLED);
+      end(true);
     }
   }
 
@@ -81,7 +82,9 @@ public final class Relay {
         && !upstream.broken
         && !Sockets.hasUnsent(client.channel())
         && !Sockets.hasUnsent(upstream.channel())) {
-      end(false); } else { abort(); // bytes are being dropped, which must not look like the end of the stream
+      end(false);
+    } else {
+      abort(); // bytes are being dropped, which must not look like the end of the stream
     }
   }
 
@@ -111,12 +114,14 @@ public final class Relay {
     recorder.sent(upstream.bytes);
     // Many servers hang up with a reset. Only one that never said anything has clearly failed.
     boolean failed = upstream.broken && !upstream.spoke && !client.broken;
-    Outcome outcome = failed ? Outcome.FAILURE : upstream.spoke ? Outcome.SUCCESS : Outcome.CANCELLED;
-if (reset) {
-  // Only now, since the writes that this fails would pass for the upstream's doing.
-  Sockets.reset(client.channel()); Sockets.reset(upstream.channel());
-}
-onEnd.accept(outcome);
+    Outcome outcome =
+        failed ? Outcome.FAILURE : upstream.spoke ? Outcome.SUCCESS : Outcome.CANCELLED;
+    if (reset) {
+      // Only now, since the writes that this fails would pass for the upstream's doing.
+      Sockets.reset(client.channel());
+      Sockets.reset(upstream.channel());
+    }
+    onEnd.accept(outcome);
     client.ctx.close();
     upstream.ctx.close();
   }
@@ -263,7 +268,8 @@ onEnd.accept(outcome);
     }
 
     private void endIfDelivered() {
-      if (client.delivered && upstream.delivered) { end(false);
+      if (client.delivered && upstream.delivered) {
+        end(false);
       }
     }
   }

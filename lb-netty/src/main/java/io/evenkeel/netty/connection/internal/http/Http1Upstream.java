@@ -258,10 +258,10 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
   @Override
   public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
     Sockets.log(channel(), failure);
-if (failure instanceof ClosedChannelException && !channel().isActive()) {
-  return; // an upload that the close left unsent, which says nothing of how the response ended
-}
-broken = true;
+    if (failure instanceof ClosedChannelException && !channel().isActive()) {
+      return; // an upload that the close left unsent, which says nothing of how the response ended
+    }
+    broken = true;
     // After an I/O error the channel closes by itself, once what had arrived has been read.
     if (listener == null || !(failure instanceof IOException)) {
       ctx.close();

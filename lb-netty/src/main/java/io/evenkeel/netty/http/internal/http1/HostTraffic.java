@@ -61,9 +61,11 @@ final class HostTraffic extends ChannelDuplexHandler {
   }
 
   /** Whether a request that has come whole is unanswered, or an answer is under way. */
-boolean owesAnswer() { return open > (inRequest ? 1 : 0) || inFinalResponse; }
+  boolean owesAnswer() {
+    return open > (inRequest ? 1 : 0) || inFinalResponse;
+  }
 
-boolean hasOpenRequest() {
+  boolean hasOpenRequest() {
     return open > 0;
   }
 

@@ -19,10 +19,10 @@ import io.evenkeel.netty.tcp.internal.Relay;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
@@ -164,8 +164,10 @@ final class Http1Client extends ChannelInboundHandlerAdapter implements OpenClie
   @Override
   public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
     // This can run inside one of the exchange's own writes, so the rest waits for channelInactive.
-    if (!(failure instanceof PrematureChannelClosureException)) { // a host's aggregator, as a client leaves
-Sockets.log(channel(), failure); }
+    if (!(failure
+        instanceof PrematureChannelClosureException)) { // a host's aggregator, as a client leaves
+      Sockets.log(channel(), failure);
+    }
     Sockets.reset(channel());
   }
 

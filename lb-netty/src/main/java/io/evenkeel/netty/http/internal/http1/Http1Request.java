@@ -1,7 +1,5 @@
 package io.evenkeel.netty.http.internal.http1;
 
-import io.evenkeel.netty.internal.Sockets;
-
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.internal.Recorder;
@@ -14,6 +12,7 @@ import io.evenkeel.netty.http.internal.Refusal;
 import io.evenkeel.netty.internal.AddressRanges;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.GatheredFlush;
+import io.evenkeel.netty.internal.Sockets;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.HttpContent;
@@ -95,7 +94,9 @@ final class Http1Request implements ClientEdge {
 
   /** Whether the client may still be sending. A shutdown does not wait on a mere chance of that. */
   boolean mayGoOn() {
-    return distrusted || (unfinished && framing.requestHasBody()) || (framing.closesUnasked() && !connection.settings().clients().isLeaving());
+    return distrusted
+        || (unfinished && framing.requestHasBody())
+        || (framing.closesUnasked() && !connection.settings().clients().isLeaving());
   }
 
   /** Whether the client would take the connection's end for the end of the last response. */
@@ -149,10 +150,11 @@ final class Http1Request implements ClientEdge {
       framing.closeAfterResponse();
     }
     framing.frame(head, hasBody, unfinished);
-if (framing.isCloseDelimited()) {
-  // Netty would meet a half-close with an orderly close, which would make a cut body look whole.
-  Sockets.allowHalfClosure(channel());
-}
+    if (framing.isCloseDelimited()) {
+      // Netty would meet a half-close with an orderly close, which would make a cut body look
+      // whole.
+      Sockets.allowHalfClosure(channel());
+    }
     write(head);
   }
 

@@ -15,7 +15,8 @@ final class ResponseFraming {
   private boolean http10;
   private boolean toHead;
   private boolean takesTrailers;
-  private boolean askedToKeepAlive; private boolean keepAlive;
+  private boolean askedToKeepAlive;
+  private boolean keepAlive;
   private boolean withholdsBody;
   private long requestLength;
   private boolean closeDelimited;
@@ -25,7 +26,8 @@ final class ResponseFraming {
     http10 = request.protocolVersion().equals(HttpVersion.HTTP_1_0);
     toHead = request.method().equals(HttpMethod.HEAD);
     takesTrailers = request.headers().contains(HttpHeaderNames.TE);
-    askedToKeepAlive = HttpUtil.isKeepAlive(request); keepAlive = askedToKeepAlive;
+    askedToKeepAlive = HttpUtil.isKeepAlive(request);
+    keepAlive = askedToKeepAlive;
     withholdsBody = HttpUtil.is100ContinueExpected(request);
     requestLength = 0;
     closeDelimited = false;
@@ -54,9 +56,11 @@ final class ResponseFraming {
   }
 
   /** Whether the connection ends though the client meant to go on, and may have pipelined. */
-boolean closesUnasked() { return askedToKeepAlive && !keepAlive; }
+  boolean closesUnasked() {
+    return askedToKeepAlive && !keepAlive;
+  }
 
-boolean takesInterim() {
+  boolean takesInterim() {
     return !http10;
   }
 
