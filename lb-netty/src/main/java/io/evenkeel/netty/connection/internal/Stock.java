@@ -51,6 +51,9 @@ final class Stock {
 
   /** Gets a channel where none is at hand. Pass it to {@link #adopt} as the result completes. */
   io.netty.util.concurrent.Future<Channel> open(Member member, Channel client, boolean alone) {
+    if (dialer.speaksHttp2() && !getsTraffic(member)) {
+      loop.execute(() -> follow(member)); // the caller may give up, and never adopt the connection
+    }
 
     return dialer.speaksHttp2() && !dialer.namesClient() && !alone
         ? trunks.computeIfAbsent(member.upstream(), key -> newTrunks(member)).awaitRoom()
