@@ -349,8 +349,7 @@ class Http2UpstreamTest extends ProxyTest {
     origin.answering(request -> Wire.ok("a", "X-Big: " + "b".repeat(60_000)));
     int inner =
         rig.serve(HttpProxy.builder().pool(rig.pool(origin.upstream())).build().initializer());
-    Message answer =
-        start(Upstream.of("127.0.0.1", inner)).ask("GET /");
+    Message answer = start(Upstream.of("127.0.0.1", inner)).ask("GET /");
     assertThat(answer.get("x-big")).hasSize(60_000);
   }
 }

@@ -80,9 +80,12 @@ final class Answer extends Party {
 
   /** Whether the proxy must see the upload through, even if this came before its end. */
   boolean promisesToRead() {
-    // Over HTTP/2 a client can have all of a counted body, and leave, before the response has ended.
-boolean endsAsSeen = http1 || !head.containsKey("content-length");
-return endsAsSeen && status < 300 && !closes
+    // Over HTTP/2 a client can have all of a counted body, and leave, before the response has
+    // ended.
+    boolean endsAsSeen = http1 || !head.containsKey("content-length");
+    return endsAsSeen
+        && status < 300
+        && !closes
         && !call.grpc
         && !call.expects
         && call.treatment != Call.Treatment.LIMIT_BODY;

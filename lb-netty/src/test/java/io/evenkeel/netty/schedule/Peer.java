@@ -116,7 +116,8 @@ abstract class Peer implements Actor {
     if (this instanceof Http2Peer) {
       return; // an HTTP/2 peer that stops reading keeps its connection for ever
     }
-    run.note(name, "stalls"); if (parties.isEmpty() || run.dice.oneIn(2)) {
+    run.note(name, "stalls");
+    if (parties.isEmpty() || run.dice.oneIn(2)) {
       stalled = true;
     } else {
       run.dice.pick(parties).frozen = true;

@@ -69,8 +69,11 @@ class RandomScheduleTest {
       play(seed, new TreeSet<>(), line -> first.add(line.split(":", 2)[0]));
       play(seed, new TreeSet<>(), line -> second.add(line.split(":", 2)[0]));
       // A shutdown tells the clients in the order of their identity hashes.
-int end = first.contains("the host shuts down") ? first.indexOf("the host shuts down") : first.size();
-assertThat(second.subList(0, end)).isEqualTo(first.subList(0, end));
+      int end =
+          first.contains("the host shuts down")
+              ? first.indexOf("the host shuts down")
+              : first.size();
+      assertThat(second.subList(0, end)).isEqualTo(first.subList(0, end));
     }
   }
 

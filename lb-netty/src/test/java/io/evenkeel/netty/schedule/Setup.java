@@ -109,11 +109,14 @@ final class Setup {
   }
 
   void evict() {
-    
+
     switch (dice.between(0, 4)) {
       case 0 -> shutDown(Duration.ZERO);
       case 1 -> shutDown(Duration.ofDays(1));
-      default -> { run.note("the host", "drains an upstream"); pool.drain(dice.pick(UPSTREAMS), Duration.ofNanos(1), run.loop); }
+      default -> {
+        run.note("the host", "drains an upstream");
+        pool.drain(dice.pick(UPSTREAMS), Duration.ofNanos(1), run.loop);
+      }
     }
     run.loop.advance(1);
   }
@@ -124,7 +127,8 @@ final class Setup {
     return shutDown(Duration.ZERO);
   }
 
-  private CompletionStage<Void> shutDown(Duration grace) { run.note("the host", "shuts down");
+  private CompletionStage<Void> shutDown(Duration grace) {
+    run.note("the host", "shuts down");
     return plan.relays()
         ? relay.shutdown(Duration.ZERO, grace)
         : proxy.shutdown(Duration.ZERO, grace);

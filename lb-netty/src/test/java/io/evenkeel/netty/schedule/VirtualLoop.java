@@ -84,7 +84,9 @@ final class VirtualLoop extends AbstractScheduledEventExecutor implements EventL
 
   @Override
   @Deprecated
-  public ChannelFuture register(Channel channel, ChannelPromise promise) { throw new UnsupportedOperationException(); }
+  public ChannelFuture register(Channel channel, ChannelPromise promise) {
+    throw new UnsupportedOperationException();
+  }
 
   @Override
   public boolean isShuttingDown() {

@@ -1,10 +1,10 @@
 package io.evenkeel.netty.connection.internal;
 
-import io.evenkeel.netty.internal.Sockets;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.netty.internal.Sockets;
 import io.evenkeel.netty.internal.http.Http2End;
 import io.evenkeel.netty.internal.http.Http2Link;
 import io.evenkeel.netty.internal.http.Http2Links;
@@ -17,7 +17,6 @@ import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.concurrent.Promise;
 import java.io.IOException;
 import java.util.concurrent.Future;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP/2 connection to an upstream, which many exchanges share. */
@@ -81,16 +80,18 @@ public final class Trunk extends Http2Link {
   protected void onIdle() {
     if (retired && context().channel().isActive()) {
       // Not from within the frame that closed the last stream.
-      context().executor().execute(this::sayGoodbye); } }
+      context().executor().execute(this::sayGoodbye);
+    }
+  }
 
-private void sayGoodbye() {
-  ChannelHandlerContext ctx = context();
-  Future<?> limit = ctx.executor().schedule(() -> Sockets.reset(ctx.channel()), 1, SECONDS);
-  ctx.channel().closeFuture().addListener(closed -> limit.cancel(false));
-  goAway(ctx, 0, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, ctx.newPromise());
-  flush(ctx);
-  Sockets.afterFlush(ctx, ctx::close);
-}
+  private void sayGoodbye() {
+    ChannelHandlerContext ctx = context();
+    Future<?> limit = ctx.executor().schedule(() -> Sockets.reset(ctx.channel()), 1, SECONDS);
+    ctx.channel().closeFuture().addListener(closed -> limit.cancel(false));
+    goAway(ctx, 0, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, ctx.newPromise());
+    flush(ctx);
+    Sockets.afterFlush(ctx, ctx::close);
+  }
 
   @Override
   protected @Nullable Http2End accept(int streamId) {
