@@ -3,6 +3,7 @@ package io.evenkeel.netty.schedule;
 import static java.time.Duration.ofSeconds;
 
 import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
@@ -108,11 +109,14 @@ final class Setup {
   }
 
   void evict() {
-    run.note("the host", "drains or shuts down");
+
     switch (dice.between(0, 4)) {
       case 0 -> shutDown(Duration.ZERO);
       case 1 -> shutDown(Duration.ofDays(1));
-      default -> pool.drain(dice.pick(UPSTREAMS), Duration.ofNanos(1), run.loop);
+      default -> {
+        run.note("the host", "drains an upstream");
+        pool.drain(dice.pick(UPSTREAMS), Duration.ofNanos(1), run.loop);
+      }
     }
     run.loop.advance(1);
   }
@@ -124,6 +128,7 @@ final class Setup {
   }
 
   private CompletionStage<Void> shutDown(Duration grace) {
+    run.note("the host", "shuts down");
     return plan.relays()
         ? relay.shutdown(Duration.ZERO, grace)
         : proxy.shutdown(Duration.ZERO, grace);

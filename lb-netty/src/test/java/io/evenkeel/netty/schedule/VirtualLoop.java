@@ -85,7 +85,7 @@ final class VirtualLoop extends AbstractScheduledEventExecutor implements EventL
   @Override
   @Deprecated
   public ChannelFuture register(Channel channel, ChannelPromise promise) {
-    return register(promise);
+    throw new UnsupportedOperationException();
   }
 
   @Override
