@@ -113,9 +113,6 @@ abstract class Peer implements Actor {
   }
 
   final void stall() {
-    if (this instanceof Http2Peer) {
-      return; // an HTTP/2 peer that stops reading keeps its connection for ever
-    }
     run.note(name, "stalls");
     if (parties.isEmpty() || run.dice.oneIn(2)) {
       stalled = true;

@@ -275,7 +275,7 @@ public abstract class Http2End {
   private void sendReset(Http2Error error) {
     if (!closed && link.context().channel().isActive()) {
       link.resetStream(link.context(), id, error.code(), link.context().newPromise());
-      link.flushSoon();
+      link.closeAfterReset(id);
     }
   }
 

@@ -18,6 +18,7 @@ import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,6 +93,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
               : ProxyError.RESPONSE_MALFORMED);
     }
     super.onStreamError(ctx, outbound, cause, error);
+    closeAfterReset(error.streamId());
   }
 
   @Override
@@ -121,6 +123,20 @@ public abstract class Http2Link extends Http2ConnectionHandler {
     if (!settling && !ctx.executor().isShutdown()) {
       settling = true;
       ctx.executor().execute(settle);
+    }
+  }
+
+  /**
+   * Netty closes a stream only once its reset has been written. A peer that has stopped reading
+   * would keep the stream open for ever, and the connection with it.
+   */
+  final void closeAfterReset(int streamId) {
+    flushSoon();
+    if (!ctx.executor().isShutdown()) {
+      ctx.executor()
+          .execute(
+              () ->
+                  Optional.ofNullable(connection().stream(streamId)).ifPresent(Http2Stream::close));
     }
   }
 
