@@ -29,6 +29,9 @@
     <!-- The last that runs on Java 17. -->
     <google-java-format.version>1.28.0</google-java-format.version>
     <grpc.version>1.85.1</grpc.version>
+    <!-- Tests end before the optimising compiler would pay, and often wait for a socket. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <forkCount>2</forkCount>
     <netty.version>4.2.21.Final</netty.version>
     <!-- Off: ignored futures, since Netty reports failures to the pipeline; named format strings;
          and single addresses, which here are loopback literals and listeners. -->
@@ -177,6 +180,9 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${test.jvm}</argLine>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -230,6 +236,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <argLine>${test.jvm}</argLine>
           <useModulePath>false</useModulePath>
           <systemPropertyVariables>
             <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>

@@ -197,7 +197,8 @@ class WrapperTest {
         () ->
             IntStream.range(0, 50)
                 .mapToObj(
-                    key -> pool.tryAcquire(LeaseRequest.any().withHashKey("key" + key)).orElseThrow())
+                    key ->
+                        pool.tryAcquire(LeaseRequest.any().withHashKey("key" + key)).orElseThrow())
                 .map(lease -> name(lease).equals("far"))
                 .toList();
     assertThat(leaving.get()).contains(true, false).isEqualTo(leaving.get());

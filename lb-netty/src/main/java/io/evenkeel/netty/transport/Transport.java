@@ -74,13 +74,17 @@ public final class Transport {
    * Linux's io_uring. It needs {@code netty-transport-native-io_uring} on the class path, and many
    * containers forbid it.
    *
-   * <p>Netty's multishot polling misses a reset that follows data, and its multishot accepting spins when descriptors run out. So this sets {@code io.netty.iouring.pollAddMultishotEnabled} and {@code io.netty.iouring.acceptMultiShotEnabled} to false unless the host has set them. That has an effect only before Netty's io_uring is first used.
+   * <p>Netty's multishot polling misses a reset that follows data, and its multishot accepting
+   * spins when descriptors run out. So this sets {@code io.netty.iouring.pollAddMultishotEnabled}
+   * and {@code io.netty.iouring.acceptMultiShotEnabled} to false unless the host has set them. That
+   * has an effect only before Netty's io_uring is first used.
    */
   public static Transport ioUring() {
     NettyVersion.requireSupported();
     System.getProperties().putIfAbsent("io.netty.iouring.pollAddMultishotEnabled", "false");
     System.getProperties().putIfAbsent("io.netty.iouring.acceptMultiShotEnabled", "false");
-return IO_URING; }
+    return IO_URING;
+  }
 
   /** The JDK's selectors, which are always available. */
   public static Transport nio() {

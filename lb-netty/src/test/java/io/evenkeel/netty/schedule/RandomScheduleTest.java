@@ -62,7 +62,13 @@ class RandomScheduleTest {
   }
 
   @Test
-  void aSeedRepeatsExactlyUpToAShutdown() {
+  void aStreamThatAGoAwayDisownsIsNotResetToo() {
+    Set<String> seen = new TreeSet<>();
+    play(35_500, seen, null);
+    assertThat(seen).contains("an HTTP/2 origin", "a retry");
+  }
+
+  @Test void aSeedRepeatsExactlyUpToAShutdown() {
     for (long seed = 0; seed < 20; seed++) {
       List<String> first = new ArrayList<>();
       List<String> second = new ArrayList<>();

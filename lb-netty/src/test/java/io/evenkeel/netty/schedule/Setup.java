@@ -3,7 +3,6 @@ package io.evenkeel.netty.schedule;
 import static java.time.Duration.ofSeconds;
 
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;

@@ -85,6 +85,11 @@ public abstract class Http2Link extends Http2ConnectionHandler {
       boolean outbound,
       Throwable cause,
       Http2Exception.StreamException error) {
+    if (isDisowned(error.streamId())) {
+      // Its unsent data has been dropped. A Netty server would take a reset of a stream that it never
+      // opened for a protocol error, and end the others too.
+      return;
+    }
     Http2End end = ends.get(error.streamId());
     if (end != null) {
       end.broke(
@@ -155,6 +160,13 @@ public abstract class Http2Link extends Http2ConnectionHandler {
     flushSoon();
   }
 
+  /** Whether the peer's GOAWAY has said that it will not process this stream of ours. */
+  private boolean isDisowned(int streamId) {
+    return connection().goAwayReceived()
+        && connection().local().isValidStreamId(streamId)
+        && streamId > connection().local().lastStreamKnownByPeer();
+  }
+
   private void settle() {
     for (Http2End end; (end = withNews.poll()) != null; ) {
       try {
@@ -175,11 +187,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
     public void onStreamClosed(Http2Stream stream) {
       Http2End end = ends.get(stream.id());
       if (end != null) {
-        boolean disowned =
-            connection().goAwayReceived()
-                && connection().local().created(stream)
-                && stream.id() > connection().local().lastStreamKnownByPeer();
-        end.closed(disowned ? ProxyError.NOT_PROCESSED : ProxyError.CONNECTION_LOST);
+        end.closed(isDisowned(stream.id()) ? ProxyError.NOT_PROCESSED : ProxyError.CONNECTION_LOST);
       }
     }
   }
