@@ -50,9 +50,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Lincheck attaches an agent and reads the fields of the JDK's comparators. It also
-               rewrites classes, which the optimising compiler would chase for longer than it runs. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+EnableDynamicAgentLoading --add-opens java.base/java.util=ALL-UNNAMED</argLine>
+          <!-- Lincheck attaches an agent and reads the fields of the JDK's comparators. -->
+          <argLine>${test.jvm} -XX:+EnableDynamicAgentLoading --add-opens java.base/java.util=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>
