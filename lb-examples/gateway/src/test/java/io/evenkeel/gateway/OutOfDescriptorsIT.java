@@ -84,7 +84,9 @@ class OutOfDescriptorsIT {
     assertThat(rig.connect(port).ask("GET /").body).isEqualTo("served");
     origin.requests.clear();
     eventually(() -> assertThat(origin.requests).anyMatch(seen -> seen.target().equals("/health")));
-    assertThat(gateway.output()).contains("Cannot accept on 127.0.0.1", "Too many open files").doesNotContain("is unhealthy", "is ejected");
+    assertThat(gateway.output())
+        .contains("Cannot accept on 127.0.0.1", "Too many open files")
+        .doesNotContain("is unhealthy", "is ejected");
   }
 
   /** One failure of a probe or a request would be enough to take the upstream out. */

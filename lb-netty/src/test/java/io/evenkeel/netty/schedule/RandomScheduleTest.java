@@ -68,7 +68,8 @@ class RandomScheduleTest {
     assertThat(seen).contains("an HTTP/2 origin", "a retry");
   }
 
-  @Test void aSeedRepeatsExactlyUpToAShutdown() {
+  @Test
+  void aSeedRepeatsExactlyUpToAShutdown() {
     for (long seed = 0; seed < 20; seed++) {
       List<String> first = new ArrayList<>();
       List<String> second = new ArrayList<>();

@@ -1,10 +1,5 @@
 package io.evenkeel.gateway.server;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelHandlerContext;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.Bind;
@@ -13,6 +8,8 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -32,10 +29,12 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A listening socket. It is bound first, and accepts only once it has something to serve. */
 public final class Port {
-private static final Logger LOG = LoggerFactory.getLogger(Port.class);
+  private static final Logger LOG = LoggerFactory.getLogger(Port.class);
 
   private final CompletionStage<Void> mayAccept;
   private final Channel channel;
@@ -70,13 +69,17 @@ private static final Logger LOG = LoggerFactory.getLogger(Port.class);
       throw cannotListen(bind, cause.replaceFirst("^bind\\(.*?: ", ""));
     }
     channel = binding.channel();
-    channel.pipeline().addLast(new ChannelInboundHandlerAdapter() {
-      @Override
-      public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
-        // Netty has already paused accepting for a second.
-        LOG.warn("Cannot accept on {}: {}", bind, failure.getMessage());
-      }
-    }); }
+    channel
+        .pipeline()
+        .addLast(
+            new ChannelInboundHandlerAdapter() {
+              @Override
+              public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+                // Netty has already paused accepting for a second.
+                LOG.warn("Cannot accept on {}: {}", bind, failure.getMessage());
+              }
+            });
+  }
 
   private static SocketAddress localAddress(Bind bind, Transport transport) {
     if (bind.address() instanceof UnixDomainSocketAddress socket) {

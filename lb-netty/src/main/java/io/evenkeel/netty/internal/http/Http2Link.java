@@ -86,7 +86,8 @@ public abstract class Http2Link extends Http2ConnectionHandler {
       Throwable cause,
       Http2Exception.StreamException error) {
     if (isDisowned(error.streamId())) {
-      // Its unsent data has been dropped. A Netty server would take a reset of a stream that it never
+      // Its unsent data has been dropped. A Netty server would take a reset of a stream that it
+      // never
       // opened for a protocol error, and end the others too.
       return;
     }
