@@ -19,6 +19,8 @@
   </modules>
 
   <properties>
+    <!-- The git revision whose API must still be there: the last release's tag. -->
+    <api.baseline></api.baseline>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -27,6 +29,9 @@
     <!-- The last that runs on Java 17. -->
     <google-java-format.version>1.28.0</google-java-format.version>
     <grpc.version>1.85.1</grpc.version>
+    <!-- Tests end before the optimising compiler would pay, and often wait for a socket. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <forkCount>2</forkCount>
     <netty.version>4.2.21.Final</netty.version>
     <!-- Off: ignored futures, since Netty reports failures to the pipeline; named format strings;
          and single addresses, which here are loopback literals and listeners. -->
@@ -175,6 +180,9 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>${test.jvm}</argLine>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -208,6 +216,7 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
+                <arg>-Xdoclint:all,-missing</arg>
                 <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.evenkeel</arg>
               </compilerArgs>
             </configuration>
@@ -227,6 +236,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <argLine>${test.jvm}</argLine>
           <useModulePath>false</useModulePath>
           <systemPropertyVariables>
             <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
@@ -268,6 +278,79 @@
         <!-- The first that Spotless accepts there. -->
         <google-java-format.version>1.30.0</google-java-format.version>
       </properties>
+    </profile>
+    <profile>
+      <id>api-check</id>
+      <!-- Only the two published modules have a descriptor. -->
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <id>api-baseline</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target xmlns:if="ant:if" xmlns:unless="ant:unless">
+                    <condition property="unnamed">
+                      <equals arg1="${api.baseline}" arg2=""/>
+                    </condition>
+                    <echo if:set="unnamed" level="info"
+                          message="The API check is skipped: api.baseline names no git revision."/>
+                    <ant unless:set="unnamed" antfile="${project.basedir}/../.mvn/api-baseline.xml">
+                      <property name="revision" value="${api.baseline}"/>
+                      <property name="module" value="${project.artifactId}"/>
+                      <property name="jar" value="${project.build.directory}/api-baseline.jar"/>
+                      <property name="maven" value="${maven.home}"/>
+                      <property name="repository" value="${settings.localRepository}"/>
+                      <property name="offline" value="${settings.offline}"/>
+                    </ant>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <!-- Reads as true only while no revision is named. -->
+              <skip>true${api.baseline}</skip>
+              <oldVersion>
+                <file>
+                  <path>${project.build.directory}/api-baseline.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -32,7 +32,7 @@ final class Probing {
   private boolean firstRoundIn;
   boolean awaitsDiscovery;
 
-  Probing(UpstreamPoolBuilder settings, RandomGenerator random, Outbox outbox, Verdicts verdicts) {
+  Probing(UpstreamPool.Builder settings, RandomGenerator random, Outbox outbox, Verdicts verdicts) {
     this.check = settings.healthCheck;
     this.scheduler = settings.scheduler;
     this.random = random;
@@ -44,10 +44,15 @@ final class Probing {
     return check != null && check.failOpen();
   }
 
-  /** Members keep their health, unless nothing probes them any more. */
-  void configure(UpstreamPoolBuilder settings, List<PoolMember> members) {
+  void configure(UpstreamPool.Builder settings) {
     check = settings.healthCheck;
     scheduler = settings.scheduler;
+  }
+
+  /**
+   * Applies the settings to members, which keep their health unless nothing probes them any more.
+   */
+  void applyTo(List<PoolMember> members) {
     for (PoolMember member : members) {
       if (check == null) {
         stop(member);

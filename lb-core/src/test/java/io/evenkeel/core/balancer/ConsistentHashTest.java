@@ -8,6 +8,7 @@ import static io.evenkeel.core.Pools.up;
 import static io.evenkeel.core.Pools.ups;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.evenkeel.core.pool.Lease;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ConsistentHashTest {
@@ -33,7 +35,7 @@ class ConsistentHashTest {
   }
 
   private static LeaseRequest key(int number) {
-    return LeaseRequest.any().withKey("kü-" + number);
+    return LeaseRequest.any().withHashKey("kü-" + number);
   }
 
   private static List<String> owners(UpstreamPool pool, int keys) {
@@ -56,6 +58,7 @@ class ConsistentHashTest {
   }
 
   @Test
+  @Tag("slow")
   void theFullestOfAHundredHoldsAtMost115PercentOfTheMean() {
     Collection<Integer> shares = tally(owners(hashing(fleet(100)), 1_000_000)).values();
     assertThat(shares).hasSize(100).allMatch(share -> share >= 8_500 && share <= 11_500);
@@ -113,5 +116,19 @@ class ConsistentHashTest {
       assertThat(pool.tryAcquire(key(0))).isPresent();
     }
     assertThat(pool.members().stream().mapToInt(Member::inFlight).max()).hasValue(100);
+  }
+
+  @Test
+  void aBoundFollowsTheWeightsOfThoseWhoAreUsable() {
+    UpstreamPool pool = pool(time, "a=3 b c=5").balancer(Balancer.consistentHash(1)).build();
+    leaseOn(pool, "c");
+    pool.drain(up("c"));
+    for (int request = 0; request < 40; request++) {
+      assertThat(pool.tryAcquire(key(0))).isPresent();
+    }
+    assertThat(pool.members()).extracting(Member::inFlight).containsExactly(30, 10, 1);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Balancer.consistentHash(0.99))
+        .withMessageContaining("load-factor");
   }
 }

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.evenkeel.core.Pools;
+import io.evenkeel.core.internal.Hashes;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.testing.VirtualTime;
@@ -19,8 +20,10 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -87,7 +90,7 @@ class WrapperTest {
     pool.drain(up("a"));
     pool.drain(up("b"));
     for (int key = 0; key < 50; key++) {
-      LeaseRequest request = LeaseRequest.any().withKey("key" + key);
+      LeaseRequest request = LeaseRequest.any().withHashKey("key" + key);
       assertThat(
               Stream.generate(() -> name(pool.tryAcquire(request).orElseThrow()))
                   .limit(10)
@@ -126,5 +129,78 @@ class WrapperTest {
     UpstreamPool pool = pool(time, "a b c d e").balancer(Balancer.subset(3, 2, INNER)).build();
     tally(pool, 10).keySet().forEach(name -> pool.drain(up(name)));
     assertThat(tally(pool, 9)).hasSize(3);
+  }
+
+  @Test
+  void aStrategyIsNamedWithItsWrappers() {
+    assertThat(
+            Stream.of(
+                    INNER,
+                    Balancer.priorityTiers(Balancer.roundRobin()),
+                    Balancer.preferZone("here", Balancer.random()),
+                    Balancer.subset(0, 3, Balancer.twoChoices()),
+                    Balancer.peakEwma(),
+                    Balancer.consistentHash(),
+                    Balancer.consistentHash(1.25))
+                .map(Balancer::toString))
+        .containsExactly(
+            "least-connections",
+            "round-robin in priority tiers",
+            "random preferring zone here",
+            "two-choices on a subset of 3",
+            "peak-ewma",
+            "consistent-hash",
+            "consistent-hash bounded at 1.25");
+  }
+
+  @Test
+  void aZoneWithFullMembersSpillsOnlyWhenAllAreFull() {
+    UpstreamPool pool = zoned(INNER);
+    pool.reconfigure(pool.toBuilder().maxInFlight(1));
+    hold(pool, 3);
+    assertThat(tally(pool, 50)).doesNotContainKey("far");
+    hold(pool, 1);
+    assertThat(tally(pool, 5)).containsOnlyKeys("far");
+  }
+
+  @Test
+  void aZoneKeepsWhatNoOtherCanTake() {
+    UpstreamPool pool = zoned(INNER);
+    List.of("a", "b", "c", "far").forEach(name -> pool.drain(up(name)));
+    assertThat(tally(pool, 50)).containsOnlyKeys("d");
+  }
+
+  @Test
+  void aMemberWithoutWeightTakesNoPlaceInASubset() {
+    List<Upstream> halfDisabled =
+        IntStream.range(0, 40).mapToObj(index -> up("m" + index).withWeight(index % 2)).toList();
+    assertThat(subset(0, halfDisabled)).hasSize(10);
+  }
+
+  @Test
+  void theSecondAndThirdClientBeginAHalfAndAQuarterOfTheWayRound() {
+    List<String> circle =
+        fleet(40).stream()
+            .sorted(Comparator.comparingLong(it -> Hashes.draw(Hashes.seed(it.authority()), 0)))
+            .map(Pools::name)
+            .toList();
+    assertThat(subset(1, fleet(40))).hasSameElementsAs(circle.subList(20, 30));
+    assertThat(subset(2, fleet(40))).hasSameElementsAs(circle.subList(10, 20));
+  }
+
+  @Test
+  void theSameKeysLeaveASpillingZoneEachTime() {
+    UpstreamPool pool = zoned(INNER);
+    pool.drain(up("a"));
+    pool.drain(up("b"));
+    Supplier<List<Boolean>> leaving =
+        () ->
+            IntStream.range(0, 50)
+                .mapToObj(
+                    key ->
+                        pool.tryAcquire(LeaseRequest.any().withHashKey("key" + key)).orElseThrow())
+                .map(lease -> name(lease).equals("far"))
+                .toList();
+    assertThat(leaving.get()).contains(true, false).isEqualTo(leaving.get());
   }
 }

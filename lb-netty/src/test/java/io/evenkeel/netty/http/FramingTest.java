@@ -10,6 +10,7 @@ import static io.evenkeel.netty.testing.Wire.request;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.core.upstream.Outcome;
@@ -165,17 +166,22 @@ class FramingTest extends ProxyTest {
 
   @Test
   void anUploadThatWasAcceptedEarlyStillArrivesWhole() {
-    Wire client = start().send(request("POST /", "Content-Length: 200002") + "x");
+    Wire client = start().send(request("POST /", "Content-Length: 200001") + "x");
     Wire far = arrival().send(ok("thanks"));
     assertThat(client.message().body).isEqualTo("thanks");
     rig.expectOutcomes(Outcome.SUCCESS);
-    inBackground(() -> client.send(BODY));
+    inBackground(() -> client.send(BODY + request("GET /next")));
     assertThat(far.read(200_001)).isEqualTo("x" + BODY);
+    assertThat(nextHead(far).target()).isEqualTo("/next");
+  }
 
-    // Apart from the rest, since a connection that is behind when the upload ends is not kept.
-    client.send("y" + request("GET /next"));
-    assertThat(far.read(1)).isEqualTo("y");
-    assertThat(far.readHead().target()).isEqualTo("/next");
+  /** A connection that is still writing as the upload ends is closed after that, and not kept. */
+  private Message nextHead(Wire far) {
+    try {
+      return far.readHead();
+    } catch (Wire.Cut closed) {
+      return origin.accept().readHead();
+    }
   }
 
   @Test
@@ -228,5 +234,32 @@ class FramingTest extends ProxyTest {
         new Flood(arrival().send(head("HTTP/1.1 200 OK", "Content-Length: " + Flood.TOTAL)));
     slow.readHead();
     download.expectHeldBack().expectAllAt(slow);
+  }
+
+  @Test
+  void aBodyEndedByClosingLooksCutToAClientThatHalfClosesMeanwhile() {
+    Wire client = start().send(head("GET / HTTP/1.0"));
+    arrival().send(head("HTTP/1.1 200 OK") + "part");
+    client.readHead();
+    assertThat(client.halfClose().endsInReset()).isTrue();
+  }
+
+  @Test
+  void anEarlyBodyEndedByClosingIsWholeThoughTheUploadIsUnsent() {
+    Wire client = start().send(request("PUT /", "Content-Length: " + Flood.TOTAL));
+    Wire far = arrival();
+    new Flood(client).expectHeldBack();
+    far.send(head("HTTP/1.1 413 Big") + "too big").halfClose();
+    assertThat(client.message().body).isEqualTo("too big");
+    rig.expectOutcomes(Outcome.SUCCESS);
+  }
+
+  @Test
+  void aBodyEndedByClosingIsNotResetByTheRequestsThatFollowIt() {
+    Wire client = start().send(head("GET / HTTP/1.0", "Connection: keep-alive"));
+    arrival().send(head("HTTP/1.1 200 OK") + "whole").close();
+    assertThat(client.message().body).isEqualTo("whole");
+    // More than the kernel holds, so it goes only if the proxy still reads.
+    assertThatCode(() -> client.send(noise(20_000_000))).doesNotThrowAnyException();
   }
 }

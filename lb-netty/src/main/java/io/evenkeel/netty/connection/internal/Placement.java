@@ -10,7 +10,6 @@ import io.evenkeel.core.pool.NoUpstreamException;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.internal.Recorder;
-import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.internal.ProxyError;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -48,13 +47,13 @@ public final class Placement {
   private final PoolBackend.Local local;
   private final Stock stock;
   private final Channel client;
-  private final EventLoop loop;
+
   private final boolean forRelay;
   private final Owner owner;
   private final Recorder recorder;
 
   private LeaseRequest request;
-  private long headSize;
+  private int headSize;
   private boolean alone;
   private int attemptsLeft;
   private int tries;
@@ -74,13 +73,13 @@ public final class Placement {
       Owner owner) {
     this.backend = backend;
     this.client = client;
-    this.loop = client.eventLoop();
+
     this.request = request;
     this.forRelay = forRelay;
     this.owner = owner;
     this.recorder = recorder;
     this.settings = backend.settings();
-    this.local = backend.local(loop);
+    this.local = backend.local(client.eventLoop());
     this.stock = local.stock(settings.dialer());
   }
 
@@ -91,7 +90,7 @@ public final class Placement {
 
   /** An HTTP/2 head that an upstream might choke on gets a connection of its own. */
   public void setHeadSize(long bytes) {
-    headSize = bytes;
+    headSize = (int) Math.min(bytes, Integer.MAX_VALUE);
   }
 
   /** Whether the current connection is such a one, so that its loss may be the request's doing. */
@@ -99,7 +98,7 @@ public final class Placement {
     return alone;
   }
 
-  public void start(RetryPolicy retry) {
+  public void start(RetryRules retry) {
     local.placements.add(this);
     recorder.tried(backend.pool().name(), null, 0);
     attemptsLeft = retry.attempts();
@@ -119,7 +118,7 @@ public final class Placement {
     try {
       granted = backend.pool().tryAcquire(firstChoice).orElse(null);
       if (granted == null) {
-        waitFor(backend.pool().acquire(request, loop));
+        waitFor(backend.pool().acquire(request, client.eventLoop()));
         return;
       }
     } catch (RuntimeException strategyFailure) {
@@ -212,7 +211,7 @@ public final class Placement {
     responded();
     if (settings.maxAgeNanos() > 0) {
       long age = (long) (settings.maxAgeNanos() * ThreadLocalRandom.current().nextDouble(0.8, 1));
-      ageLimit = loop.schedule(this::evict, age, NANOSECONDS);
+      ageLimit = client.eventLoop().schedule(this::evict, age, NANOSECONDS);
     }
   }
 
@@ -241,6 +240,7 @@ public final class Placement {
 
   private void waitFor(CompletableFuture<Lease> wait) {
     pending = wait;
+    EventLoop loop = client.eventLoop();
     wait.whenComplete(
         (granted, failure) -> {
           if (loop.inEventLoop()) {

@@ -18,6 +18,7 @@ import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,6 +85,12 @@ public abstract class Http2Link extends Http2ConnectionHandler {
       boolean outbound,
       Throwable cause,
       Http2Exception.StreamException error) {
+    if (isDisowned(error.streamId())) {
+      // Its unsent data has been dropped. A Netty server would take a reset of a stream that it
+      // never
+      // opened for a protocol error, and end the others too.
+      return;
+    }
     Http2End end = ends.get(error.streamId());
     if (end != null) {
       end.broke(
@@ -92,6 +99,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
               : ProxyError.RESPONSE_MALFORMED);
     }
     super.onStreamError(ctx, outbound, cause, error);
+    closeAfterReset(error.streamId());
   }
 
   @Override
@@ -124,6 +132,20 @@ public abstract class Http2Link extends Http2ConnectionHandler {
     }
   }
 
+  /**
+   * Netty closes a stream only once its reset has been written. A peer that has stopped reading
+   * would keep the stream open for ever, and the connection with it.
+   */
+  final void closeAfterReset(int streamId) {
+    flushSoon();
+    if (!ctx.executor().isShutdown()) {
+      ctx.executor()
+          .execute(
+              () ->
+                  Optional.ofNullable(connection().stream(streamId)).ifPresent(Http2Stream::close));
+    }
+  }
+
   final void register(int streamId, Http2End end) {
     ends.put(streamId, end);
   }
@@ -137,6 +159,13 @@ public abstract class Http2Link extends Http2ConnectionHandler {
   final void dispatchSoon(Http2End end) {
     withNews.add(end);
     flushSoon();
+  }
+
+  /** Whether the peer's GOAWAY has said that it will not process this stream of ours. */
+  private boolean isDisowned(int streamId) {
+    return connection().goAwayReceived()
+        && connection().local().isValidStreamId(streamId)
+        && streamId > connection().local().lastStreamKnownByPeer();
   }
 
   private void settle() {
@@ -159,11 +188,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
     public void onStreamClosed(Http2Stream stream) {
       Http2End end = ends.get(stream.id());
       if (end != null) {
-        boolean disowned =
-            connection().goAwayReceived()
-                && connection().local().created(stream)
-                && stream.id() > connection().local().lastStreamKnownByPeer();
-        end.closed(disowned ? ProxyError.NOT_PROCESSED : ProxyError.CONNECTION_LOST);
+        end.closed(isDisowned(stream.id()) ? ProxyError.NOT_PROCESSED : ProxyError.CONNECTION_LOST);
       }
     }
   }
