@@ -12,8 +12,7 @@ import java.util.regex.Pattern;
 /** The grammar of RFC 9110 and 9112, written apart from the code that it judges. */
 public final class HttpGrammar {
   private static final String TOKEN = "[-!#$%&'*+.^_`|~0-9A-Za-z]++";
-  private static final Pattern FIELD =
-      Pattern.compile(TOKEN + ":[\t -~\\x80-\\xff]*+");
+  private static final Pattern FIELD = Pattern.compile(TOKEN + ":[\t -~\\x80-\\xff]*+");
   private static final Pattern LINE = Pattern.compile(TOKEN + " /[!-~\\x80-\\xff]*+|OPTIONS \\*");
   private static final Pattern HOST =
       Pattern.compile("(?:(\\[[^]]++])|(?:[-\\w.~!$&'()*+;=]|%\\p{XDigit}{2})++)(?::[0-9]*+)?");

@@ -35,7 +35,8 @@ public class ProxyHeaderFuzzTest {
     return List.of(
         "PROXY TCP4 192.0.2.1 192.0.2.2 1000 80\r\ndata",
         "PROXY TCP6 2001:db8::1 ::ffff:192.0.2.2 1 65535\r\n",
-        "PROXY TCP6 ::1 ::ffff:096.0.2.2 1 2\r\n", "PROXY UNKNOWN anything\r\ndata",
+        "PROXY TCP6 ::1 ::ffff:096.0.2.2 1 2\r\n",
+        "PROXY UNKNOWN anything\r\ndata",
         v2("2111000cc0000201c000020203e80050") + "data",
         v2("20000000"),
         v2("21210024" + "20010db8".repeat(8) + "00010002"),
@@ -80,7 +81,7 @@ public class ProxyHeaderFuzzTest {
         admitted = new Admitted(Optional.ofNullable(ClientEnds.of(channel)), rest);
       }
     } catch (DecoderException | NoSuchElementException refused) {
-// The second is of embedded channels only: a close takes the decoder away while it runs.
+      // The second is of embedded channels only: a close takes the decoder away while it runs.
       assertThat(channel.isActive()).isFalse();
     }
     assertThat(admitted != null || channel.inboundMessages().isEmpty()).isTrue();
