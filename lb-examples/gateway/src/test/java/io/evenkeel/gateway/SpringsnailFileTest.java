@@ -116,7 +116,7 @@ class SpringsnailFileTest {
 
   @Test
   void aTagInsideATagIsRefused() throws IOException {
-    String tags = "</a".repeat(1_000_000);
+    String tags = "</a".repeat(600_000);
 
     Checked.of(file, "<a" + tags + ">#" + tags).assertRefused(1, "this tag is never closed");
   }

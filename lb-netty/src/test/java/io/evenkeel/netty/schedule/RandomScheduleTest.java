@@ -65,7 +65,7 @@ class RandomScheduleTest {
   void aStreamThatAGoAwayDisownsIsNotResetToo() {
     Set<String> seen = new TreeSet<>();
     play(35_500, seen, null);
-    assertThat(seen).contains("an HTTP/2 origin", "a retry");
+    assertThat(seen).contains("an HTTP/2 origin", "a refused stream");
   }
 
   @Test
