@@ -20,7 +20,7 @@ public final class ComparisonOptions {
       names = "--warm-up",
       paramLabel = "SECONDS",
       description = "Load given to each JVM's JIT first (default: ${DEFAULT-VALUE}).")
-  int warmUpSeconds = 20;
+  int warmUpSeconds = 25;
 
   @Mixin GatewayJar jar = new GatewayJar();
 
