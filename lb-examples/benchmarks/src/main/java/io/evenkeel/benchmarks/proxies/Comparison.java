@@ -14,11 +14,14 @@ import java.util.Map;
 record Comparison(int rounds, PrintWriter progress) {
   Result run(String title, List<Trial> trials) throws IOException, InterruptedException {
     for (Trial trial : trials) {
-      warmUp(title, trial); }
+      warmUp(title, trial);
+    }
     // Waiting for its turn takes a JVM through code that the warm-up did not, such as idle timers.
     for (int round = 0; round < rounds / 3; round++) {
       for (Trial trial : orderIn(round, trials)) {
-        progress.printf("%s: rehearsal %d/%d%s%n", title, round + 1, rounds / 3, describe(trial, measure(title, trial)));
+        progress.printf(
+            "%s: rehearsal %d/%d%s%n",
+            title, round + 1, rounds / 3, describe(trial, measure(title, trial)));
       }
     }
     Map<String, List<Double>> micros = new LinkedHashMap<>();
