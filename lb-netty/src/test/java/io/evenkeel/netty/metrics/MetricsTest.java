@@ -12,6 +12,7 @@ import io.evenkeel.netty.tcp.TcpProxy;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Wire;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -142,6 +143,9 @@ class MetricsTest {
 
     pool.update(List.of());
     assertThat(registry.getMeters()).noneMatch(meter -> meter.getId().getTag("upstream") != null);
+    // Until its loop has closed it, the kept connection could serve, and count for the one who left.
+    Gauge open = registry.get("evenkeel.pool.connections.open").gauge();
+    eventually(() -> assertThat(open.value()).isZero());
     pool.update(List.of(origin.upstream()));
     double before = count("upstream.received", "upstream", origin.upstream().authority());
     client.ask("GET /a");
