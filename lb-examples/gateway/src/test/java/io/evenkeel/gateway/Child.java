@@ -1,9 +1,9 @@
 package io.evenkeel.gateway;
 
-import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.netty.testing.Waits.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.netty.testing.Waits;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -69,7 +69,7 @@ final class Child implements AutoCloseable {
 
   /** Waits for output that matches, and returns the pattern's first group as a port. */
   int port(String pattern) {
-    eventually(() -> assertThat(output()).containsPattern(pattern));
+    Waits.onceStarted(() -> assertThat(output()).containsPattern(pattern));
     return Integer.parseInt(
         Pattern.compile(pattern).matcher(output()).results().findFirst().orElseThrow().group(1));
   }

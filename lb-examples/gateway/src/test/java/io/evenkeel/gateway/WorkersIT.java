@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -60,7 +61,7 @@ class WorkersIT {
   }
 
   private Child ready(Child gateway) {
-    eventually(() -> assertThat(admin(gateway, "GET /ready").status()).isEqualTo(200));
+    Waits.onceStarted(() -> assertThat(admin(gateway, "GET /ready").status()).isEqualTo(200));
     return gateway;
   }
 

@@ -17,6 +17,7 @@ record EvenkeelProperties(@DefaultValue Map<String, Pool> pools, @DefaultValue P
       @DefaultValue("least-connections") Strategy balancer,
       @Nullable String healthPath,
       @DefaultValue("5s") Duration healthInterval,
+      @DefaultValue("2s") Duration healthTimeout,
       @DefaultValue("2s") Duration connectTimeout,
       @DefaultValue("15s") Duration responseTimeout) {}
 

@@ -47,7 +47,11 @@ final class Pools implements SmartLifecycle, AutoCloseable {
             .scheduler(loops);
     if (settings.healthPath() != null) {
       HttpProbe probe = HttpProbe.builder().dialer(dialer).path(settings.healthPath()).build(loops);
-      pool.healthCheck(HealthCheck.builder().interval(settings.healthInterval()).build(probe));
+      pool.healthCheck(
+          HealthCheck.builder()
+              .interval(settings.healthInterval())
+              .timeout(settings.healthTimeout())
+              .build(probe));
     }
     return Backend.builder()
         .dialer(dialer)

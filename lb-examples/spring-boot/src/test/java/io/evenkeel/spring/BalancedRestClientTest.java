@@ -60,6 +60,7 @@ class BalancedRestClientTest {
             null,
             Waits.PATIENCE,
             Waits.PATIENCE,
+            Waits.PATIENCE,
             responseTimeout);
     Pools pools = new Pools(Map.of("orders", settings), loops);
     pool = pools.backend("orders").pool();

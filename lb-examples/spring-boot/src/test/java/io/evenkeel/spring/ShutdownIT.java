@@ -68,6 +68,7 @@ class ShutdownIT {
     launch(
         "evenkeel.pools.orders.upstreams=" + upstreams.catalog.upstream(),
         "evenkeel.pools.orders.health-interval=1h");
+    eventually(() -> assertThat(log()).contains("passed a probe"));
     upstreams.catalog.serving(null);
     int server = portOf("Netty");
 

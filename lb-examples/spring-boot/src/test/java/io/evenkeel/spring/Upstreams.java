@@ -29,6 +29,9 @@ final class Upstreams implements AutoCloseable {
     all.put("evenkeel.proxy.port", "0");
     all.put("evenkeel.pools.orders.upstreams", a.upstream() + "," + b.upstream());
     all.put("evenkeel.pools.catalog.upstreams", catalog.upstream().authority());
+    // A JVM that is still loading its classes on a busy machine can miss the usual ones.
+    all.put("evenkeel.pools.orders.health-timeout", "1m");
+    all.put("evenkeel.pools.orders.connect-timeout", "1m");
     for (String setting : settings) {
       String[] parts = setting.split("=", 2);
       all.put(parts[0], parts[1]);

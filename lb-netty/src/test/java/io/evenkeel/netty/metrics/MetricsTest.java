@@ -143,7 +143,8 @@ class MetricsTest {
 
     pool.update(List.of());
     assertThat(registry.getMeters()).noneMatch(meter -> meter.getId().getTag("upstream") != null);
-    // Until its loop has closed it, the kept connection could serve, and count for the one who left.
+    // Until its loop has closed it, the kept connection could serve, and count for the one who
+    // left.
     Gauge open = registry.get("evenkeel.pool.connections.open").gauge();
     eventually(() -> assertThat(open.value()).isZero());
     pool.update(List.of(origin.upstream()));

@@ -19,12 +19,21 @@ public final class Waits {
   private Waits() {}
 
   public static void eventually(ThrowingRunnable assertion) {
+    within(PATIENCE, assertion);
+  }
+
+  /** For what needs a new JVM, which is slow to start on a busy machine. */
+  public static void onceStarted(ThrowingRunnable assertion) {
+    within(ofSeconds(90), assertion);
+  }
+
+  private static void within(Duration limit, ThrowingRunnable assertion) {
     await()
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)
         .pollInterval(ofMillis(5))
-        .atMost(PATIENCE)
+        .atMost(limit)
         .untilAsserted(assertion);
   }
 
