@@ -135,9 +135,11 @@ public final class Transport {
       throw new IllegalStateException(name + " is not available: " + Text.of(cause), cause);
     }
     ThreadFactory factory = new DefaultThreadFactory("evenkeel-" + name);
-    return this == IO_URING
-        ? new IoUringLoops(threads, factory, classes.newIoHandlerFactory())
-        : new MultiThreadIoEventLoopGroup(threads, factory, classes.newIoHandlerFactory());
+    // Verifying one expression would load these classes before Netty's version is checked.
+    if (this == IO_URING) {
+      return new IoUringLoops(threads, factory, classes.newIoHandlerFactory());
+    }
+    return new MultiThreadIoEventLoopGroup(threads, factory, classes.newIoHandlerFactory());
   }
 
   /** The class for {@link ServerBootstrap#channel}. */
