@@ -1,5 +1,7 @@
 package io.evenkeel.spring;
 
+import java.util.concurrent.CompletableFuture;
+
 import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.spring.Upstreams.get;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,17 +60,18 @@ class ShutdownIT {
   @Test
   void finishesTheRequestsOfTheProxyAndThenThoseOfTheService() throws Exception {
     // Both pools lead to one origin. It answers the first probe, and after that the test does.
-    upstreams.catalog.serving(
-        probe -> {
+    CompletableFuture<Void> probed = new CompletableFuture<>();
+upstreams.catalog.serving( probe -> {
           try (probe) {
             probe.message();
             probe.send(Wire.ok(""));
+probed.complete(null);
           }
         });
     launch(
         "evenkeel.pools.orders.upstreams=" + upstreams.catalog.upstream(),
         "evenkeel.pools.orders.health-interval=1h");
-    eventually(() -> assertThat(log()).contains("passed a probe"));
+    eventually(() -> assertThat(probed).isDone());
     upstreams.catalog.serving(null);
     int server = portOf("Netty");
 
