@@ -1,7 +1,5 @@
 package io.evenkeel.spring;
 
-import java.util.concurrent.CompletableFuture;
-
 import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.spring.Upstreams.get;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,11 +60,12 @@ class ShutdownIT {
   void finishesTheRequestsOfTheProxyAndThenThoseOfTheService() throws Exception {
     // Both pools lead to one origin. It answers the first probe, and after that the test does.
     CompletableFuture<Void> probed = new CompletableFuture<>();
-upstreams.catalog.serving( probe -> {
+    upstreams.catalog.serving(
+        probe -> {
           try (probe) {
             probe.message();
             probe.send(Wire.ok(""));
-probed.complete(null);
+            probed.complete(null);
           }
         });
     launch(
