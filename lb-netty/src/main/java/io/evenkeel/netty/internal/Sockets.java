@@ -1,6 +1,7 @@
 package io.evenkeel.netty.internal;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.internal.Text;
 import io.netty.buffer.Unpooled;
@@ -13,6 +14,7 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
+import java.util.concurrent.Future;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,6 +53,13 @@ public final class Sockets {
   /** Runs the action once all that was written has reached the kernel, or has failed to. */
   public static void afterFlush(ChannelHandlerContext ctx, Runnable action) {
     ctx.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(flushed -> action.run());
+  }
+
+  /** Closes once all that was written has gone, or resets if that takes longer than the limit. */
+  public static void closeAfterFlush(ChannelHandlerContext ctx, int limitSeconds) {
+    Future<?> limit = ctx.executor().schedule(() -> reset(ctx.channel()), limitSeconds, SECONDS);
+    ctx.channel().closeFuture().addListener(closed -> limit.cancel(false));
+    afterFlush(ctx, ctx::close);
   }
 
   /** Ends the outbound direction once all that was written has gone, and then runs the action. */

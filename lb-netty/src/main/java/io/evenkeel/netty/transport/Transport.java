@@ -80,7 +80,6 @@ public final class Transport {
    * has an effect only before Netty's io_uring is first used.
    */
   public static Transport ioUring() {
-    NettyVersion.requireSupported();
     System.getProperties().putIfAbsent("io.netty.iouring.pollAddMultishotEnabled", "false");
     System.getProperties().putIfAbsent("io.netty.iouring.acceptMultiShotEnabled", "false");
     return IO_URING;

@@ -2,7 +2,6 @@ package io.evenkeel.netty.connection.internal;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.netty.internal.Sockets;
 import io.evenkeel.netty.internal.http.Http2End;
@@ -16,7 +15,6 @@ import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.concurrent.Promise;
 import java.io.IOException;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP/2 connection to an upstream, which many exchanges share. */
@@ -86,11 +84,10 @@ public final class Trunk extends Http2Link {
 
   private void sayGoodbye() {
     ChannelHandlerContext ctx = context();
-    Future<?> limit = ctx.executor().schedule(() -> Sockets.reset(ctx.channel()), 1, SECONDS);
-    ctx.channel().closeFuture().addListener(closed -> limit.cancel(false));
+
     goAway(ctx, 0, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, ctx.newPromise());
     flush(ctx);
-    Sockets.afterFlush(ctx, ctx::close);
+    Sockets.closeAfterFlush(ctx, 1);
   }
 
   @Override

@@ -87,8 +87,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
       Http2Exception.StreamException error) {
     if (isDisowned(error.streamId())) {
       // Its unsent data has been dropped. A Netty server would take a reset of a stream that it
-      // never
-      // opened for a protocol error, and end the others too.
+      // never opened for a protocol error, and end the others too.
       return;
     }
     Http2End end = ends.get(error.streamId());

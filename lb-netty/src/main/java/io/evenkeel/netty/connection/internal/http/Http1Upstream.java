@@ -1,7 +1,5 @@
 package io.evenkeel.netty.connection.internal.http;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.GatheredFlush;
@@ -29,7 +27,6 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to an upstream, which carries one exchange after another. */
@@ -139,10 +136,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
   public void release() {
     if (!broken && channel().isActive() && !isFlushed()) {
       listener = null;
-      Future<?> limit =
-          ctx.executor().schedule(() -> Sockets.reset(channel()), LAST_FLUSH_SECONDS, SECONDS);
-      channel().closeFuture().addListener(closed -> limit.cancel(false));
-      Sockets.afterFlush(ctx, ctx::close);
+      Sockets.closeAfterFlush(ctx, LAST_FLUSH_SECONDS);
     } else if (reusable && staysOpen() && !decoder.hasUnreadBytes()) {
       listener = null;
       setReading(true);
