@@ -34,8 +34,8 @@ public final class Breaker {
   private int era;
 
   // A response that begins ends a run of failures to respond, but not a run of responses cut short.
-  private int failuresBeforeResponse;
-  private int failuresAfterResponse;
+  private long failuresBeforeResponse;
+  private long failuresAfterResponse;
 
   private @Nullable Window window;
   private long lastEjectionNanos;
@@ -128,7 +128,7 @@ public final class Breaker {
     } else {
       failuresBeforeResponse++;
     }
-    int failures = failuresBeforeResponse + failuresAfterResponse;
+    long failures = failuresBeforeResponse + failuresAfterResponse;
     if (failures >= pool.settings.consecutiveFailures() && pool.mayEjectFor(fault)) {
       eject("failed " + failures + " times in a row (last outcome: " + fault + ")");
     }

@@ -43,7 +43,7 @@ public final class Breakers {
     long span = settings.window().toNanos();
     own.add(fault, now, span);
     everyone.add(fault, now, span);
-    int others = everyone.requests - own.requests;
+    long others = everyone.requests - own.requests;
     if (!fault || own.requests < settings.minVolume() || others <= 0) {
       return false;
     }

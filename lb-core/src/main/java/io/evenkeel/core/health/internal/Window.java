@@ -4,10 +4,10 @@ package io.evenkeel.core.health.internal;
 final class Window {
   private static final int SLICES = 5;
 
-  private final int[] slices = new int[2 * SLICES];
+  private final long[] slices = new long[2 * SLICES];
   private long current;
-  int requests;
-  int faults;
+  long requests;
+  long faults;
 
   void add(boolean fault, long now, long spanNanos) {
     long slice = Math.floorDiv(now, Math.max(1, spanNanos / SLICES));
