@@ -52,6 +52,8 @@ final class Selector implements Pick {
     picker = requireNonNull(strategy.newPicker(next), "the balancer made no picker");
     balancer = strategy;
     for (Member member : roster.members()) {
+      // A removed member may be held for long, and through its roster would hold every later one.
+      ((PoolMember) member).roster = null;
       ((PoolMember) member).watchers = PoolMember.UNWATCHED;
     }
     next.install();

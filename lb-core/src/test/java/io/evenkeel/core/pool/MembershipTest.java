@@ -16,6 +16,7 @@ import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Outcome;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -199,5 +200,19 @@ class MembershipTest {
     pool.removeListener(listener);
     pool.drain(up("b"));
     assertThat(heard).hasSize(1);
+  }
+
+  @Test
+  void aLeaseThatOutlivesItsMemberKeepsNoLaterMemberInMemory() {
+    Lease tunnel = leaseOn(pool, "a");
+    pool.update(ups("b c"));
+    WeakReference<Member> later = new WeakReference<>(member(pool, "c"));
+    pool.update(ups("d"));
+
+    for (int collection = 0; collection < 5 && !later.refersTo(null); collection++) {
+      System.gc();
+    }
+    assertThat(later.get()).isNull();
+    tunnel.close();
   }
 }
