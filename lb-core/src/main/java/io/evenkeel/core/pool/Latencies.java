@@ -47,7 +47,8 @@ final class Latencies {
   }
 
   private static void record(PoolMember member, long sample, long now) {
-    double kept = MEMORY_NANOS / (MEMORY_NANOS + (now - member.measuredAt));
+    double kept =
+        member.latency == 0 ? 0 : MEMORY_NANOS / (MEMORY_NANOS + (now - member.measuredAt));
     member.latency =
         Math.max((double) Math.max(1, sample), kept * member.latency + (1 - kept) * sample);
     member.measuredAt = now;

@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The figure that strategies read as {@link Member#latencyNanos()}. */
 class LatencyTest {
@@ -90,5 +92,16 @@ class LatencyTest {
     pool.drain(up("a"));
     pool.restore(up("a"));
     assertThat(millisOf("a")).isEqualTo(100);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {-20_000, -10_001, -10_000, 0})
+  void theFirstMeasurementIsTheSameWhereverTheClockBegins(long originMillis) {
+    long origin = ofMillis(originMillis - 100).toNanos();
+    UpstreamPool shifted = pool(time, "a").clock(() -> origin + time.nanoTime()).build();
+    Lease lease = leaseOn(shifted, "a");
+    time.advance(ofMillis(100));
+    lease.complete(Outcome.SUCCESS);
+    assertThat(ofNanos(lease.member().latencyNanos())).hasMillis(100);
   }
 }
