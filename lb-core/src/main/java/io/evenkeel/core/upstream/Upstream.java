@@ -71,10 +71,11 @@ public final class Upstream {
 
   /** A copy on another port of the same host. A Unix socket has no port, and stays as it is. */
   public Upstream withPort(int port) {
-    if (!(address instanceof InetSocketAddress inet)) {
+    if (!(address instanceof InetSocketAddress)) {
       return this;
     }
-    Upstream moved = of(inet.getHostString(), port);
+    // Not the address's host string, which becomes a name once anybody has looked that up.
+    Upstream moved = of(authority.substring(0, authority.lastIndexOf(':')), port);
     return new Upstream(moved.address, moved.authority, weight, labels);
   }
 
@@ -87,7 +88,7 @@ public final class Upstream {
   public Upstream withLabel(String name, String value) {
     if (name.equals(PRIORITY) && !value.matches("[0-9]{1,9}")) {
       throw new IllegalArgumentException(
-          "priority must be a number from 0, not " + Text.quoted(value));
+          "priority must be a number from 0 to 999999999, not " + Text.quoted(value));
     }
     Map<String, String> more = new TreeMap<>(labels);
     more.put(Checks.notBlank("a label's name", name), requireNonNull(value));

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.entry;
 
+import java.net.InetSocketAddress;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UpstreamCopiesTest {
   private static final Upstream PLAIN = Upstream.of("a:80");
@@ -32,10 +35,18 @@ class UpstreamCopiesTest {
     assertThat(socket.withPort(81)).isSameAs(socket);
   }
 
-  @Test
-  void aPriorityIsANumberFromZero() {
+  @ParameterizedTest
+  @ValueSource(ints = {-1, Integer.MAX_VALUE})
+  void aPriorityOutOfRangeIsToldTheRange(int priority) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> PLAIN.withPriority(-1))
-        .withMessage("priority must be a number from 0, not '-1'");
+        .isThrownBy(() -> PLAIN.withPriority(priority))
+        .withMessage("priority must be a number from 0 to 999999999, not '" + priority + "'");
+  }
+
+  @Test
+  void anAddressStaysOneAfterSomebodyHasAskedForItsName() {
+    Upstream literal = Upstream.of("127.0.0.1:80");
+    assertThat(((InetSocketAddress) literal.address()).getHostName()).isNotEmpty();
+    assertThat(literal.withPort(81)).hasToString("127.0.0.1:81");
   }
 }
