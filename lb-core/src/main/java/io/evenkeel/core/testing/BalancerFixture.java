@@ -97,7 +97,9 @@ public final class BalancerFixture {
   public Optional<Member> pick(LeaseRequest request) {
     if (picker == null) {
       members.forEach(member -> member.watchers.clear());
-      picker = balancer.newPicker(new FakeRoster(List.copyOf(members), random));
+      FakeRoster roster = new FakeRoster(List.copyOf(members), random);
+      picker = requireNonNull(balancer.newPicker(roster), "the balancer made no picker");
+      roster.hasPicker = true;
     }
     Pick pick = new FakePick(request, random, time);
     Member chosen;
@@ -129,9 +131,32 @@ public final class BalancerFixture {
     }
   }
 
-  private record FakeRoster(List<Member> members, RandomGenerator random) implements Roster {
+  private static final class FakeRoster implements Roster {
+    private final List<Member> members;
+    private final RandomGenerator random;
+    private boolean hasPicker;
+
+    FakeRoster(List<Member> members, RandomGenerator random) {
+      this.members = members;
+      this.random = random;
+    }
+
+    @Override
+    public List<Member> members() {
+      return members;
+    }
+
+    @Override
+    public RandomGenerator random() {
+      return random;
+    }
+
     @Override
     public void watch(Member member, Runnable watcher) {
+      if (hasPicker) {
+        throw new IllegalStateException(
+            "a strategy may watch members only while making its picker");
+      }
       ((FakeMember) member).watchers.add(watcher);
     }
   }

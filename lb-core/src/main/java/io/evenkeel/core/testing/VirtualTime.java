@@ -57,7 +57,7 @@ public final class VirtualTime extends AbstractExecutorService implements Schedu
       now = task.due;
       task.fire();
     }
-    now = end;
+    now = Math.max(now, end); // a task may have advanced it further
   }
 
   /** Runs the tasks that are due now, and those that they add for now. */

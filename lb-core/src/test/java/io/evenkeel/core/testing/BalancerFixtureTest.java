@@ -5,6 +5,7 @@ import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.evenkeel.core.balancer.Balancer;
@@ -103,5 +104,20 @@ class BalancerFixtureTest {
     FakeMember down = fixture.add("a:80").setState(MemberState.UNHEALTHY);
     FakeMember well = fixture.add("b:80");
     assertThat(fixture.tally(3)).containsExactly(entry(down, 0), entry(well, 3));
+  }
+
+  @Test
+  void aStrategyThatBeginsToWatchTooLateFailsAsItWouldInAPool() {
+    Balancer late =
+        roster ->
+            pick -> {
+              roster.watch(roster.members().get(0), () -> {});
+              return null;
+            };
+    BalancerFixture strict = BalancerFixture.of(late);
+    strict.add("a:80");
+    assertThatIllegalStateException()
+        .isThrownBy(strict::pick)
+        .withMessageContaining("only while making its picker");
   }
 }

@@ -108,4 +108,11 @@ class VirtualTimeTest {
     assertThat(time.isTerminated()).isTrue();
     assertThat(log).isEmpty();
   }
+
+  @Test
+  void aTaskThatTakesTimeDoesNotSetTheClockBack() {
+    time.execute(() -> time.advance(ofSeconds(5)));
+    time.advance(ofSeconds(1));
+    assertThat(time.nanoTime()).isEqualTo(SECONDS.toNanos(5));
+  }
 }
