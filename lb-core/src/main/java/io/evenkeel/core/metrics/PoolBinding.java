@@ -45,8 +45,7 @@ final class PoolBinding implements PoolTally.Reader {
   }
 
   void start() {
-    totals.gauge(
-        "in.flight", IN_FLIGHT, () -> pool.members().stream().mapToInt(Member::inFlight).sum());
+
     totals.counter("ejections", EJECTIONS, ejections::get);
     for (MemberState state : STATES) {
       totals.gauge(
@@ -63,8 +62,9 @@ final class PoolBinding implements PoolTally.Reader {
   }
 
   @Override
-  public void read(PoolTally tally, IntSupplier queueDepth) {
+  public void read(PoolTally tally, IntSupplier openLeases, IntSupplier queueDepth) {
     defineLeases(tally.leases, totals);
+    totals.gauge("in.flight", IN_FLIGHT, openLeases::getAsInt);
     totals.gauge("queue.depth", "Requests that wait for a lease", queueDepth::getAsInt);
     totals.timer(
         "queue.wait",

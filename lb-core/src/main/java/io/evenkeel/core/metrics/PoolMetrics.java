@@ -18,8 +18,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * }</pre>
  *
  * <p>The pool counts only while it is bound, and the registry reads those counts when it publishes.
- * An upstream's meters come and go with it. Pools in one registry need different names.
- * Thread-safe.
+ * An upstream's meters come and go with it. Pools in one registry need different names. Only {@link
+ * UpstreamPool#acquire} counts refusals; an empty {@code tryAcquire} is none. Thread-safe.
  */
 @SuppressWarnings("exports") // a host that uses this requires Micrometer itself
 public final class PoolMetrics implements MeterBinder, AutoCloseable {

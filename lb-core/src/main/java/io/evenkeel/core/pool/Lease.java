@@ -9,7 +9,7 @@ import io.evenkeel.core.upstream.Upstream;
  * One unit of load on one member, from before the connect until the work has ended.
  *
  * <p>Every lease must be completed or closed, or its member looks busy for ever. Every method may
- * be called on any thread. The first completion wins, and later calls do nothing.
+ * be called on any thread. The first completion wins, and later ones do nothing.
  */
 public interface Lease extends AutoCloseable {
   /** The member that this lease loads. */

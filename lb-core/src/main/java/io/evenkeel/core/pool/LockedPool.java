@@ -104,7 +104,7 @@ final class LockedPool implements UpstreamPool {
     }
     waiter.result.whenComplete(
         (lease, failure) -> {
-          if (failure != null) {
+          if (lease == null) {
             change(() -> queue.remove(waiter));
           }
         });
@@ -169,12 +169,16 @@ final class LockedPool implements UpstreamPool {
   @Override
   public void reconfigure(UpstreamPool.Builder settings) {
     UpstreamPool.Builder next = settings.snapshot();
-    List<Upstream> given = settings.upstreams;
     change(
         () -> {
           if (!closed) {
             List<Upstream> same = selector.members().stream().map(Member::upstream).toList();
-            membership.reconfigure(requireNonNullElse(given, same), next);
+            boolean discovered =
+                subscription != null
+                    && subscription.hasFound
+                    && subscription.discovery.equals(next.discovery);
+            membership.reconfigure(
+                discovered ? same : requireNonNullElse(settings.upstreams, same), next);
             queue.configure(next);
             current = next;
             subscribe(next.discovery);
@@ -206,7 +210,10 @@ final class LockedPool implements UpstreamPool {
   @Override
   public void addListener(PoolListener listener) {
     if (listener instanceof PoolTally.Reader reader) {
-      reader.read(changeAndGet(() -> tallies.add(reader)), () -> changeAndGet(queue::depth));
+      reader.read(
+          changeAndGet(() -> tallies.add(reader)),
+          () -> changeAndGet(membership::openLeases),
+          () -> changeAndGet(queue::depth));
     }
     membership.listeners.add(requireNonNull(listener));
   }
@@ -257,6 +264,7 @@ final class LockedPool implements UpstreamPool {
             probing.awaitsDiscovery = false;
             if (upstreams != null) {
               membership.replace(upstreams, current.balancer);
+              source.hasFound = true;
             }
           }
         });

@@ -202,6 +202,11 @@ final class Membership {
     }
   }
 
+  /** Those on removed members included. */
+  int openLeases() {
+    return known.values().stream().mapToInt(PoolMember::inFlight).sum();
+  }
+
   void leaseEnded(PoolMember member) {
     if (member.inFlight == 0) {
       settleDrain(member, true);

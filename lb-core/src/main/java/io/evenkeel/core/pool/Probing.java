@@ -57,7 +57,7 @@ final class Probing {
       if (check == null) {
         stop(member);
       } else if (member.probes != null) {
-        member.probes.configure(check);
+        follow(member, member.probes, check);
       } else {
         start(member);
         setProbed(member, MemberState.AVAILABLE);
@@ -65,19 +65,36 @@ final class Probing {
     }
   }
 
-  void start(PoolMember member) {
-    if (check == null) {
+  private void follow(PoolMember member, ProbeLoop running, HealthCheck settings) {
+    if (running.runsOn(requireNonNull(scheduler))) {
+      running.configure(settings);
       return;
     }
-    setProbed(member, MemberState.UNCHECKED);
+    // The host may now shut the old scheduler down.
+    outbox.post(running::stop);
+    ProbeLoop moved = newLoop(member, settings);
+    if (member.probed != MemberState.UNCHECKED) {
+      moved.assume(member.probed == MemberState.AVAILABLE);
+    }
+    outbox.post(moved::start);
+  }
+
+  void start(PoolMember member) {
+    if (check != null) {
+      setProbed(member, MemberState.UNCHECKED);
+      outbox.post(newLoop(member, check)::start);
+    }
+  }
+
+  private ProbeLoop newLoop(PoolMember member, HealthCheck settings) {
     member.probes =
         new ProbeLoop(
-            check,
+            settings,
             member::upstream,
             requireNonNull(scheduler),
             random.nextLong(),
             (source, healthy, reason) -> verdicts.accept(member, source, healthy, reason));
-    outbox.post(member.probes::start);
+    return member.probes;
   }
 
   void stop(PoolMember member) {

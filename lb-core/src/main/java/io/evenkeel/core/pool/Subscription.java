@@ -26,6 +26,9 @@ final class Subscription implements Discovery.Feed {
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile String lastFailure = "";
 
+  /** Whether the pool has taken a set from it. Guarded by the pool's lock. */
+  boolean hasFound;
+
   Subscription(Discovery discovery, String pool, Sink sink) {
     this.discovery = discovery;
     this.pool = pool;
@@ -46,8 +49,13 @@ final class Subscription implements Discovery.Feed {
 
   @Override
   public void update(Collection<Upstream> upstreams) {
-    lastFailure = "";
-    sink.accept(this, List.copyOf(upstreams).stream().distinct().toList());
+    try {
+      sink.accept(this, List.copyOf(upstreams).stream().distinct().toList());
+      lastFailure = "";
+    } catch (RuntimeException refused) {
+      failed(Text.of(refused));
+      throw refused;
+    }
   }
 
   @Override

@@ -91,9 +91,13 @@ public interface UpstreamPool extends AutoCloseable {
   Builder toBuilder();
 
   /**
-   * Takes the builder's strategy, limits, health settings, slow start and discovery, and its
-   * upstreams if it has been given any, all in one step. Members that stay keep their counts and
-   * health. The name, clock, randomness and listeners stay as they are.
+   * Takes the builder's strategy, limits, health settings, scheduler, slow start and discovery, all
+   * in one step. Its upstreams, if it has been given any, become the members, unless its discovery
+   * is the one running and has already given a set. Members that stay keep their counts and health.
+   * The name, clock, randomness and listeners stay as they are.
+   *
+   * @throws IllegalStateException if there is a health check but no scheduler; nothing has then
+   *     changed
    */
   void reconfigure(Builder settings);
 
@@ -110,7 +114,7 @@ public interface UpstreamPool extends AutoCloseable {
 
   /**
    * Completes when discovery has first answered and every member has had its first probe; at once
-   * if there is neither.
+   * if there is neither. Fails with a {@link NoUpstreamException} if the pool is closed first.
    */
   CompletionStage<Void> ready();
 

@@ -198,4 +198,16 @@ class PoolMetricsTest {
       assertThat(registry.get(name).functionTimer().mean(MILLISECONDS)).isEqualTo(3);
     }
   }
+
+  @Test
+  void aLeaseOnARemovedMemberIsStillOpen() {
+    UpstreamPool pool = pool(time, "a b").build();
+    PoolMetrics.of(pool).bindTo(registry);
+    Lease draining = leaseOn(pool, "a");
+    leaseOn(pool, "b");
+    pool.update(ups("b"));
+    assertThat(registry.get("evenkeel.pool.in.flight").gauge().value()).isEqualTo(2);
+    draining.close();
+    assertThat(registry.get("evenkeel.pool.in.flight").gauge().value()).isOne();
+  }
 }

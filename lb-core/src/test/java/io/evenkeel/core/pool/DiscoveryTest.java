@@ -7,8 +7,10 @@ import static io.evenkeel.core.Pools.up;
 import static io.evenkeel.core.Pools.ups;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.evenkeel.core.Pools;
+import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.discovery.Discovery;
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.testing.ScriptedHealthChecker;
@@ -134,5 +136,34 @@ class DiscoveryTest {
     Upstream moved = Upstream.of("[::1]:80").withLabel(Upstream.HOST_NAME, "app.test").withPort(81);
     assertThat(moved.authority()).isEqualTo("[::1]:81");
     assertThat(moved.labels()).containsEntry(Upstream.HOST_NAME, "app.test");
+  }
+
+  @Test
+  void listedUpstreamsDoNotReplaceWhatTheSameDiscoveryHasFound() {
+    registry.feed.failed("no answer");
+    pool.reconfigure(pool(time, "other-seed").discovery(registry));
+    assertThat(names(pool)).containsExactly("other-seed");
+
+    registry.feed.update(ups("a"));
+    pool.reconfigure(pool(time, "seed").discovery(registry).maxInFlight(5));
+    assertThat(names(pool)).containsExactly("a");
+
+    pool.reconfigure(pool(time, "seed").discovery(new Registry()));
+    assertThat(names(pool)).containsExactly("seed");
+  }
+
+  @Test
+  void aSetThatTheStrategyRefusesEndsTheWaitLikeAnyFailure() {
+    Balancer fussy =
+        roster -> {
+          if (roster.members().size() > 1) {
+            throw new IllegalStateException("on purpose");
+          }
+          return pick -> null;
+        };
+    pool.reconfigure(pool.toBuilder().balancer(fussy));
+    assertThatIllegalStateException().isThrownBy(() -> registry.feed.update(ups("a b")));
+    assertThat(pool.ready()).isCompleted();
+    assertThat(names(pool)).containsExactly("seed");
   }
 }

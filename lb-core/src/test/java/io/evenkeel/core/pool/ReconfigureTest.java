@@ -163,4 +163,35 @@ class ReconfigureTest {
     assertThat(drained).isCompleted();
     assertThat(timers.pendingTasks()).isZero();
   }
+
+  @Test
+  void probesMoveToANewSchedulerAndStillNeedTheirThresholds() {
+    checker.fail(up("b"), "down");
+    time.runDue();
+    VirtualTime next = new VirtualTime();
+    pool.reconfigure(pool.toBuilder().scheduler(next));
+    assertThat(time.shutdownNow()).isEmpty();
+
+    checker.fail(up("a"), "down").pass(up("b"));
+    next.runDue();
+    assertThat(pool.members())
+        .extracting(Member::state)
+        .containsExactly(MemberState.AVAILABLE, MemberState.UNHEALTHY);
+    next.advance(ofSeconds(12));
+    assertThat(pool.members())
+        .extracting(Member::state)
+        .containsExactly(MemberState.UNHEALTHY, MemberState.AVAILABLE);
+  }
+
+  @Test
+  void aFirstProbeStillDecidesOnANewScheduler() {
+    checker.fail(up("b"), "down");
+    VirtualTime next = new VirtualTime();
+    pool.reconfigure(pool.toBuilder().scheduler(next));
+    next.runDue();
+    assertThat(pool.ready()).isCompleted();
+    assertThat(pool.members())
+        .extracting(Member::state)
+        .containsExactly(MemberState.AVAILABLE, MemberState.UNHEALTHY);
+  }
 }

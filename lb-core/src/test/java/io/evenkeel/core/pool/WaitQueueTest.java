@@ -232,4 +232,11 @@ class WaitQueueTest {
     pool.restore(up("a"));
     assertThat(List.of(acquire(), acquire())).noneMatch(CompletableFuture::isDone);
   }
+
+  @Test
+  void aCallerThatSettlesForNoLeaseGivesUpItsPlace() {
+    acquire().complete(null); // as completeOnTimeout does
+    acquire().complete(null);
+    assertThat(acquire()).isNotDone();
+  }
 }

@@ -67,6 +67,19 @@ public final class ProbeLoop {
     this.settings = settings;
   }
 
+  public boolean runsOn(ScheduledExecutorService other) {
+    return scheduler.equals(other);
+  }
+
+  /**
+   * Goes on from an earlier verdict, so that the first result does not decide. Call before the
+   * start.
+   */
+  public void assume(boolean wasHealthy) {
+    decided = true;
+    healthy = wasHealthy;
+  }
+
   public void start() {
     nextProbe = schedule(this::probe, 0);
   }

@@ -9,7 +9,7 @@ public final class PoolTally {
   /** A pool counts only while it has a listener of this kind, which a host's wrapper passes on. */
   public interface Reader extends PoolListener {
     /** Called as the listener is added. */
-    void read(PoolTally tally, IntSupplier queueDepth);
+    void read(PoolTally tally, IntSupplier openLeases, IntSupplier queueDepth);
   }
 
   public final LeaseTally leases = new LeaseTally();
