@@ -4,18 +4,24 @@ import static java.util.concurrent.TimeUnit.HOURS;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.lang.reflect.Method;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jetbrains.kotlinx.lincheck.Actor;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Lincheck draws scenarios from {@link SharedPool} under a fixed seed, and switches threads within
- * them. {@code -Dlincheck.scenarios} and {@code -Dlincheck.interleavings} make it look further.
+ * Lincheck switches threads within operations of {@link SharedPool}. Chosen pairs show a missing
+ * lock far sooner than drawn scenarios do, so those run only with {@code -Dlincheck.scenarios}.
+ * {@code -Dlincheck.interleavings} makes both look further.
  */
 @Tag("slow")
 @Timeout(value = 1, unit = HOURS)
@@ -26,29 +32,57 @@ class PoolInterleavingsTest {
               + "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
               + "|io.evenkeel.core.pool.(Latencies|MemberSnapshot|Probing|Tallies|UpstreamPool.Builder)");
 
-  static Stream<Arguments> suites() {
-    return Stream.of(
-        arguments(SharedPool.AnsweringLater.class, 6),
-        arguments(SharedPool.AnsweringAtOnce.class, 2));
+  @Test
+  void twoThreadsNeverShareASlotOrAWaiter() {
+    Actor freeASlot = call("complete", 0, true);
+    options(SharedPool.AnsweringLater.class)
+        .iterations(0)
+        .addCustomScenario(
+            race(List.of(call("cancelWait"), freeASlot), call("tryAcquire"), call("acquire")))
+        .addCustomScenario(race(List.of(), freeASlot, call("timeOutWait")))
+        .addCustomScenario(race(List.of(), freeASlot, call("update", 1)))
+        .check(SharedPool.AnsweringLater.class);
   }
 
   @ParameterizedTest
-  @MethodSource("suites")
-  void operationsAreAtomicAndLoseNothing(Class<?> operations, int scenarios) {
-    new ModelCheckingOptions()
-        .iterations(Integer.getInteger("lincheck.scenarios", scenarios))
-        .invocationsPerIteration(Integer.getInteger("lincheck.interleavings", 15))
+  @ValueSource(classes = {SharedPool.AnsweringLater.class, SharedPool.AnsweringAtOnce.class})
+  @EnabledIfSystemProperty(
+      named = "lincheck.scenarios",
+      matches = "[0-9]+",
+      disabledReason = "runs with -Dlincheck.scenarios=N")
+  void operationsAreAtomicAndLoseNothing(Class<?> operations) {
+    options(operations)
+        .iterations(Integer.getInteger("lincheck.scenarios"))
         .threads(2)
         .actorsBefore(1)
         .actorsPerThread(3)
         .actorsAfter(1)
+        .check(operations);
+  }
+
+  private static ExecutionScenario race(List<Actor> before, Actor one, Actor other) {
+    return new ExecutionScenario(
+        before, List.of(List.of(one), List.of(other)), List.of(call("explain")), null);
+  }
+
+  private static Actor call(String operation, Object... arguments) {
+    Method method =
+        Stream.of(SharedPool.class.getMethods())
+            .filter(it -> it.getName().equals(operation))
+            .findAny()
+            .orElseThrow();
+    return new Actor(method, List.of(arguments));
+  }
+
+  private static ModelCheckingOptions options(Class<?> operations) {
+    return new ModelCheckingOptions()
+        .invocationsPerIteration(Integer.getInteger("lincheck.interleavings", 30))
         .addGuarantee(forClasses(PoolInterleavingsTest::isOneStep).allMethods().ignore())
         .addGuarantee(
             forClasses(operations.getName(), SharedPool.class.getName())
                 .methods("endAllWork")
                 .ignore())
-        .minimizeFailedScenario(false)
-        .check(operations);
+        .minimizeFailedScenario(false);
   }
 
   /**

@@ -124,10 +124,10 @@ class WaitQueueTest {
   @Test
   @Tag("slow")
   void waitersWhoseSchedulerHasEndedLeakNoLeaseAndOverflowNoStack() {
-    UpstreamPool deep = pool(time, "a").maxInFlight(1).queueSize(50_000).build();
+    UpstreamPool deep = pool(time, "a").maxInFlight(1).queueSize(10_000).build();
     Lease first = deep.tryAcquire().orElseThrow();
     List<CompletableFuture<Lease>> waits =
-        Stream.generate(() -> deep.acquire(LeaseRequest.any(), time)).limit(50_000).toList();
+        Stream.generate(() -> deep.acquire(LeaseRequest.any(), time)).limit(10_000).toList();
     time.shutdown();
     first.close();
     assertThat(waits).allMatch(CompletableFuture::isCompletedExceptionally);

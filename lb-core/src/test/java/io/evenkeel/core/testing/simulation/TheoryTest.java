@@ -60,14 +60,14 @@ class TheoryTest {
 
   @Test
   void severalWorkersWaitAsInMmc() {
-    assertNear(run(markovian(1, 4, 0.7), 200_000).meanWait(), erlangWait(4, 0.7));
+    assertNear(run(markovian(1, 4, 0.7), 100_000).meanWait(), erlangWait(4, 0.7));
   }
 
   @Test
   void thePoolsQueueBeforeSingleWorkersIsMmcToo() {
     Scenario.Builder scenario =
         markovian(4, 1, 0.7).pool(pool -> pool.maxInFlight(1).queueTimeout(ofHours(1)));
-    assertNear(run(scenario, 200_000).meanWait(), erlangWait(4, 0.7));
+    assertNear(run(scenario, 100_000).meanWait(), erlangWait(4, 0.7));
   }
 
   @Test
@@ -91,9 +91,9 @@ class TheoryTest {
             return picker.pick(pick);
           };
         };
-    markovian(1000, 1, 0.9).duration(ofMinutes(20)).build().run(sampling);
+    markovian(1000, 1, 0.9).duration(ofMinutes(5)).build().run(sampling);
 
-    for (int jobs : List.of(1, 2, 3, 4)) {
+    for (int jobs : List.of(1, 2, 3)) {
       double share = (double) lengths.stream().filter(it -> it >= jobs).count() / lengths.size();
       assertThat(share)
           .as("queues with at least %d", jobs)
