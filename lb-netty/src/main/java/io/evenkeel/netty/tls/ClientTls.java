@@ -13,6 +13,10 @@ import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Immutable.
  */
 public final class ClientTls {
+  /** By themselves the engines ask only for names with a dot, which a container's often lacks. */
+  private static final Pattern SINGLE_LABEL =
+      Pattern.compile("\\p{Alnum}([\\p{Alnum}-]{0,61}\\p{Alnum})?");
+
   private final List<X509Certificate> cas;
   private final @Nullable Identity identity;
   private final @Nullable String serverName;
@@ -70,8 +78,18 @@ public final class ClientTls {
       String host = upstream.labels().getOrDefault(Upstream.HOST_NAME, peer.getHostString());
       String name = requireNonNullElse(serverName, host);
       String undotted = name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
-      return context.newHandler(channel.alloc(), undotted, peer.getPort());
+      SslHandler handler = context.newHandler(channel.alloc(), undotted, peer.getPort());
+      if (SINGLE_LABEL.matcher(undotted).matches()) {
+        askFor(undotted, handler.engine());
+      }
+      return handler;
     };
+  }
+
+  private static void askFor(String name, SSLEngine engine) {
+    SSLParameters parameters = engine.getSSLParameters();
+    parameters.setServerNames(List.of(new SNIHostName(name)));
+    engine.setSSLParameters(parameters);
   }
 
   /**

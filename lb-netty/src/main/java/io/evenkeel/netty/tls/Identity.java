@@ -1,5 +1,6 @@
 package io.evenkeel.netty.tls;
 
+import io.evenkeel.core.internal.Text;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -10,18 +11,25 @@ import java.security.Signature;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
+import javax.security.auth.x500.X500Principal;
 
 /** A certificate chain, with the private key that belongs to its first certificate. */
 record Identity(List<X509Certificate> chain, PrivateKey key) {
   private static final int DNS_NAME = 2;
 
   static Identity read(Path certificateFile, Path keyFile) {
-    List<X509Certificate> chain = new PemFile(certificateFile).certificates();
+    PemFile certificates = new PemFile(certificateFile);
+    List<X509Certificate> chain = certificates.certificates();
     PublicKey certified = chain.get(0).getPublicKey();
     PemFile keys = new PemFile(keyFile);
     PemFile.Block block = keys.privateKey();
@@ -33,12 +41,44 @@ record Identity(List<X509Certificate> chain, PrivateKey key) {
                   new PKCS8EncodedKeySpec(
                       block.label().equals("PRIVATE KEY") ? der : asPkcs8(der, certified)));
       if (signsFor(key, certified)) {
-        return new Identity(chain, key);
+        return new Identity(inOrder(chain, certificates), key);
       }
     } catch (GeneralSecurityException otherKind) {
       // A key of another algorithm is one more way of not matching.
     }
     throw keys.error("this is not the key of the first certificate in " + certificateFile);
+  }
+
+  /**
+   * Each certificate once, followed by its issuer, since the JDK's key store takes no other chain.
+   * Files that were joined by hand often have the issuers twice, or the other way round.
+   */
+  private static List<X509Certificate> inOrder(List<X509Certificate> listed, PemFile file) {
+    Map<X500Principal, Deque<X509Certificate>> unplaced = new LinkedHashMap<>();
+    listed.stream()
+        .distinct()
+        .skip(1)
+        .forEach(
+            each ->
+                unplaced
+                    .computeIfAbsent(each.getSubjectX500Principal(), subject -> new ArrayDeque<>())
+                    .add(each));
+    List<X509Certificate> chain = new ArrayList<>();
+    for (X509Certificate next = listed.get(0); next != null; ) {
+      chain.add(next);
+      Deque<X509Certificate> issuers = unplaced.get(next.getIssuerX500Principal());
+      next = issuers == null ? null : issuers.poll();
+    }
+    unplaced.forEach(
+        (subject, left) -> {
+          if (!left.isEmpty()) {
+            throw file.error(
+                "a certificate of "
+                    + Text.quoted(subject.getName())
+                    + " is not among the issuers of the first; remove it");
+          }
+        });
+    return List.copyOf(chain);
   }
 
   /** The DNS names that the certificate is for, in lower case. */

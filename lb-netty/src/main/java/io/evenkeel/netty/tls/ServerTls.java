@@ -87,7 +87,7 @@ public final class ServerTls {
      * Adds a certificate, which is shown to clients that ask for one of its DNS names. The first is
      * also shown to all others.
      *
-     * @param chain the certificate, followed by its issuers
+     * @param chain the certificate, followed by its issuers in any order
      * @param key its private key, without a passphrase; may be the same file
      */
     public Builder certificate(Path chain, Path key) {

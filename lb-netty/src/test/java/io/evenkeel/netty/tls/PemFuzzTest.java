@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,7 +51,12 @@ public class PemFuzzTest {
       assertThat(refused.getMessage()).startsWith(FILE + ": ").doesNotContainPattern("\\p{Cc}");
       return;
     }
+    List<X509Certificate> listed = new PemFile(FILE).certificates();
     assertThat(identity.chain())
+        .doesNotHaveDuplicates()
+        .hasSameElementsAs(listed)
+        .startsWith(listed.get(0));
+    assertThat(listed)
         .hasSize((int) BEGIN.matcher(new String(input, ISO_8859_1)).results().count());
     assertThat(identity.key().getAlgorithm())
         .isEqualTo(identity.chain().get(0).getPublicKey().getAlgorithm());

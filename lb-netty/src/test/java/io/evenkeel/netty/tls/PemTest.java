@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.evenkeel.netty.testing.Pki;
+import io.netty.pkitesting.CertificateBuilder;
+import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -110,5 +112,30 @@ class PemTest {
             StandardCharsets.UTF_16LE);
 
     assertThat(new PemFile(wide).certificates()).isEqualTo(new PemFile(plain).certificates());
+  }
+
+  @Test
+  void issuersMayBeRepeatedOrOutOfOrderButNotStrangers() throws Exception {
+    CertificateBuilder authority = new CertificateBuilder().setIsCertificateAuthority(true);
+    X509Bundle root = authority.subject("CN=root").buildSelfSigned();
+    X509Bundle middle = authority.subject("CN=middle").buildIssuedBy(root);
+    X509Bundle stranger = authority.subject("CN=stranger").buildSelfSigned();
+    X509Bundle leaf = new CertificateBuilder().subject("CN=a.test").buildIssuedBy(middle);
+    Path key = Files.writeString(folder.resolve("key.pem"), leaf.getPrivateKeyPEM());
+    for (Path chain : List.of(chainOf(leaf, root, middle), chainOf(leaf, leaf, middle, root))) {
+      ServerTls.builder().certificate(chain, key).build().handlers(List.of());
+      assertThat(Identity.read(chain, key).chain())
+          .containsExactly(leaf.getCertificate(), middle.getCertificate(), root.getCertificate());
+    }
+    Path mixed = chainOf(leaf, stranger, middle);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> ServerTls.builder().certificate(mixed, key))
+        .withMessageContainingAll(mixed.toString(), "CN=stranger", "is not among the issuers");
+  }
+
+  private Path chainOf(X509Bundle... bundles) throws IOException {
+    return Files.write(
+        Files.createTempFile(folder, "chain", ".pem"),
+        Stream.of(bundles).map(X509Bundle::getCertificatePEM).toList());
   }
 }

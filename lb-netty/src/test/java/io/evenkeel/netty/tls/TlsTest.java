@@ -294,4 +294,26 @@ class TlsTest {
     http2.request(1, true, "GET /").next(H2Wire.HEADERS);
     assertThat(http2.body()).isEqualTo("app");
   }
+
+  @Test
+  void aNameWithoutADotIsAskedForToo() throws Exception {
+    plain.answering("inner");
+    Dialer dialer =
+        Dialer.builder()
+            .connectTimeout(PATIENCE)
+            .http2(true)
+            .tls(ClientTls.builder().ca(pki.ca).serverName("orders").build())
+            .build();
+    HttpProbe probe = HttpProbe.builder().dialer(dialer).build(rig.group());
+    Upstream both = Upstream.of("127.0.0.1", https(showing("first.test", "orders")));
+    assertThat(get(probe.check(Probe.of(both, PATIENCE))).isHealthy()).isTrue();
+    Upstream other =
+        Upstream.of("127.0.0.1", https(Ingress.builder().tls(showingOnly("first.test")).build()));
+    assertThat(get(probe.check(Probe.of(other, PATIENCE))).isHealthy()).isFalse();
+  }
+
+  private ServerTls showingOnly(String name) throws Exception {
+    Issued issued = pki.issue(name);
+    return ServerTls.builder().certificate(issued.certificate(), issued.key()).build();
+  }
 }
