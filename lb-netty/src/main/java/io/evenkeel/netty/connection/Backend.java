@@ -146,7 +146,10 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
       return this;
     }
 
-    /** As {@link #warmConnections(int)}, with a count for each upstream. Called on event loops. */
+    /**
+     * As {@link #warmConnections(int)}, with a count for each upstream. Called on event loops; if
+     * it throws, that upstream gets none.
+     */
     public Builder warmConnections(ToIntFunction<Upstream> counts) {
       warmConnections = requireNonNull(counts);
       return this;

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * HttpProxy.builder().ingress(ingress).pool(pool).build();
  * }</pre>
  *
- * <p>Thread-safe. Proxies that share one share its connection limit.
+ * <p>Thread-safe. Proxies that share one share its connection limit. A proxy that is reconfigured
+ * keeps the count that it had, and so goes on sharing that with the others.
  */
 public sealed interface Ingress permits Doorway {
   /** Starts with no TLS, no PROXY protocol, and no limit on who connects. */

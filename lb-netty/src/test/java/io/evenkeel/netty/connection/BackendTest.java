@@ -22,6 +22,7 @@ import io.evenkeel.netty.dns.internal.KnownNames;
 import io.evenkeel.netty.http.HttpProxy;
 import io.evenkeel.netty.metrics.BackendMetrics;
 import io.evenkeel.netty.testing.H2Wire;
+import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Waits;
@@ -29,8 +30,11 @@ import io.evenkeel.netty.testing.Wire;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -40,6 +44,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BackendTest {
@@ -237,10 +242,123 @@ class BackendTest {
     assertThat(origin.connections).hasSize(1);
   }
 
+  @Test
+  void aWarmHttp2ConnectionToAnAddressThatANameHasLeftServesNoRequest() {
+    AtomicLong now = new AtomicLong();
+    AtomicReference<String> address = new AtomicReference<>("127.0.0.1");
+    NameResolver resolver = host -> completedFuture(List.of(IpLiterals.parse(address.get())));
+    Dialer dialer =
+        new SocketDialer(
+            Waits.PATIENCE, new Handshakes(0, null, true), new KnownNames(resolver, now::get));
+    rig.own(Origin.on("127.0.0.2", origin.port()))
+        .serving(
+            wire -> {
+              H2Wire trunk = H2Wire.server(wire);
+              trunk.headers(trunk.next(H2Wire.HEADERS).stream(), true, ":status: 204");
+            });
+    Wire client =
+        http(
+            Backend.builder()
+                .dialer(dialer)
+                .warmConnections(1)
+                .eventLoops(rig.group())
+                .build(rig.pool(Upstream.of("app.test", origin.port()))));
+    H2Wire old = H2Wire.server(origin.accept()).roundTrip().roundTrip();
+    address.set("127.0.0.2");
+    now.addAndGet(ofHours(1).toNanos());
+    client.send(request("GET /"));
+    old.next(H2Wire.GOAWAY);
+    assertThat(client.message().status()).isEqualTo(204);
+  }
+
+  @Test
+  void aConnectionKeepsTheNameThatItWasDialledFor() {
+    origin.answering(request -> ok(request.get("host")));
+    Upstream upstream = Upstream.of("app.test", origin.port());
+    UpstreamPool pool = rig.pool(named(upstream, "old.test"));
+    NameResolver renamingMeanwhile =
+        host -> {
+          pool.update(List.of(named(upstream, "new.test")));
+          return completedFuture(List.of(IpLiterals.parse("127.0.0.1")));
+        };
+    Wire client =
+        http(
+            Backend.builder()
+                .dialer(Dialer.builder().resolver(renamingMeanwhile).build())
+                .idleTimeout(ofHours(1))
+                .build(pool));
+    String hostless = head("GET / HTTP/1.0", "Connection: keep-alive");
+    assertThat(client.send(hostless).message().body).startsWith("old.test:");
+    assertThat(client.send(hostless).message().body).startsWith("new.test:");
+    assertThat(origin.connections).hasSize(2);
+  }
+
+  @Test
+  void aWarmCountThatFailsForOneUpstreamHarmsNoOther() {
+    Upstream unknown = rig.refusing();
+    Map<Upstream, Integer> counts = Map.of(origin.upstream(), 1);
+    rig.own(
+        Backend.builder()
+            .warmConnections(counts::get)
+            .eventLoops(rig.group())
+            .build(rig.pool(unknown, origin.upstream())));
+    eventually(() -> assertThat(origin.connections).hasSize(1));
+  }
+
+  @Test
+  void aRefusalIsStillOneThroughAHostsWrapperOfThePool() {
+    UpstreamPool empty = rig.pool();
+    UpstreamPool wrapped =
+        (UpstreamPool)
+            Proxy.newProxyInstance(
+                UpstreamPool.class.getClassLoader(),
+                new Class<?>[] {UpstreamPool.class},
+                (self, method, arguments) -> {
+                  Object result = method.invoke(empty, arguments);
+                  return result instanceof CompletableFuture<?> wait
+                      ? wait.thenApply(lease -> lease)
+                      : result;
+                });
+    Message direct = http(Backend.of(empty)).ask("GET /");
+    Message indirect = http(Backend.of(wrapped)).ask("GET /");
+    assertThat(indirect.status()).isEqualTo(503);
+    assertThat(indirect.get("proxy-status")).isEqualTo(direct.get("proxy-status"));
+  }
+
+  @Test
+  void aProxyLetsGoOfAPoolThatItNoLongerUses() {
+    HttpProxy proxy = rig.own(HttpProxy.builder().pool(rig.pool()).build());
+    WeakReference<UpstreamPool> replaced = useNewPool(proxy);
+    useNewPool(proxy);
+    eventually(
+        () -> {
+          System.gc();
+          assertThat(replaced.get()).isNull();
+        });
+  }
+
+  private WeakReference<UpstreamPool> useNewPool(HttpProxy proxy) {
+    UpstreamPool pool =
+        UpstreamPool.builder("passing").upstreams(List.of(origin.upstream())).build();
+    proxy.reconfigure(HttpProxy.builder().pool(pool));
+    return new WeakReference<>(pool);
+  }
+
+  private static Upstream named(Upstream upstream, String name) {
+    return name == null ? upstream : upstream.withLabel(Upstream.HOST_NAME, name);
+  }
+
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aNewNameGetsANewConnectionInEitherVersion(boolean http2) {
-    UpstreamPool pool = rig.pool(origin.upstream().withLabel(Upstream.HOST_NAME, "old.test"));
+  @CsvSource({
+    "false,old.test,new.test",
+    "false,,new.test",
+    "false,old.test,",
+    "true,old.test,new.test",
+    "true,,new.test",
+    "true,old.test,"
+  })
+  void aNewNameGetsANewConnectionInEitherVersion(boolean http2, String before, String after) {
+    UpstreamPool pool = rig.pool(named(origin.upstream(), before));
     Wire client =
         http(
             Backend.builder()
@@ -248,7 +366,7 @@ class BackendTest {
                 .idleTimeout(ofHours(1))
                 .build(pool));
     answerEmptily(client, origin, http2);
-    pool.update(List.of(origin.upstream().withLabel(Upstream.HOST_NAME, "new.test")));
+    pool.update(List.of(named(origin.upstream(), after)));
     answerEmptily(client, origin, http2);
     assertThat(origin.connections).hasSize(2);
   }

@@ -108,7 +108,7 @@ class IngressTest {
   }
 
   @Test
-  void aConnectionThatNamedAClientServesNoOtherAndAProbeNamesNone() {
+  void aConnectionThatNamedAClientServesNoOtherAndAProbeNamesItself() {
     dialer.proxyProtocol(1);
     int port = http();
     for (int round = 0; round < 2; round++) {
@@ -124,7 +124,57 @@ class IngressTest {
         .dialer(dialer.build())
         .build(rig.group())
         .check(Probe.of(origin.upstream(), PATIENCE));
-    assertThat(origin.accept().rest()).isEqualTo("PROXY UNKNOWN\r\n");
+    Wire probed = origin.accept();
+    assertThat(probed.rest())
+        .isEqualTo(
+            "PROXY TCP4 127.0.0.1 127.0.0.1 "
+                + probed.socket().getPort()
+                + " "
+                + origin.port()
+                + "\r\n");
+    TcpProbe.builder()
+        .dialer(dialer.proxyProtocol(2).build())
+        .build(rig.group())
+        .check(Probe.of(origin.upstream(), PATIENCE));
+    assertThat(origin.accept().rest()).isEqualTo(V2.substring(0, 12) + (char) 0x20 + "\0\0\0");
+  }
+
+  @Test
+  void aHeaderMayGivePortZero() {
+    ingress.proxyProtocolFrom(List.of("127.0.0.1"));
+    dialer.proxyProtocol(1);
+    String header = "PROXY TCP4 192.0.2.1 192.0.2.2 0 0\r\n";
+    rig.connect(tcp()).send(header + "data").halfClose();
+    assertThat(origin.accept().rest()).isEqualTo(header + "data");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TCP4 192.0.2.1 192.0.2.2 01 2",
+        "TCP4 192.0.2.1 192.0.2.2 +1 2",
+        "TCP4 192.0.2.1 192.0.2.2 1 65536",
+        "TCP4 192.0.2.1 192.0.2.2 1 2 ",
+        "TCP4 192.0.2.1 192.0.2.2 1 2\n",
+        "TCP4 192.0.2.1 ::1 1 2",
+        "TCP6 192.0.2.1 ::1 1 2",
+        "TCP6 fe80::1%1 ::1 1 2",
+        "UDP4 192.0.2.1 192.0.2.2 1 2"
+      })
+  void aLineThatIsNotExactlyAsSpecifiedIsRefused(String line) {
+    origin.answering("a");
+    ingress.proxyProtocolFrom(List.of("127.0.0.1"));
+    assertTurnedAway(http(), "PROXY " + line + "\r\n");
+  }
+
+  @Test
+  void aLineMayHave107BytesAndNoMore() {
+    origin.answering("a");
+    ingress.proxyProtocolFrom(List.of("127.0.0.1"));
+    int port = http();
+    String longest = "PROXY UNKNOWN " + "f".repeat(91);
+    assertThat(rig.connect(port).send(longest + "\r\n").ask("GET /").body).isEqualTo("a");
+    assertTurnedAway(port, longest + "f\r\n");
   }
 
   @Test

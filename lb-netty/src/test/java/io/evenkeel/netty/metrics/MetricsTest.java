@@ -12,10 +12,10 @@ import io.evenkeel.netty.tcp.TcpProxy;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Wire;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -143,14 +143,33 @@ class MetricsTest {
 
     pool.update(List.of());
     assertThat(registry.getMeters()).noneMatch(meter -> meter.getId().getTag("upstream") != null);
-    // Until its loop has closed it, the kept connection could serve, and count for the one who
-    // left.
-    Gauge open = registry.get("evenkeel.pool.connections.open").gauge();
-    eventually(() -> assertThat(open.value()).isZero());
+
     pool.update(List.of(origin.upstream()));
     double before = count("upstream.received", "upstream", origin.upstream().authority());
     client.ask("GET /a");
     assertThat(count("upstream.received", "upstream", origin.upstream().authority()))
         .isEqualTo(before + Wire.ok("hi").length());
+  }
+
+  @Test
+  void anUpstreamThatLeavesAndReturnsAtOnceHasAllItsBytesCounted() {
+    UpstreamPool pool = rig.pool(origin.answering("hi").upstream());
+    Backend backend = rig.own(Backend.builder().idleTimeout(Duration.ofHours(1)).build(pool));
+    BackendMetrics.of(backend).bindTo(registry);
+    // In a filter, so that the loop hears of neither change before it places the request.
+    HttpProxy proxy =
+        routes(backend, "a")
+            .filter(
+                exchange -> {
+                  pool.update(List.of());
+                  pool.update(List.of(origin.upstream()));
+                })
+            .build();
+    Wire client = rig.connect(rig.serve(proxy.initializer()));
+    for (int round = 0; round < 2; round++) {
+      client.ask("GET /a");
+      assertThat(count("upstream.received", "upstream", origin.upstream().authority()))
+          .isEqualTo(Wire.ok("hi").length());
+    }
   }
 }

@@ -9,6 +9,7 @@ import io.netty.channel.EventLoop;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What {@link Backend.Builder} collected. */
@@ -23,14 +24,14 @@ public record BackendSettings(
     ToIntFunction<Upstream> warmConnections,
     List<EventLoop> warmLoops,
     IntFunction<Outcome> statusOutcomes) {
+  private static final Logger LOG = LoggerFactory.getLogger(BackendSettings.class);
 
   /** What a status says of the upstream. If the host's function fails, nothing. */
   public Outcome outcomeOf(int status) {
     try {
       return requireNonNull(statusOutcomes.apply(status));
     } catch (RuntimeException failure) {
-      LoggerFactory.getLogger(BackendSettings.class)
-          .warn("Classifying status {} failed", status, failure);
+      LOG.warn("Classifying status {} failed", status, failure);
       return Outcome.CANCELLED;
     }
   }
@@ -43,7 +44,17 @@ public record BackendSettings(
     }
     int loops = warmLoops.size();
     int place = Math.floorMod(index + upstream.hashCode(), loops);
-    int count = Math.max(0, warmConnections.applyAsInt(upstream));
+    int count = warmCount(upstream);
     return count / loops + (place < count % loops ? 1 : 0);
+  }
+
+  /** If the host's function fails, none. */
+  private int warmCount(Upstream upstream) {
+    try {
+      return Math.max(0, warmConnections.applyAsInt(upstream));
+    } catch (RuntimeException failure) {
+      LOG.warn("Counting the warm connections to {} failed", upstream, failure);
+      return 0;
+    }
   }
 }

@@ -1,6 +1,5 @@
 package io.evenkeel.netty.connection.internal;
 
-import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Upstream;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -9,9 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** An open connection to a member. Whoever holds it must keep or close it, on its event loop. */
 public final class Connection {
   /** Where it goes back to; null if it is for one use only. */
-  private final @Nullable Stock stock;
+  private final @Nullable Shelf shelf;
 
-  private final @Nullable Member member;
   private final Upstream upstream;
   private final Channel channel;
   private boolean waited;
@@ -20,16 +18,14 @@ public final class Connection {
 
   /** A connection for one use only. */
   public Connection(Upstream upstream, Channel channel) {
-    this.stock = null;
-    this.member = null;
+    this.shelf = null;
     this.upstream = upstream;
     this.channel = channel;
   }
 
-  Connection(Stock stock, Member member, Channel channel, boolean waited) {
-    this.upstream = member.upstream();
-    this.stock = stock;
-    this.member = member;
+  Connection(Shelf shelf, Channel channel, boolean waited) {
+    this.shelf = shelf;
+    this.upstream = shelf.upstream;
     this.channel = channel;
     this.waited = waited;
   }
@@ -64,16 +60,16 @@ public final class Connection {
   /** Offers it for another request. Its handlers must close it if anything arrives meanwhile. */
   public void keep() {
     waited = true;
-    if (stock == null || member == null) {
+    if (shelf == null) {
       close();
     } else {
-      stock.keep(this, member);
+      shelf.keep(this);
     }
   }
 
   /** Call once a stream has been opened on it. */
   public void used() {
-    if (stock == null) {
+    if (shelf == null) {
       Trunk.of(channel).retire();
     }
   }
@@ -84,7 +80,7 @@ public final class Connection {
 
   /** Lets go of it unused. Others may be sharing it. */
   void giveUp() {
-    if (stock == null || channel.pipeline().get(Trunk.class) == null) {
+    if (shelf == null || channel.pipeline().get(Trunk.class) == null) {
       close();
     }
   }

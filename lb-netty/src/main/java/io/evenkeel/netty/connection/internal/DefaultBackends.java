@@ -2,12 +2,19 @@ package io.evenkeel.netty.connection.internal;
 
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.connection.Backend;
-import java.util.IdentityHashMap;
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The backends that a proxy makes for the bare pools that it is given, and so must close. */
 public final class DefaultBackends {
-  private final IdentityHashMap<UpstreamPool, PoolBackend> made = new IdentityHashMap<>();
+  /**
+   * Weak, so that a pool that was reconfigured away can go. While a backend is of any use, a route
+   * or its pool's list of listeners holds it.
+   */
+  private final Map<UpstreamPool, WeakReference<PoolBackend>> made = new WeakHashMap<>();
 
   /** The given backend, or else a default one for the given pool, or else null. */
   public synchronized @Nullable PoolBackend resolve(
@@ -15,10 +22,16 @@ public final class DefaultBackends {
     if (backend != null || pool == null) {
       return (PoolBackend) backend;
     }
-    return made.computeIfAbsent(pool, key -> (PoolBackend) Backend.of(key));
+    WeakReference<PoolBackend> known = made.get(pool);
+    PoolBackend found = known == null ? null : known.get();
+    if (found == null) {
+      found = (PoolBackend) Backend.of(pool);
+      made.put(pool, new WeakReference<>(found));
+    }
+    return found;
   }
 
   public synchronized void close() {
-    made.values().forEach(Backend::close);
+    made.values().stream().map(WeakReference::get).filter(Objects::nonNull).forEach(Backend::close);
   }
 }

@@ -1,7 +1,6 @@
 package io.evenkeel.netty.connection.internal;
 
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.internal.ClientEnds;
 import io.evenkeel.netty.internal.http.Http2Links;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -20,9 +19,9 @@ public record Handshakes(
 
   /** Completes the result, whose owner closes the channel if that is a failure. */
   void perform(
-      Channel channel, Upstream upstream, @Nullable ClientEnds client, Promise<Channel> result) {
+      Channel channel, Upstream upstream, @Nullable Channel client, Promise<Channel> result) {
     if (proxyProtocol != 0) {
-      channel.writeAndFlush(ProxyHeaders.of(proxyProtocol, client));
+      channel.writeAndFlush(ProxyHeaders.of(proxyProtocol, channel, client));
     }
     if (tls == null) {
       speak(channel, result);

@@ -14,6 +14,7 @@ import io.evenkeel.netty.internal.ProxyError;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -254,7 +255,12 @@ public final class Placement {
   private void waited(@Nullable Lease granted, @Nullable Throwable failure) {
     pending = null;
     if (granted == null) {
-      refused(requireNonNull(failure));
+      // A host's wrapper of the pool may hand on a dependent stage, which wraps the refusal.
+      refused(
+          requireNonNull(
+              failure instanceof CompletionException && failure.getCause() != null
+                  ? failure.getCause()
+                  : failure));
     } else if (finished) {
       granted.close();
     } else {
@@ -279,7 +285,7 @@ public final class Placement {
   private void leased(Lease granted) {
     lease = granted;
     countTry(granted.member());
-    Connection kept = stock.take(granted.member(), forRelay);
+    Connection kept = stock.shelf(granted.member()).take(forRelay);
     boolean fits =
         kept != null && (headSize == 0 || Trunk.of(kept.channel()).takesHeadOf(headSize));
     alone = !fits && (kept != null || headSize > Trunk.USUAL_HEAD_LIMIT);
@@ -299,7 +305,8 @@ public final class Placement {
   }
 
   private void dial(Member member, boolean again) {
-    io.netty.util.concurrent.Future<Channel> dial = stock.open(member, client, alone);
+    Shelf shelf = stock.shelf(member);
+    io.netty.util.concurrent.Future<Channel> dial = shelf.open(client, alone);
     pending = dial;
     dial.addListener(
         done -> {
@@ -307,11 +314,11 @@ public final class Placement {
           if (!dial.isSuccess()) {
             dialFailed(member, dial.cause());
           } else if (finished) {
-            stock.adopt(member, dial.getNow(), alone).giveUp();
+            shelf.adopt(dial.getNow(), alone).giveUp();
           } else {
             // A stale socket and the refusal that explains it are one attempt, not two.
             attemptsLeft -= again ? 1 : 0;
-            owner.connected(stock.adopt(member, dial.getNow(), alone));
+            owner.connected(shelf.adopt(dial.getNow(), alone));
           }
         });
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.evenkeel.netty.internal.ClientEnds;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.util.NetUtil;
 import java.net.Inet4Address;
 import java.net.Inet6Address;
@@ -18,8 +19,25 @@ final class ProxyHeaders {
 
   private ProxyHeaders() {}
 
-  /** Without a client, it says that the connection is the proxy's own. */
-  static ByteBuf of(int version, @Nullable ClientEnds client) {
+  /**
+   * Without a client the connection is the proxy's own. Version 2 has a command for that. Version 1
+   * gives the socket's own addresses, since some receivers refuse UNKNOWN.
+   */
+  static ByteBuf of(int version, Channel socket, @Nullable Channel client) {
+    if (client != null) {
+      return of(version, ClientEnds.of(client));
+    }
+    // ClientEnds takes the peer for the source, but this socket is the one that connected.
+    ClientEnds seen = version == 1 ? ClientEnds.of(socket) : null;
+    return of(
+        version,
+        seen == null
+            ? null
+            : new ClientEnds(/* source= */ seen.destination(), /* destination= */ seen.source()));
+  }
+
+  /** Null stands for no addresses, as on a Unix socket. */
+  private static ByteBuf of(int version, @Nullable ClientEnds client) {
     ByteBuf out = Unpooled.buffer(108);
     if (client == null) {
       return version == 1

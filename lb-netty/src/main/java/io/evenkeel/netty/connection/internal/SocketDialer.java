@@ -6,7 +6,6 @@ import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.dns.internal.KnownNames;
-import io.evenkeel.netty.internal.ClientEnds;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.Channel;
@@ -70,7 +69,7 @@ public final class SocketDialer implements Dialer {
   }
 
   io.netty.util.concurrent.Future<Channel> dial(
-      EventLoop loop, Upstream upstream, @Nullable ClientEnds client) {
+      EventLoop loop, Upstream upstream, @Nullable Channel client) {
     if (!loop.inEventLoop()) {
       throw new IllegalStateException("dial must be called on the event loop that it is given");
     }

@@ -8,7 +8,6 @@ import io.evenkeel.netty.tls.ServerTls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
-import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -55,7 +54,7 @@ public final class Doorway implements Ingress {
           return;
         }
         if (proxied) {
-          channel.pipeline().addLast(new HAProxyMessageDecoder(), new ProxyHeader(Doorway.this));
+          channel.pipeline().addLast(new ProxyLine(), new ProxyHeader(Doorway.this));
         }
         if (tlsHandlers != null) {
           channel.pipeline().addLast(tlsHandlers.get());

@@ -18,7 +18,9 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Waits behind Netty's decoder for the PROXY header, and lets nothing pass without a good one. */
+/**
+ * Waits behind {@link ProxyLine} for the PROXY header, and lets nothing pass without a good one.
+ */
 final class ProxyHeader extends ChannelInboundHandlerAdapter {
   private static final int TIMEOUT_SECONDS = 10;
 
@@ -42,9 +44,8 @@ final class ProxyHeader extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext ctx, Object message) {
     try {
-      if (message instanceof HAProxyMessage header
-          && ctx.channel().isActive()
-          && believe(header, ctx.channel())
+      if (ctx.channel().isActive()
+          && believe(message, ctx.channel())
           && doorway.admits(ctx.channel())) {
         ctx.pipeline().remove(this);
         ctx.fireUserEventTriggered(Doorway.PROXY_HEADER_READ);
@@ -56,11 +57,24 @@ final class ProxyHeader extends ChannelInboundHandlerAdapter {
     }
   }
 
+  @Override
+  public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+    Sockets.log(ctx.channel(), failure);
+    Sockets.reset(ctx.channel());
+  }
+
   /**
-   * False if an address is malformed. A header without IP addresses, as from the proxy's own probe,
+   * False unless this is a good header. One without IP addresses, as from the proxy's own probe,
    * leaves the socket's in force.
    */
-  private static boolean believe(HAProxyMessage header, Channel channel) {
+  private static boolean believe(Object message, Channel channel) {
+    if (message instanceof ClientEnds ends) {
+      ends.attachTo(channel);
+      return true;
+    }
+    if (!(message instanceof HAProxyMessage header)) {
+      return message.equals(ProxyLine.UNKNOWN);
+    }
     AddressFamily family = header.proxiedProtocol().addressFamily();
     if (header.command() != HAProxyCommand.PROXY
         || (family != AddressFamily.AF_IPv4 && family != AddressFamily.AF_IPv6)) {

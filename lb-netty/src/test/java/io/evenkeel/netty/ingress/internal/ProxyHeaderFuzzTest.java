@@ -12,7 +12,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.DecoderException;
-import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -36,6 +35,7 @@ public class ProxyHeaderFuzzTest {
         "PROXY TCP4 192.0.2.1 192.0.2.2 1000 80\r\ndata",
         "PROXY TCP6 2001:db8::1 ::ffff:192.0.2.2 1 65535\r\n",
         "PROXY TCP6 ::1 ::ffff:096.0.2.2 1 2\r\n",
+        "PROXY TCP4 192.0.2.1 192.0.2.2 0 0\r\n",
         "PROXY UNKNOWN anything\r\ndata",
         v2("2111000cc0000201c000020203e80050") + "data",
         v2("20000000"),
@@ -63,8 +63,7 @@ public class ProxyHeaderFuzzTest {
   /** Null unless the client gets in. */
   private static Admitted admit(byte[] input, int split) {
     Doorway open = new Doorway(null, AddressRanges.NONE, null, AddressRanges.NONE, 1);
-    EmbeddedChannel channel =
-        new EmbeddedChannel(new HAProxyMessageDecoder(), new ProxyHeader(open));
+    EmbeddedChannel channel = new EmbeddedChannel(new ProxyLine(), new ProxyHeader(open));
     List<ByteBuf> pieces =
         List.of(
             Unpooled.copiedBuffer(input, 0, split),
