@@ -56,7 +56,8 @@ public final class ClientTls {
    * Makes a handler for each connection to an upstream. Call this once, and the result from any
    * thread. A session is resumed only with the name and port that it was made for.
    *
-   * @param protocols what to offer by ALPN, best first; may be empty
+   * @param protocols what to offer by ALPN, best first. If empty, the JDK's TLS is used even where
+   *     BoringSSL is present, since only it can half-close.
    */
   public BiFunction<Channel, Upstream, SslHandler> handlers(List<String> protocols) {
     SslContextBuilder builder =

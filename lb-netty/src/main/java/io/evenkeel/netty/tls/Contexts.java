@@ -4,6 +4,7 @@ import io.evenkeel.core.internal.Text;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.util.List;
 import javax.net.ssl.SSLException;
 
@@ -12,7 +13,11 @@ final class Contexts {
   private Contexts() {}
 
   static SslContext build(SslContextBuilder builder, List<String> protocols) {
-    if (!protocols.isEmpty()) {
+    if (protocols.isEmpty()) {
+      // This may carry a relay. Netty's BoringSSL engine ends both directions with either one's
+      // close_notify, and what it drops then looks like a clean end.
+      builder.sslProvider(SslProvider.JDK);
+    } else {
       builder.applicationProtocolConfig(
           new ApplicationProtocolConfig(
               ApplicationProtocolConfig.Protocol.ALPN,

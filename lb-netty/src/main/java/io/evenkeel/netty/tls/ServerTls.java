@@ -44,7 +44,8 @@ public final class ServerTls {
    * Makes a handler for each client's pipeline, for a host that builds its own. Call this once, and
    * the result from any thread.
    *
-   * @param protocols what to offer by ALPN, best first; may be empty
+   * @param protocols what to offer by ALPN, best first. If empty, the JDK's TLS is used even where
+   *     BoringSSL is present, since only it can half-close.
    */
   public Supplier<ChannelHandler> handlers(List<String> protocols) {
     List<SslContext> contexts = identities.stream().map(it -> context(it, protocols)).toList();

@@ -51,7 +51,9 @@ final class IngressPlan {
         Value::path,
         optional ? tls::requestClientCertificate : tls::requireClientCertificate);
     ServerTls built = tls.build();
-    built.handlers(List.of()); // the TLS library may still refuse a key, and must do so now
+    // A TLS library may still refuse a key, and must do so now. Each list brings in another.
+    built.handlers(List.of());
+    built.handlers(List.of("http/1.1"));
     return built;
   }
 

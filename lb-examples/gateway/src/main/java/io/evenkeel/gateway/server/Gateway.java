@@ -142,7 +142,11 @@ public final class Gateway implements Control, AutoCloseable {
       LOG.info("Metrics: {}", ReportingPlan.TOO_MANY_TO_METER);
     }
     if (next.usesTls()) {
-      LOG.info("TLS by {}", OpenSsl.isAvailable() ? OpenSsl.versionString() : "the JDK");
+      LOG.info(
+          "TLS by {}",
+          OpenSsl.isAvailable()
+              ? OpenSsl.versionString() + " on HTTP listeners and to HTTP/2 upstreams, else the JDK"
+              : "the JDK");
     }
     Map<String, RunningPool> before = pools;
     applyPools();
