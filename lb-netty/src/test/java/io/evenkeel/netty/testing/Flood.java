@@ -1,16 +1,18 @@
 package io.evenkeel.netty.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Sends far more than any buffer holds, and shows whether the sender is ever held back. */
 public final class Flood {
   public static final int TOTAL = 96 << 20;
-  private static final String BLOCK = Wire.noise(1 << 16);
+  private static final byte[] BLOCK = Wire.noise(1 << 16).getBytes(ISO_8859_1);
 
   private final AtomicInteger sent = new AtomicInteger();
   private final CompletableFuture<?> sender;
@@ -21,7 +23,7 @@ public final class Flood {
             () -> {
               while (sent.get() < TOTAL) {
                 into.send(BLOCK);
-                sent.addAndGet(BLOCK.length());
+                sent.addAndGet(BLOCK.length);
               }
               return null;
             });
@@ -31,7 +33,8 @@ public final class Flood {
   public Flood expectHeldBack() {
     AtomicInteger seen = new AtomicInteger(-1);
     await()
-        .pollInterval(ofMillis(150))
+        .pollInterval(ofMillis(10))
+        .during(ofMillis(150))
         .atMost(Waits.PATIENCE)
         .until(() -> sent.get() > 0 && seen.getAndSet(sent.get()) == sent.get());
     assertThat(sent.get()).isLessThan(TOTAL);
@@ -39,8 +42,9 @@ public final class Flood {
   }
 
   public void expectAllAt(Wire receiver) {
-    for (int read = 0; read < TOTAL; read += BLOCK.length()) {
-      assertThat(receiver.read(BLOCK.length()).equals(BLOCK)).as("block at %d", read).isTrue();
+    byte[] block = new byte[BLOCK.length];
+    for (int read = 0; read < TOTAL; read += BLOCK.length) {
+      assertThat(Arrays.equals(receiver.fill(block), BLOCK)).as("block at %d", read).isTrue();
     }
     Waits.get(sender);
   }

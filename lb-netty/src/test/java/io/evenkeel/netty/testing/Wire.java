@@ -74,9 +74,13 @@ public final class Wire implements AutoCloseable {
   }
 
   public Wire send(String text) {
+    return send(text.getBytes(ISO_8859_1));
+  }
+
+  Wire send(byte[] bytes) {
     return io(
         () -> {
-          socket.getOutputStream().write(text.getBytes(ISO_8859_1));
+          socket.getOutputStream().write(bytes);
           return this;
         });
   }
@@ -86,11 +90,14 @@ public final class Wire implements AutoCloseable {
   }
 
   public String read(int count) {
-    String text = new String(io(() -> in.readNBytes(count)), ISO_8859_1);
-    if (text.length() < count) {
+    return new String(fill(new byte[count]), ISO_8859_1);
+  }
+
+  byte[] fill(byte[] bytes) {
+    if (io(() -> in.readNBytes(bytes, 0, bytes.length)) < bytes.length) {
       throw new Cut("closed");
     }
-    return text;
+    return bytes;
   }
 
   /** Waits for input; false if the stream ends instead. */
