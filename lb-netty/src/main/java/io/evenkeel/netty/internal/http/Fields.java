@@ -6,6 +6,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** What the proxy does to any head's fields, by the short way where they are indexed in place. */
@@ -44,14 +45,18 @@ public final class Fields {
       }
       return;
     }
-    List<CharSequence> names = new ArrayList<>();
+    // Removing name by name would cost the square of the number of lines.
+    List<Map.Entry<CharSequence, CharSequence>> kept = new ArrayList<>(fields.size());
     for (var each = fields.iteratorCharSequence(); each.hasNext(); ) {
-      CharSequence name = each.next().getKey();
-      if (unwanted.test(name)) {
-        names.add(name);
+      var field = each.next();
+      if (!unwanted.test(field.getKey())) {
+        kept.add(field);
       }
     }
-    names.forEach(fields::remove);
+    if (kept.size() < fields.size()) {
+      fields.clear();
+      kept.forEach(field -> fields.add(field.getKey(), field.getValue()));
+    }
   }
 
   /** Writes the lines of an HTTP/1 head or trailer, without the empty one that ends them. */

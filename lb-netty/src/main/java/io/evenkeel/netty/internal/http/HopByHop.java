@@ -6,6 +6,8 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The fields that describe one connection, and so stop at the proxy (RFC 9110 7.6.1). */
 public final class HopByHop {
@@ -17,11 +19,10 @@ public final class HopByHop {
   /** Removes them all but Transfer-Encoding, which the framing depends on. */
   public static void strip(HttpHeaders fields) {
     if (namesOtherFields(fields)) {
-      for (String name : tokens(fields, HttpHeaderNames.CONNECTION)) {
-        if (!isNeededDownstream(name)) {
-          fields.remove(name);
-        }
-      }
+      Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      named.addAll(tokens(fields, HttpHeaderNames.CONNECTION));
+      named.removeIf(HopByHop::isNeededDownstream);
+      Fields.removeIf(fields, name -> named.contains(name.toString()));
     }
     fields
         .remove(HttpHeaderNames.CONNECTION)
@@ -33,8 +34,12 @@ public final class HopByHop {
 
   private static boolean namesOtherFields(HttpHeaders fields) {
     int lines = Fields.count(fields, HttpHeaderNames.CONNECTION);
-    return lines > 1
-        || (lines == 1 && !fields.contains(HttpHeaderNames.CONNECTION, KEEP_ALIVE, true));
+    if (lines != 1) {
+      return lines > 1;
+    }
+    return fields.contains(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE, true)
+        ? fields.contains(HttpHeaderValues.CLOSE)
+        : !fields.contains(HttpHeaderNames.CONNECTION, KEEP_ALIVE, true);
   }
 
   /** The members of a comma-separated field, over all its lines. */
