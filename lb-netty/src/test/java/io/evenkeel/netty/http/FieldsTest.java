@@ -5,6 +5,7 @@ import static io.evenkeel.netty.testing.Wire.request;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.netty.testing.Message;
+import io.evenkeel.netty.testing.Wire;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
@@ -131,5 +132,10 @@ class FieldsTest extends ProxyTest {
             ok("a", "Connection: x-hop", "X-Hop: 1", "Keep-Alive: timeout=5", "X-Kept: caf\u00e9"));
     assertThat(start().ask("GET /").fields)
         .containsExactly("Content-Length: 1", "X-Kept: caf\u00e9");
+  }
+
+  @Test
+  void noUpstreamIsToldThatAnHttp10ClientTakesTrailers() {
+    assertThat(forwarded(Wire.head("GET / HTTP/1.0", "TE: trailers")).get("te")).isNull();
   }
 }

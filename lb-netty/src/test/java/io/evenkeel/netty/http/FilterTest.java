@@ -20,10 +20,12 @@ import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Wire;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
@@ -232,5 +234,29 @@ class FilterTest extends ProxyTest {
     assertThat(client.ask("GET /once").status()).isEqualTo(502);
     assertThat(client.ask("GET /quick").status()).isEqualTo(504);
     assertThat(client.ask("PUT /stalls", "Content-Length: 1").status()).isEqualTo(408);
+  }
+
+  @Test
+  void anAnswerThatIsGivenAgainCarriesNothingOverFromAnEarlierClient() {
+    FullHttpResponse shared =
+        new DefaultFullHttpResponse(
+            HttpVersion.HTTP_1_1,
+            HttpResponseStatus.FORBIDDEN,
+            Unpooled.wrappedBuffer(new byte[] {'n', 'o'}));
+    settings.filter(
+        exchange -> {
+          exchange.onResponse(response -> response.headers().add("x-for", exchange.target()));
+          exchange.respond(shared.retain());
+        });
+    Wire client = listen();
+    assertThat(client.ask("POST /call", "Content-Type: application/grpc").get("grpc-status"))
+        .isEqualTo("7");
+    for (String target : List.of("/ann", "/bob")) {
+      Message answer = client.ask("GET " + target);
+      assertThat(answer.status() + answer.body).isEqualTo("403no");
+      assertThat(answer.all("x-for")).containsExactly(target);
+    }
+    eventually(() -> assertThat(shared.refCnt()).isOne());
+    shared.release();
   }
 }

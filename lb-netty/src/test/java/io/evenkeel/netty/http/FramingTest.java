@@ -262,4 +262,24 @@ class FramingTest extends ProxyTest {
     // More than the kernel holds, so it goes only if the proxy still reads.
     assertThatCode(() -> client.send(noise(20_000_000))).doesNotThrowAnyException();
   }
+
+  @Test
+  void aStatusWithoutContentLosesWhatTheUpstreamSaidOfOne() {
+    Wire client = start().send(request("GET /"));
+    Wire far =
+        arrival()
+            .send(
+                head("HTTP/1.1 103 Hints", "Content-Length: 0")
+                    + head("HTTP/1.1 204 None", "Content-Length: 5"));
+    assertThat(client.readHead().fields).isEmpty();
+    assertThat(client.readHead().fields).isEmpty();
+    for (String version : List.of("1.1", "1.0", "1.1")) {
+      client.send(head("GET / HTTP/" + version, "Host: a", "Connection: keep-alive"));
+      far.readHead();
+      far.send(head("HTTP/1.1 205 Reset", CHUNKED) + chunk("ab") + "0\r\nX-Late: 1\r\n\r\n");
+      Message answer = client.readHead();
+      assertThat(answer.start).isEqualTo("HTTP/1.1 205 Reset");
+      assertThat(answer.fields).contains("content-length: 0").doesNotContain("connection: close");
+    }
+  }
 }

@@ -20,6 +20,7 @@ import static io.evenkeel.netty.testing.Wire.ok;
 import static io.evenkeel.netty.testing.Wire.request;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,6 +28,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.access.Access;
 import io.evenkeel.netty.http.filter.Filters;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.H2Wire;
@@ -36,13 +38,19 @@ import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http2.Http2Error;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -413,5 +421,96 @@ class Http2ClientTest {
                 .next(HEADERS)
                 .fields())
         .contains("grpc-status: 7", "grpc-message: 403 Ferm%C3%A9%09100%25");
+  }
+
+  @Test
+  void a205HasNoContentWhoeverMadeIt() {
+    origin.answering(request -> head("HTTP/1.1 205 Reset", "Content-Length: 2") + "ab");
+    settings.route(
+        Route.builder()
+            .pathPrefix("/own")
+            .filter(
+                exchange ->
+                    exchange.respond(
+                        new DefaultFullHttpResponse(
+                            HttpVersion.HTTP_1_1,
+                            HttpResponseStatus.RESET_CONTENT,
+                            Unpooled.wrappedBuffer(new byte[2]))))
+            .build());
+    H2Wire client = start();
+    assertThat(client.request(1, true, "GET /").next(HEADERS).fields())
+        .containsExactly(":status: 205", "content-length: 0");
+    assertThat(client.body()).isEmpty();
+    Frame own = client.request(3, true, "GET /own").next(HEADERS);
+    assertThat(own.get("content-length")).isNull();
+    assertThat(own.isLast()).isTrue();
+  }
+
+  @Test
+  void hostAndAuthorityMayDifferByTheSchemesOwnPort() {
+    origin.answering(request -> ok(request.get("host")));
+    H2Wire client = start();
+    assertThat(client.request(1, true, "GET /", "host: APP.test:80").next(HEADERS).get(":status"))
+        .isEqualTo("200");
+    assertThat(client.body()).isEqualTo("app.test");
+    client
+        .headers(
+            3, true, ":method: GET", ":scheme: https", ":path: /", ":authority: a:443", "host: a:")
+        .next(HEADERS);
+    assertThat(client.body()).isEqualTo("a:443");
+    assertThat(client.request(5, true, "GET /", "host: app.test:443").next(HEADERS).get(":status"))
+        .isEqualTo("400");
+  }
+
+  @Test
+  void aHeadTooLargeToReadIsAnsweredAndRecordedLikeAnyOtherRefusal() {
+    List<Access> ended = new CopyOnWriteArrayList<>();
+    settings.accessListener(ended::add);
+    origin.answering("a");
+    // All but the first are one byte each, which points into the compression table.
+    String[] fields = Collections.nCopies(30, "x-big: " + "b".repeat(3000)).toArray(String[]::new);
+    H2Wire client = start();
+    Frame answer = client.request(1, true, "GET /", fields).next(HEADERS);
+    assertThat(answer.get(":status")).isEqualTo("431");
+    assertThat(answer.get("proxy-status")).startsWith("evenkeel; error=http_request_error");
+    assertThat(answer.isLast()).isTrue();
+    Waits.eventually(() -> assertThat(ended).hasSize(1));
+    assertThat(client.request(3, true, "GET /").skipTo(HEADERS).get(":status")).isEqualTo("200");
+  }
+
+  @Test
+  void theStreamLimitHoldsBeforeTheClientHasAcknowledgedIt() {
+    settings.filter(exchange -> exchange.waitFor(new CompletableFuture<>(), never -> {}));
+    H2Wire client = start();
+    IntStream.rangeClosed(0, 128).forEach(index -> client.request(2 * index + 1, true, "GET /"));
+    Frame refusal = client.next(RESET);
+    assertThat(refusal.stream()).isEqualTo(257);
+    assertThat(refusal.number(0)).isEqualTo((int) Http2Error.REFUSED_STREAM.code());
+  }
+
+  @Test
+  void answersDoNotPileUpForAClientThatResetsItsStreamsAndNeverReads() throws InterruptedException {
+    Semaphore handled = new Semaphore(0);
+    CompletableFuture<Channel> connection = new CompletableFuture<>();
+    String large = "~".repeat(60_000);
+    settings.filter(
+        exchange -> {
+          if (connection.complete(exchange.channel())) {
+            exchange.channel().closeFuture().addListener(closed -> handled.release());
+          }
+          exchange.onResponse(response -> response.headers().set("x-large", large));
+          exchange.onEnd(handled::release);
+          exchange.respond(HttpResponseStatus.OK);
+        });
+    H2Wire client = start();
+    for (int stream = 1; stream < 2000; stream += 2) {
+      client.request(stream, true, "GET /");
+      assertThat(handled.tryAcquire(Waits.PATIENCE.toSeconds(), SECONDS)).isTrue();
+      if (!get(connection).isOpen()) {
+        return;
+      }
+      client.reset(stream, Http2Error.CANCEL);
+    }
+    throw new AssertionError("60 MB of heads are waiting to be sent");
   }
 }

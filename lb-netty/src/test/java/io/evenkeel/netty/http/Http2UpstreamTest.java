@@ -352,4 +352,17 @@ class Http2UpstreamTest extends ProxyTest {
     Message answer = start(Upstream.of("127.0.0.1", inner)).ask("GET /");
     assertThat(answer.get("x-big")).hasSize(60_000);
   }
+
+  @Test
+  void aStatusOfOtherThanThreeDigitsIsMalformed() {
+    Wire client = start();
+    H2Wire far = null;
+    for (String status : List.of("0103", "0200", "20")) {
+      client.send(request("GET /"));
+      far = far == null ? trunk() : far;
+      int stream = far.skipTo(HEADERS).stream();
+      far.headers(stream, false, ":status: " + status).data(stream, true, Wire.ok("forged"));
+      assertOwnAnswer(client.message(), 502, "http_protocol_error");
+    }
+  }
 }

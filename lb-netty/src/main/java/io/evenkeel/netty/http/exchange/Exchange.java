@@ -70,8 +70,9 @@ public interface Exchange {
   void limitBody(long bytes);
 
   /**
-   * Answers instead of any upstream; no later filter runs. The exchange sets the length, and
-   * releases the response. A gRPC client gets an error as the matching gRPC status.
+   * Answers instead of any upstream; no later filter runs. The exchange sets the length on a copy
+   * of the fields, and releases the response. A gRPC client gets an error as the matching gRPC
+   * status.
    */
   void respond(FullHttpResponse response);
 

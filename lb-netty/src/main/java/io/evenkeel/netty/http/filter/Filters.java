@@ -10,6 +10,7 @@ import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.http.Statuses;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -121,7 +122,7 @@ public final class Filters {
         HttpResponseStatus.valueOf(Checks.between("status", 200, 599, status));
     String type = HttpSyntax.fieldValue(contentType);
     byte[] bytes = body.getBytes(UTF_8);
-    if (bytes.length > 0 && (status == 204 || status == 205 || status == 304)) {
+    if (bytes.length > 0 && !Statuses.allowsContent(status)) {
       throw new IllegalArgumentException("status " + status + " cannot have a body");
     }
     return exchange -> {

@@ -3,6 +3,7 @@ package io.evenkeel.netty.http.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.internal.http.Fields;
+import io.evenkeel.netty.internal.http.Statuses;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.ArrayList;
@@ -42,7 +43,8 @@ final class Callbacks {
       HttpResponseStatus status = response.status();
       change.accept(response);
       if (!response.status().equals(status)
-          && !(allowsBody(status) && allowsBody(response.status()))) {
+          && !(Statuses.allowsContent(status.code())
+              && Statuses.allowsContent(response.status().code()))) {
         throw new IllegalStateException(
             "status " + status + " is framed unlike " + response.status());
       }
@@ -52,10 +54,6 @@ final class Callbacks {
       LOG.warn("A filter failed on a response of route {}", route, failure);
       return false;
     }
-  }
-
-  private static boolean allowsBody(HttpResponseStatus status) {
-    return status.code() >= 200 && !List.of(204, 205, 304).contains(status.code());
   }
 
   /** Later calls do nothing. */

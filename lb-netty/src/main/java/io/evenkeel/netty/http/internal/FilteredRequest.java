@@ -233,7 +233,8 @@ final class FilteredRequest implements Exchange, Observable {
       response.release();
       throw new IllegalStateException("a filter may give one final response, while it runs");
     }
-    answer = response;
+    // A view with fields of its own, since the host may give one response to many clients.
+    answer = response.duplicate();
   }
 
   private void requireFiltering() {

@@ -7,6 +7,7 @@ import io.evenkeel.netty.internal.ClientEnds;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.Grpc;
 import io.evenkeel.netty.internal.http.HopByHop;
+import io.evenkeel.netty.internal.http.Statuses;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.DateFormatter;
@@ -36,6 +37,14 @@ public final class OwnAnswers {
     FullHttpResponse response = refusal.error().response(refusal.detail());
     GrpcCall.translate(response, Grpc.statusFor(refusal.error()));
     turnAway(settings, client, HttpMethod.POST, refusal, response);
+  }
+
+  /** The same, for an HTTP/2 head too large to read. A reset follows at once, so no body could. */
+  public static void refuseUnread(HttpSettings settings, ClientEdge client) {
+    Refusal refusal = new Refusal(ProxyError.FIELDS_TOO_LARGE, "the header block is too large");
+    FullHttpResponse response = refusal.error().response(refusal.detail());
+    response.content().clear();
+    turnAway(settings, client, HttpMethod.GET, refusal, response);
   }
 
   /** Ends an exchange with a filter's answer, and releases that. */
@@ -95,8 +104,9 @@ public final class OwnAnswers {
   }
 
   private static int bodyLength(FullHttpResponse response) {
-    int status = response.status().code();
-    return status == 204 || status == 304 ? 0 : response.content().readableBytes();
+    return Statuses.allowsContent(response.status().code())
+        ? response.content().readableBytes()
+        : 0;
   }
 
   /** Writes, flushes and releases a whole response. */

@@ -14,6 +14,7 @@ import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.Grpc;
+import io.evenkeel.netty.internal.http.Statuses;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
@@ -58,6 +59,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
   private boolean starting;
   private boolean accepted;
   private boolean endsInGrpcStatus;
+  private boolean dropsContent;
 
   /** What the response said of the upstream; nothing, until there is one. */
   private Outcome verdict = Outcome.CANCELLED;
@@ -163,6 +165,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     if (head.status().code() == 100) {
       upload.invite();
     }
+    Statuses.dropFalseFraming(head);
     client.sendInterim(head);
   }
 
@@ -178,6 +181,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     if (verdict == Outcome.SUCCESS) {
       attempts.placement().responded();
     }
+    Statuses.dropFalseFraming(head);
     if (!request.filterResponse(head)) {
       fail(verdict, ProxyError.INTERNAL, "");
       return;
@@ -187,11 +191,27 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
     accepted = status < 300 && grpc == null && !upload.isWithheld();
     upload.forget();
     request.recorder.responded(head.status().code());
+    // Empty, but open until the upstream's has ended, so that the client can still cancel it.
+    dropsContent = hasBody && !Statuses.allowsContent(status);
+    if (dropsContent) {
+      HttpUtil.setContentLength(head, 0);
+    }
     client.sendHead(head, hasBody);
   }
 
   @Override
   public void onContent(HttpContent content) {
+    if (!dropsContent) {
+      passOn(content);
+      return;
+    }
+    content.release();
+    if (content instanceof LastHttpContent) {
+      passOn(LastHttpContent.EMPTY_LAST_CONTENT);
+    }
+  }
+
+  private void passOn(HttpContent content) {
     request.recorder.sent(content.content().readableBytes());
     if (!(content instanceof LastHttpContent last)) {
       client.sendContent(content);
@@ -221,6 +241,7 @@ public final class ProxyExchange implements Placement.Owner, UpstreamEdge.Listen
 
   @Override
   public void onUpgrade(HttpResponse head) {
+    Statuses.dropFalseFraming(head);
     if (!request.filterResponse(head)) {
       failed(ProxyError.INTERNAL);
       return;

@@ -35,7 +35,6 @@ public final class Http1Writer extends ChannelOutboundHandlerAdapter {
   private @Nullable HttpRequest waitingRequest;
   private @Nullable HttpResponse waitingResponse;
   private boolean chunked;
-  private boolean dropsBody;
 
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) {
@@ -50,24 +49,14 @@ public final class Http1Writer extends ChannelOutboundHandlerAdapter {
 
   /** Begins a response, and takes over its fields. */
   public void sendResponse(HttpResponse head) {
-    HttpHeaders fields = head.headers();
-    int status = head.status().code();
-    // RFC 9110 8.6 and 15.3.6
-    dropsBody = status < 200 || status == 204 || status == 205;
-    if (dropsBody) {
-      fields.remove(HttpHeaderNames.TRANSFER_ENCODING).remove(HttpHeaderNames.CONTENT_LENGTH);
-      if (status == 205) {
-        fields.setInt(HttpHeaderNames.CONTENT_LENGTH, 0);
-      }
-    }
     waitingResponse = head;
-    chunked = fields.contains(HttpHeaderNames.TRANSFER_ENCODING);
+    chunked = head.headers().contains(HttpHeaderNames.TRANSFER_ENCODING);
   }
 
   /** Writes and releases the next piece of the body. */
   public void sendContent(HttpContent piece) {
     ByteBuf data = piece.content();
-    int length = dropsBody ? 0 : data.readableBytes();
+    int length = data.readableBytes();
     if (chunked) {
       sendChunk(piece);
     } else if (length == 0 || (hasWaitingHead() && length <= LONGEST_COPY)) {

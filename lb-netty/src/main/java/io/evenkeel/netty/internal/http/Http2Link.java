@@ -120,6 +120,10 @@ public abstract class Http2Link extends Http2ConnectionHandler {
     return reads;
   }
 
+  protected final boolean hasStream(int streamId) {
+    return ends.containsKey(streamId);
+  }
+
   protected final boolean hasStreams() {
     return !ends.isEmpty();
   }

@@ -13,7 +13,8 @@ public final class Http2Links extends AbstractHttp2ConnectionHandlerBuilder<Http
   /** Netty's 200 in 30 s is less than one client that cancels a page full of requests twice. */
   private static final int MOST_RESETS = 5000;
 
-  private static final int MOST_STREAMS = 128;
+  public static final int MOST_STREAMS = 128;
+  public static final int LARGEST_HEAD = HttpLimits.LONGEST_LINE + HttpLimits.LARGEST_FIELD_BLOCK;
   private static final int STREAM_WINDOW = 256 * 1024;
 
   /** What a link is made of. */
@@ -25,9 +26,7 @@ public final class Http2Links extends AbstractHttp2ConnectionHandlerBuilder<Http
   private Http2Links(boolean server, Function<Parts, Http2Link> maker) {
     this.maker = maker;
     Http2Settings settings =
-        new Http2Settings()
-            .initialWindowSize(STREAM_WINDOW)
-            .maxHeaderListSize(HttpLimits.LONGEST_LINE + HttpLimits.LARGEST_FIELD_BLOCK);
+        new Http2Settings().initialWindowSize(STREAM_WINDOW).maxHeaderListSize(LARGEST_HEAD);
     server(server);
     initialSettings(
         server ? settings.maxConcurrentStreams(MOST_STREAMS) : settings.pushEnabled(false));

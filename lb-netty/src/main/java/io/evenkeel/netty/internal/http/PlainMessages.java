@@ -68,7 +68,7 @@ public final class PlainMessages {
     HttpVersion version = version(head);
     HttpResponseStatus status = version != null && head.skip(' ') ? status(head) : null;
     long length = status != null && head.skipLineEnd() && head.fields() ? statedLength(lines) : -1;
-    boolean hasBody = status != null && hasBody(status.code(), toHead);
+    boolean hasBody = status != null && !toHead && Statuses.isFollowedByBody(status.code());
     if (length == -1 || (hasBody && length == UNSTATED) || version == null || status == null) {
       SpareLines.giveBack(lines);
       return false;
@@ -77,11 +77,6 @@ public final class PlainMessages {
     HttpHeaders fields = new IndexedHeaders(lines, true);
     begin(new DefaultHttpResponse(version, status, fields), hasBody ? length : 0, out);
     return true;
-  }
-
-  /** Whether a response can have a body (RFC 9112 6.3). */
-  public static boolean hasBody(int status, boolean toHead) {
-    return !toHead && status >= 200 && status != 204 && status != 304;
   }
 
   /** Reads as much of the body as has come. */

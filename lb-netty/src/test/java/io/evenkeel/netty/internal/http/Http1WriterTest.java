@@ -83,8 +83,7 @@ class Http1WriterTest {
 
   private static List<HttpObject> message(Random random, boolean request) {
     HttpResponseStatus status =
-        HttpResponseStatus.valueOf(
-            List.of(103, 200, 200, 204, 205, 404, 799).get(random.nextInt(7)));
+        HttpResponseStatus.valueOf(List.of(200, 404, 799).get(random.nextInt(3)));
     HttpMessage head =
         request
             ? new DefaultHttpRequest(

@@ -203,7 +203,7 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
     keepAlive = HttpUtil.isKeepAlive(head) && !closeDelimited;
     HopByHop.strip(fields);
     if (status == 101) {
-      fields.set(HttpHeaderNames.UPGRADE, upgrade).set(HttpHeaderNames.CONNECTION, "upgrade");
+      fields.set(HttpHeaderNames.UPGRADE, upgrade);
     }
     if (status < 200) {
       interim = head; // passed on with the empty content that the decoder ends it with

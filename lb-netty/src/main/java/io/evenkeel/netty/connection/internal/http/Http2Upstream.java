@@ -11,6 +11,7 @@ import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.Http2End;
 import io.evenkeel.netty.internal.http.Http2Fields;
 import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.http.Statuses;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.DefaultHttpResponse;
@@ -79,13 +80,15 @@ final class Http2Upstream extends Http2End implements UpstreamEdge {
 
   @Override
   protected void onHead(Http2Headers headers, boolean last) {
-    long status = HttpSyntax.contentLength(requireNonNullElse(headers.status(), ""));
-    if (status < 100 || status > 999 || status == 101 || (status < 200 && last)) {
+    CharSequence digits = requireNonNullElse(headers.status(), "");
+    // Http2End would take 0103 for a final head, and let a body follow it.
+    int status = digits.length() == 3 ? (int) HttpSyntax.contentLength(digits) : -1;
+    if (status < 100 || status == 101 || (status < 200 && last)) {
       fail(ProxyError.RESPONSE_MALFORMED);
       return;
     }
     HttpResponse head =
-        new DefaultHttpResponse(Http2Fields.HTTP_2, HttpResponseStatus.valueOf((int) status));
+        new DefaultHttpResponse(Http2Fields.HTTP_2, HttpResponseStatus.valueOf(status));
     try {
       Http2Fields.read(headers, head.headers());
     } catch (IllegalArgumentException unwritable) {
@@ -97,7 +100,7 @@ final class Http2Upstream extends Http2End implements UpstreamEdge {
       return;
     }
     refused = status >= 300;
-    boolean mayHaveBody = !toHead && status != 204 && status != 304;
+    boolean mayHaveBody = !toHead && Statuses.isFollowedByBody(status);
     owed = mayHaveBody ? HttpUtil.getContentLength(head, -1L) : 0;
     if (last && owed > 0) {
       fail(ProxyError.RESPONSE_INCOMPLETE);

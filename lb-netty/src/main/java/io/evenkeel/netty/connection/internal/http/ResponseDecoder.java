@@ -2,6 +2,7 @@ package io.evenkeel.netty.connection.internal.http;
 
 import io.evenkeel.netty.internal.http.HttpLimits;
 import io.evenkeel.netty.internal.http.PlainMessages;
+import io.evenkeel.netty.internal.http.Statuses;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -51,7 +52,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
   }
 
   boolean hasBody(HttpResponse head) {
-    return PlainMessages.hasBody(head.status().code(), toHead);
+    return !toHead && Statuses.isFollowedByBody(head.status().code());
   }
 
   @Override

@@ -27,6 +27,8 @@ import java.util.regex.Pattern;
 final class RequestHeads {
   private static final Pattern ABSOLUTE_FORM = Pattern.compile("(?i)https?://([^/?]+)");
 
+  private static final Pattern CARRIES_HTTP = Pattern.compile("(?is)h2c?(/.*)?|HTTP/.*|TLS/.*");
+
   private RequestHeads() {}
 
   /** Returns the length of the body, or -1 if it is chunked. */
@@ -46,7 +48,7 @@ final class RequestHeads {
     useOriginForm(request);
 
     boolean takesTrailers =
-        fields.containsValue(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS, true);
+        !http10 && fields.containsValue(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS, true);
     String upgrade = http10 || length != 0 ? "" : offeredUpgrade(fields);
     HopByHop.strip(fields);
     if (takesTrailers) {
@@ -142,7 +144,7 @@ final class RequestHeads {
       return "";
     }
     return HopByHop.tokens(fields, HttpHeaderNames.UPGRADE).stream()
-        .filter(protocol -> !protocol.matches("(?is)h2c?(/.*)?|HTTP/.*|TLS/.*"))
+        .filter(protocol -> !CARRIES_HTTP.matcher(protocol).matches())
         .collect(joining(", "));
   }
 }

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.http.internal.http1;
 
 import io.evenkeel.netty.internal.HeldBytes;
+import io.evenkeel.netty.internal.http.Statuses;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -71,7 +72,6 @@ final class ResponseFraming {
 
   void frame(HttpResponse head, boolean hasBody, boolean requestUnfinished) {
     HttpHeaders fields = head.headers();
-    int status = head.status().code();
     if (hasBody
         && !http10
         && head.protocolVersion().majorVersion() == 2
@@ -79,8 +79,7 @@ final class ResponseFraming {
       fields.remove(HttpHeaderNames.CONTENT_LENGTH); // only chunks can carry trailers
     } else if (!hasBody
         && !toHead
-        && status != 204
-        && status != 304
+        && Statuses.isFollowedByBody(head.status().code())
         && !fields.contains(HttpHeaderNames.CONTENT_LENGTH, "0", false)) {
       fields.set(HttpHeaderNames.CONTENT_LENGTH, HttpHeaderValues.ZERO);
     }

@@ -3,11 +3,11 @@ package io.evenkeel.netty.http.internal.http2;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.netty.http.internal.HttpSettings;
+import io.evenkeel.netty.http.internal.OwnAnswers;
 import io.evenkeel.netty.http.internal.Peer;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.OpenClients;
 import io.evenkeel.netty.internal.Sockets;
-import io.evenkeel.netty.internal.http.Http2End;
 import io.evenkeel.netty.internal.http.Http2Link;
 import io.evenkeel.netty.internal.http.Http2Links;
 import io.netty.buffer.Unpooled;
@@ -16,6 +16,7 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Stream;
 
 /**
  * One client's HTTP/2 connection: gives each stream an edge, and ends the connection gracefully.
@@ -24,6 +25,12 @@ import io.netty.handler.codec.http2.Http2Error;
 public final class Http2Client extends Http2Link implements OpenClients.Client {
   private static final long WAIT_FOR_PING = SECONDS.toNanos(1);
   private static final long LINGER = SECONDS.toNanos(5);
+
+  /**
+   * Heads know no flow control, and stay queued when their stream is reset. Only a client that
+   * resets streams and does not read can be owed more than this.
+   */
+  private static final long MOST_UNSENT = (long) Http2Links.MOST_STREAMS * Http2Links.LARGEST_HEAD;
 
   private enum State {
     OPEN,
@@ -77,18 +84,33 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
   }
 
   @Override
-  protected Http2End accept(int streamId) {
+  protected Http2Request accept(int streamId) {
     if (state == State.OPEN) {
       timer.clear();
     }
     settings = settings.latest().get();
     peer = peer.under(settings.trustedProxies(), channel());
-    Http2End stream = new Http2Request(this, settings, peer);
+    Http2Request stream = new Http2Request(this, settings, peer);
     stream.open(streamId);
     if (settings.clients().isLeaving()) {
       drain();
     }
+    if (channel().bytesBeforeWritable()
+        > MOST_UNSENT + channel().config().getWriteBufferHighWaterMark()) {
+      abort();
+    }
     return stream;
+  }
+
+  @Override
+  protected void handleServerHeaderDecodeSizeError(ChannelHandlerContext ctx, Http2Stream stream) {
+    // For trailers there is an exchange already, which the stream's error cancels.
+    if (hasStream(stream.id())) {
+      super.handleServerHeaderDecodeSizeError(ctx, stream);
+    } else {
+      Http2Request request = accept(stream.id());
+      OwnAnswers.refuseUnread(settings, request);
+    }
   }
 
   @Override

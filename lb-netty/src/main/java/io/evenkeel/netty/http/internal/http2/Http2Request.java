@@ -146,11 +146,7 @@ final class Http2Request extends Http2End implements ClientEdge {
 
   @Override
   public void sendHead(HttpResponse head, boolean hasBody) {
-    Http2Headers headers = Http2Fields.write(head.headers()).status(head.status().codeAsText());
-    if (head.status().code() < 200 || head.status().code() == 204) {
-      headers.remove(HttpHeaderNames.CONTENT_LENGTH); // RFC 9110 8.6
-    }
-    sendHeaders(headers, !hasBody);
+    sendHeaders(Http2Fields.write(head.headers()).status(head.status().codeAsText()), !hasBody);
     Fields.recycle(head.headers());
   }
 

@@ -64,12 +64,28 @@ final class Http2RequestHeads {
     List<CharSequence> hosts = headers.getAll(HttpHeaderNames.HOST);
     CharSequence host =
         headers.authority() != null ? headers.authority() : hosts.isEmpty() ? "" : hosts.get(0);
-    if (host.isEmpty()
-        || !HttpSyntax.isHost(host)
-        || !hosts.stream().allMatch(other -> AsciiString.contentEqualsIgnoreCase(host, other))) {
+    String usualPort =
+        AsciiString.contentEqualsIgnoreCase("http", headers.scheme()) ? ":80" : ":443";
+    if (host.isEmpty() || !HttpSyntax.isHost(host) || !areOneAuthority(host, hosts, usualPort)) {
       throw Refusal.badRequest("the request needs exactly one valid authority");
     }
     return host.toString();
+  }
+
+  /** Case, an empty port and the scheme's usual one make no difference (RFC 9113 8.3.1). */
+  private static boolean areOneAuthority(
+      CharSequence first, List<CharSequence> others, String usualPort) {
+    String wanted = withoutPort(first.toString(), usualPort);
+    return others.stream()
+        .allMatch(
+            other ->
+                AsciiString.contentEqualsIgnoreCase(
+                    wanted, withoutPort(other.toString(), usualPort)));
+  }
+
+  private static String withoutPort(String authority, String port) {
+    boolean implied = authority.endsWith(port) || authority.endsWith(":");
+    return implied ? authority.substring(0, authority.lastIndexOf(':')) : authority;
   }
 
   /** Netty holds the DATA frames to Content-Length. Announced trailers need chunks in HTTP/1. */
