@@ -2,6 +2,7 @@ package io.evenkeel.core.balancer;
 
 import static io.evenkeel.core.Pools.end;
 import static io.evenkeel.core.Pools.pool;
+import static io.evenkeel.core.Pools.sequence;
 import static io.evenkeel.core.Pools.tally;
 import static io.evenkeel.core.Pools.up;
 import static java.time.Duration.ofMillis;
@@ -80,5 +81,16 @@ class DrawTest {
     assertThat(fixture.tally(20)).containsEntry(warm, 20);
     warm.setLatency(ofMillis(41));
     assertThat(fixture.tally(20)).containsEntry(ramping, 20);
+  }
+
+  @Test
+  void theLowestDrawSkipsAMemberThatIsOut() {
+    // One lowest draw and then others, so that a draw wasted on the wrong member shows.
+    long[] draws = {0};
+    UpstreamPool pool =
+        pool(new VirtualTime(), "a b").balancer(Balancer.random()).random(() -> draws[0]++).build();
+    pool.drain(up("a"));
+    assertThat(sequence(pool, 1)).containsExactly("b");
+    assertThat(draws[0]).isOne();
   }
 }

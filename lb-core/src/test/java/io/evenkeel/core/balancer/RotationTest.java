@@ -125,4 +125,25 @@ class RotationTest {
     FakeMember ramping = fixture.add("b:80").setEffectiveWeight(0.25);
     assertThat(fixture.tally(200_000).get(ramping)).isCloseTo(40_000, within(2));
   }
+
+  @ParameterizedTest
+  @MethodSource("rotating")
+  void aHeavyMemberThatReturnsIsOwedNoTurnsEither(Balancer balancer) {
+    UpstreamPool pool = pool(time, "a=10 b=10").balancer(balancer).build();
+    pool.drain(up("b"));
+    sequence(pool, 1000);
+    pool.restore(up("b"));
+    assertThat(tally(pool, 10).get("b")).isBetween(5, 6);
+  }
+
+  @Test
+  void membersAtDifferentPointsOfTheirRampsEachGetTheirShare() {
+    BalancerFixture fixture = BalancerFixture.of(Balancer.leastConnections());
+    fixture.add("a:80").setInFlight(1);
+    FakeMember early = fixture.add("b:80").setEffectiveWeight(0.05);
+    FakeMember late = fixture.add("c:80").setEffectiveWeight(0.5);
+    Map<Member, Integer> picks = fixture.tally(3100);
+    assertThat(picks.get(early)).isCloseTo(100, within(2));
+    assertThat(picks.get(late)).isCloseTo(1000, within(2));
+  }
 }

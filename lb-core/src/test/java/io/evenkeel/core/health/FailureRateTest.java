@@ -107,4 +107,19 @@ class FailureRateTest {
     end(pool, "a", Outcome.ERROR, 1);
     assertThat(member(pool, "a").reason()).startsWith("failed 20 of 20 requests");
   }
+
+  /**
+   * Against 100 clean results, 16 faults in 36 exceed 0.25 and three standard errors; 15 in 35 do
+   * not.
+   */
+  @Test
+  void theMarginForChanceIsThreeStandardErrors() {
+    UpstreamPool pair = pool(new VirtualTime(), "a b").build();
+    end(pair, "b", Outcome.SUCCESS, 100);
+    end(pair, "a", Outcome.SUCCESS, 20);
+    end(pair, "a", Outcome.ERROR, 15);
+    assertThat(member(pair, "a").state()).isEqualTo(MemberState.AVAILABLE);
+    end(pair, "a", Outcome.ERROR, 1);
+    assertThat(member(pair, "a").state()).isEqualTo(MemberState.EJECTED);
+  }
 }

@@ -22,6 +22,7 @@ import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class PoolMetricsTest {
@@ -209,5 +210,19 @@ class PoolMetricsTest {
     assertThat(registry.get("evenkeel.pool.in.flight").gauge().value()).isEqualTo(2);
     draining.close();
     assertThat(registry.get("evenkeel.pool.in.flight").gauge().value()).isOne();
+  }
+
+  @Test
+  void aTimeoutThatComesJustAfterTheGrantIsNoRefusal() {
+    UpstreamPool pool = pool(time, "a").maxInFlight(1).queueTimeout(ofSeconds(1)).build();
+    PoolMetrics.of(pool).bindTo(registry);
+    Lease held = leaseOn(pool, "a");
+    time.schedule(held::close, 1000, MILLISECONDS);
+    CompletableFuture<Lease> waiting = pool.acquire(LeaseRequest.any(), time);
+    time.advance(ofSeconds(1));
+
+    assertThat(waiting).isCompleted();
+    assertThat(counter("evenkeel.pool.refusals", "reason", "busy")).isZero();
+    assertThat(registry.get("evenkeel.pool.queue.wait").functionTimer().count()).isOne();
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.net.InetSocketAddress;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,5 +78,17 @@ class UpstreamTest {
     assertThat(upstream.withWeight(1_000_000).weight()).isEqualTo(1_000_000);
     assertThatIllegalArgumentException().isThrownBy(() -> upstream.withWeight(-1));
     assertThatIllegalArgumentException().isThrownBy(() -> upstream.withWeight(1_000_001));
+  }
+
+  @Test
+  void eachLimitOfAnAddressIsExact() {
+    String name = "a.".repeat(126) + "a";
+    String socket = "unix:/" + "s".repeat(105);
+    for (String longest : List.of("a:1", "a:65535", name + ":80", socket)) {
+      assertThat(Upstream.of(longest)).hasToString(longest);
+    }
+    for (String beyond : List.of("a:0", "a:65536", name + "a:80", socket + "s")) {
+      assertThatIllegalArgumentException().isThrownBy(() -> Upstream.of(beyond));
+    }
   }
 }
