@@ -6,10 +6,12 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
+import org.jetbrains.lincheck.Lincheck;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -42,6 +44,32 @@ class PoolInterleavingsTest {
         .addCustomScenario(race(List.of(), freeASlot, call("timeOutWait")))
         .addCustomScenario(race(List.of(), freeASlot, call("update", 1)))
         .check(SharedPool.AnsweringLater.class);
+  }
+
+  @Test
+  void aCallPostedAsAnotherThreadStopsDeliveringIsStillMade() {
+    Lincheck.runConcurrentTest(
+        200,
+        () -> {
+          Outbox outbox = new Outbox();
+          AtomicInteger made = new AtomicInteger();
+          Runnable caller =
+              () -> {
+                outbox.post(made::incrementAndGet);
+                outbox.deliver();
+              };
+          Thread other = new Thread(caller);
+          other.start();
+          caller.run();
+          try {
+            other.join();
+          } catch (InterruptedException interrupted) {
+            throw new IllegalStateException(interrupted);
+          }
+          if (made.get() != 2) {
+            throw new AssertionError("a call was left in the outbox");
+          }
+        });
   }
 
   @ParameterizedTest
