@@ -4,6 +4,7 @@ import static io.evenkeel.origin.Client.request;
 import static io.evenkeel.origin.Waits.eventually;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import io.evenkeel.origin.Client.Answer;
 import io.evenkeel.origin.cgi.Cgi;
@@ -20,7 +21,9 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @EnabledOnOs(OS.LINUX)
@@ -144,7 +147,7 @@ class CgiTest {
             "SERVER_NAME=origin.test",
             "SERVER_PORT=" + rig.address.getPort(),
             "SERVER_PROTOCOL=HTTP/1.1",
-            "SERVER_SOFTWARE=evenkeel-origin");
+            "SERVER_SOFTWARE=evenkeel-origin/unpackaged");
   }
 
   @Test
@@ -160,6 +163,30 @@ class CgiTest {
     executable(scripts.resolve("run"), start + "touch ran\n" + PRINT_HEAD);
     assertThat(rig.ask("GET /cgi-bin/run").body()).isEqualTo("The script has no #! line.\n");
     assertThat(scripts.resolve("ran")).doesNotExist();
+  }
+
+  static List<Arguments> unrunnable() {
+    return List.of(
+        argumentSet("Windows line ends", "#!/bin/sh\r\necho\r\n", "CR LF"),
+        argumentSet("the same, through env", "#!/usr/bin/env sh\r\necho\r\n", "CR LF"),
+        argumentSet("a byte-order mark", "\uFEFF#!/bin/sh\necho\n", "byte-order mark"),
+        argumentSet("no such interpreter", "#!/usr/bin/env no-such-one\n", "interpreter"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("unrunnable")
+  void aScriptThatCannotRunAsItWasSavedGets500WithTheCause(String text, String cause)
+      throws IOException {
+    executable(scripts.resolve("run"), text);
+    Answer answer = rig.ask("GET /cgi-bin/run");
+    assertThat(answer.status()).isEqualTo(500);
+    assertThat(answer.body()).contains(cause);
+  }
+
+  @Test
+  void emptyAndDotSegmentsAreGoneFromPathInfo() throws IOException {
+    script(PRINT_HEAD + "echo $PATH_INFO");
+    assertThat(rig.ask("GET /cgi-bin/run//a/./b/../c/").body()).isEqualTo("/a/c/\n");
   }
 
   @Test
@@ -198,7 +225,9 @@ class CgiTest {
 
   @ParameterizedTest
   @CsvSource({
-    "exit 1, no complete header",
+    "exit 1, printed nothing and exited with 1",
+    "printf 'Status: 200\\n', no complete header",
+    "printf 'Status: 200\\nA: %065536d\\n\\n' 0, header of over 64 KiB",
     "printf 'Hello\\n\\n', malformed header line",
     "printf 'Status: 200\\nA: b\\rC: d\\n\\n', malformed header line",
     "printf 'A: b\\n\\n', needs Content-Type",

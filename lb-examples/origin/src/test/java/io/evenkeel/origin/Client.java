@@ -7,9 +7,11 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -100,5 +102,17 @@ final class Client implements AutoCloseable {
   @Override
   public void close() throws IOException {
     socket.close();
+  }
+
+  /** Whether the server has closed it by now. */
+  boolean wasHungUpOn() {
+    try {
+      socket.setSoTimeout(1);
+      return isHungUpOn();
+    } catch (SocketTimeoutException stillOpen) {
+      return false;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 }

@@ -6,12 +6,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -33,10 +35,13 @@ class CommandIT {
   @RegisterExtension final Rig rig = new Rig();
   @TempDir Path folder;
 
+  private int descriptors = DESCRIPTORS;
+
   private Process start(String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(List.of("prlimit", "--nofile=" + DESCRIPTORS));
+    List<String> command = new ArrayList<>(List.of("prlimit", "--nofile=" + descriptors));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-jar", "target/lb-origin.jar"));
+    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Xmx16m", "-XX:+ExitOnOutOfMemoryError"));
+    command.addAll(List.of("-jar", "target/lb-origin.jar"));
     command.addAll(List.of(arguments));
     Process process =
         new ProcessBuilder(command)
@@ -133,8 +138,56 @@ class CommandIT {
             exitCode(new ProcessBuilder("prlimit", "--nofile=32", "--pid=" + server.pid()).start()))
         .isZero();
     List<Client> idle = rig.crowd(32, "");
-    assertThat(idle.get(0).isHungUpOn()).isTrue();
+    // Any, since the parse stage's threads may park them in another order.
+    eventually(() -> assertThat(idle).anyMatch(Client::wasHungUpOn));
     assertThat(rig.ask("GET /-/stages").status()).isEqualTo(200);
     assertThat(output()).contains("Cannot accept");
+  }
+
+  @Test
+  void aSmallHeapBoundsScriptsOutputAndConnections() throws IOException {
+    Path scripts = Files.createDirectory(folder.resolve("cgi-bin"));
+    Files.writeString(
+        scripts.resolve("run"),
+        """
+        #!/bin/sh
+        printf 'Status: 200\\nSoftware: %s\\n\\n' $SERVER_SOFTWARE
+        head -c $QUERY_STRING /dev/zero
+        while [ $PATH_INFO ] && [ -e hold ]; do sleep 0.05; done
+        """);
+    Files.setPosixFilePermissions(
+        scripts.resolve("run"), PosixFilePermissions.fromString("rwx------"));
+    Path hold = Files.createFile(scripts.resolve("hold"));
+    rig.own(() -> Files.deleteIfExists(hold));
+    descriptors = 1024;
+    serve("--port=0", "--root=" + folder, "--cgi", "--cgi-seconds=60");
+
+    // Together they print more than the heap holds, and there is room for eight.
+    List<Client> greedy = rig.crowd(40, request("GET /cgi-bin/run/held?250000"));
+    eventually(
+        () -> assertThat(greedy).filteredOn(CommandIT::isAnswered).hasSizeGreaterThanOrEqualTo(32));
+    assertThat(rig.ask("GET /cgi-bin/run?100").field("Software"))
+        .matches("evenkeel-origin/[0-9].*");
+    Files.delete(hold);
+    List<Integer> statuses = new ArrayList<>();
+    for (Client client : greedy) {
+      statuses.add(client.answer().status());
+      client.close();
+    }
+    assertThat(statuses).containsOnly(200, 503);
+    eventually(() -> assertThat(rig.ask("GET /cgi-bin/run?1000000").body()).hasSize(1_000_000));
+
+    // Fewer than the descriptors would allow.
+    rig.crowd(300, request("POST /", "Content-Length: 7001") + "a".repeat(7000));
+    assertThat(rig.ask("GET /-/stages").body())
+        .containsPattern("\"connections\": (1?[0-9]{1,2}|2[0-5][0-9]),");
+  }
+
+  private static boolean isAnswered(Client client) {
+    try {
+      return client.input.available() > 0;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.evenkeel.origin;
 import static io.evenkeel.origin.Client.request;
 import static io.evenkeel.origin.Waits.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
@@ -12,6 +13,7 @@ import io.evenkeel.origin.http.Response;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -106,9 +108,6 @@ class ConnectionsTest {
             400),
         argumentSet("bad chunk size", CHUNKED + "-1\r\n", 400),
         argumentSet("overlong chunk", CHUNKED + "1\r\nab\r\n", 400),
-        argumentSet("large content", request("POST /", "Content-Length: 1048577"), 413),
-        argumentSet("large chunks", CHUNKED + "1\r\na\r\n100000\r\n", 413),
-        argumentSet("long line", request("GET /" + "a".repeat(17_000)), 414),
         argumentSet("large fields", request("GET /", "A: " + "a".repeat(200_000)), 431),
         argumentSet("other coding", request("POST /", "Transfer-Encoding: gzip, chunked"), 501),
         argumentSet("HTTP/2", "PRI * HTTP/2.0\r\n\r\n", 505));
@@ -120,6 +119,49 @@ class ConnectionsTest {
     Client client = rig.connect().send(bytes + request("GET /"));
     assertThat(client.answer().status()).isEqualTo(status);
     assertThat(client.isHungUpOn()).isTrue();
+  }
+
+  static List<Arguments> sized() {
+    int restOfLine = "GET / HTTP/1.1".length();
+    int restOfFields = "Host: origin.test\r\nA: \r\n\r\n".length();
+    IntFunction<String> line = size -> request("GET /" + "a".repeat(size - restOfLine));
+    IntFunction<String> bytes = size -> request("GET /", "A: " + "a".repeat(size - restOfFields));
+    IntFunction<String> fields =
+        count -> request("GET /", nCopies(count - 1, "A: b").toArray(String[]::new));
+    IntFunction<String> content =
+        size -> request("POST /", "Content-Length: " + size) + "a".repeat(size);
+    IntFunction<String> chunks =
+        size ->
+            CHUNKED + "1\r\na\r\n%x\r\n%s\r\n0\r\n\r\n".formatted(size - 1, "a".repeat(size - 1));
+    return List.of(
+        argumentSet("request line", line, 16 << 10, 414),
+        argumentSet("bytes of fields", bytes, 64 << 10, 431),
+        argumentSet("number of fields", fields, 200, 431),
+        argumentSet("content", content, 1 << 20, 413),
+        argumentSet("chunks", chunks, 1 << 20, 413));
+  }
+
+  @ParameterizedTest
+  @MethodSource("sized")
+  void eachLimitOnARequestIsExact(IntFunction<String> ofSize, int most, int status)
+      throws IOException {
+    assertThat(rig.connect().send(ofSize.apply(most)).answer().status()).isEqualTo(200);
+    assertThat(rig.connect().send(ofSize.apply(most + 1)).answer().status()).isEqualTo(status);
+  }
+
+  static List<Arguments> shortButCostly() {
+    return List.of(
+        argumentSet("segments", request("GET " + "/a".repeat(1000))),
+        argumentSet("fields", request("GET /", nCopies(190, "a:b").toArray(String[]::new))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("shortButCostly")
+  void aRequestCountsForTheMemoryThatItTakesOnceParsed(String bytes) throws IOException {
+    rig.serve(Limits.DEFAULT.withSizes(1 << 20, 0), ECHO);
+    assertThat(rig.connect().send(bytes).answer().status()).isEqualTo(503);
+    String[] ordinary = nCopies(25, "Some-Field: " + "a".repeat(60)).toArray(String[]::new);
+    assertThat(rig.ask("GET /a/b/c/d?e", ordinary).status()).isEqualTo(200);
   }
 
   @Test

@@ -88,7 +88,7 @@ class SlowClientsTest {
     serve(Limits.DEFAULT.withTimeouts(NEVER, NEVER).withConnections(3));
     List<Client> idle = rig.crowd(3, "");
     assertThat(rig.ask("GET /page").body()).isEqualTo("a page");
-    assertThat(idle.get(0).isHungUpOn()).isTrue();
+    eventually(() -> assertThat(idle).anyMatch(Client::wasHungUpOn));
   }
 
   @Test

@@ -62,7 +62,8 @@ public final class ScriptOutput {
         throw broken("has a malformed header line");
       }
     }
-    throw broken("has no complete header");
+    throw broken(
+        output.length > MAX_HEAD ? "has a header of over 64 KiB" : "has no complete header");
   }
 
   private static ScriptOutput checked(Fields fields, ByteBuffer content) throws Refusal {

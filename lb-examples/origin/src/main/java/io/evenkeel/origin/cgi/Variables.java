@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -33,13 +34,19 @@ final class Variables {
   /** No underscore: X_User would pass for the X-User that a proxy in front vouches for. */
   private static final Pattern PLAIN_NAME = Pattern.compile("[-0-9A-Za-z]+");
 
+  /** Only a jar knows its version. */
+  private static final String SOFTWARE =
+      "evenkeel-origin/"
+          + Objects.requireNonNullElse(
+              Variables.class.getPackage().getImplementationVersion(), "unpackaged");
+
   private Variables() {}
 
   static Map<String, String> of(Script script, Request request, Endpoints endpoints) {
     Map<String, String> variables = new HashMap<>();
     variables.put("PATH", "/usr/local/bin:/usr/bin:/bin");
     variables.put("GATEWAY_INTERFACE", "CGI/1.1");
-    variables.put("SERVER_SOFTWARE", "evenkeel-origin");
+    variables.put("SERVER_SOFTWARE", SOFTWARE);
     variables.put("SERVER_PROTOCOL", request.http10() ? "HTTP/1.0" : "HTTP/1.1");
     variables.put("SERVER_NAME", serverName(request, endpoints.server().getAddress()));
     variables.put("SERVER_PORT", Integer.toString(endpoints.server().getPort()));

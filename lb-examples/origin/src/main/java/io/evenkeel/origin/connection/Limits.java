@@ -27,6 +27,9 @@ public record Limits(
     long memory) {
   private static final int MOST_CONNECTIONS = 10_000;
 
+  /** Each may hold 8 KiB that {@code memory} does not count, so those get an eighth too. */
+  private static final int HEAP_PER_CONNECTION = 64 * 1024;
+
   /**
    * A growing buffer takes twice what it holds, and is copied once; hence an eighth of the heap.
    */
@@ -47,7 +50,8 @@ public record Limits(
         ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
             ? unix.getMaxFileDescriptorCount()
             : -1;
-    return (int) (descriptors < 0 ? MOST_CONNECTIONS : Math.min(descriptors / 3, MOST_CONNECTIONS));
+    long most = Math.min(Runtime.getRuntime().maxMemory() / HEAP_PER_CONNECTION, MOST_CONNECTIONS);
+    return (int) (descriptors < 0 ? most : Math.min(descriptors / 3, most));
   }
 
   public Limits withConnections(int connections) {

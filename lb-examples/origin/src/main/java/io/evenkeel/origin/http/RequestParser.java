@@ -20,6 +20,10 @@ public final class RequestParser {
   private static final int MAX_FIELDS = 200;
   private static final int MAX_CHUNK_LINE = 1024;
 
+  // What the objects take beyond their text, which for a short field or segment is nearly all.
+  private static final int BYTES_PER_FIELD = 128;
+  private static final int BYTES_PER_SEGMENT = 56;
+
   /** Extensions are skipped. A quote must close, or another parser might read past the line. */
   private static final Pattern CHUNK_LINE =
       Pattern.compile(
@@ -75,7 +79,12 @@ public final class RequestParser {
 
   /** About how much memory the request takes so far. */
   public long bytesHeld() {
-    return (long) line.capacity() + requestLine.length() + fieldBytes + content.size();
+    long target =
+        head == null
+            ? 0
+            : requestLine.length() + (long) BYTES_PER_SEGMENT * head.target().segments().size();
+    long allFields = fieldBytes + (long) BYTES_PER_FIELD * fields.size();
+    return target + allFields + line.capacity() + requestLine.length() + content.size();
   }
 
   private void takeContent(ByteBuffer input) {
