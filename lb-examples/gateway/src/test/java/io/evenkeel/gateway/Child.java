@@ -33,7 +33,7 @@ final class Child implements AutoCloseable {
   static Child gateway(Path folder, String... arguments) throws IOException {
     return gateway(
         folder,
-        List.of("-XX:TieredStopAtLevel=1", "-Dio.netty.leakDetection.level=paranoid"),
+        List.of("-XX:TieredStopAtLevel=1", ClassArchive.flag(), "-Xlog:cds*=off", "-Dio.netty.leakDetection.level=paranoid"),
         arguments);
   }
 
@@ -79,7 +79,7 @@ final class Child implements AutoCloseable {
   }
 
   int adminPort() {
-    return port("Admin on 127.0.0.1:(\\d+)\\R");
+    return port("Admin on 127.0.0.1:(\\d+)\\D");
   }
 
   void terminate() {

@@ -2,6 +2,7 @@ package io.evenkeel.gateway;
 
 import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.request;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -9,12 +10,20 @@ import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
+import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -119,5 +128,49 @@ class ObservabilityIT {
             line ->
                 line.contains("\"level\":\"ERROR\"")
                     && line.contains("gateway.yaml:4: cannot open the access log"));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aStuckAccessLogHoldsEightMebibytesInASmallHeapAndCountsTheRest() throws IOException {
+    assertThat(rig.own(new Child(folder, List.of("mkfifo", "pipe"))).exitCode()).isZero();
+    // Opened both ways, a pipe does not wait for its other end.
+    RandomAccessFile pipe = rig.own(new RandomAccessFile(folder.resolve("pipe").toFile(), "rw"));
+    Files.writeString(
+        folder.resolve("gateway.yaml"),
+        """
+        listeners: [{bind: "127.0.0.1:0", filters: [respond]}]
+        pools: {}
+        admin: {bind: "127.0.0.1:0"}
+        access-log: pipe
+        """);
+    gateway = rig.own(Child.smallGateway(folder, "-f", "gateway.yaml", "--threads", "1"));
+    Wire client = rig.connect(gateway.listenerPort());
+    String request = "GET /" + "a".repeat(15_900); // with the rest of its entry, just under 16 KiB
+    IntStream.range(0, 512)
+        .forEach(sent -> assertThat(client.ask(request).status()).isEqualTo(200));
+    assertThat(droppedLines()).isZero();
+    IntStream.range(0, 88).forEach(sent -> assertThat(client.ask(request).status()).isEqualTo(200));
+    long dropped = droppedLines();
+    assertThat(dropped).isPositive();
+
+    BufferedReader log =
+        new BufferedReader(new InputStreamReader(new FileInputStream(pipe.getFD()), UTF_8));
+    assertThat(
+            Waits.get(
+                Waits.inBackground(
+                    () ->
+                        log.lines()
+                            .limit(600 - dropped)
+                            .filter(line -> line.endsWith("}"))
+                            .count())))
+        .isEqualTo(600 - dropped);
+  }
+
+  private long droppedLines() {
+    return Long.parseLong(
+        admin("GET /metrics")
+            .body
+            .replaceFirst("(?s).*\nevenkeel_access_log_dropped_total (\\d+).*", "$1"));
   }
 }

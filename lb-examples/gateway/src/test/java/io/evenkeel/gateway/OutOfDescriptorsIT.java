@@ -21,13 +21,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** The gateway with more clients than its limit on open files allows. */
 @EnabledOnOs(OS.LINUX)
@@ -38,16 +39,22 @@ class OutOfDescriptorsIT {
   @RegisterExtension final Rig rig = new Rig();
   @TempDir Path folder;
 
-  static Stream<Transport> transports() {
-    return Rig.transports();
+  /** The transports are tried side by side, since most of each trial is spent watching. */
+  @TestFactory
+  List<DynamicTest> itNeitherSpinsNorBlamesAnUpstreamAndHealsByItself() throws IOException {
+    List<DynamicTest> trials = new ArrayList<>();
+    for (Transport transport : Rig.transports().toList()) {
+      // Each request needs a new socket, since the origin keeps no connection.
+      Origin origin = rig.origin().answering(request -> ok("served", "Connection: close"));
+      Child gateway = limitedGateway(origin, transport);
+      FutureTask<Boolean> trial = new FutureTask<>(() -> crowdAndRelease(gateway, origin), true);
+      new Thread(trial, "trial-" + transport).start();
+      trials.add(DynamicTest.dynamicTest(transport.toString(), trial::get));
+    }
+    return trials;
   }
 
-  @ParameterizedTest
-  @MethodSource("transports")
-  void itNeitherSpinsNorBlamesAnUpstreamAndHealsByItself(Transport transport) throws IOException {
-    // Each request needs a new socket, since the origin keeps no connection.
-    Origin origin = rig.origin().answering(request -> ok("served", "Connection: close"));
-    Child gateway = limitedGateway(origin, transport);
+  private void crowdAndRelease(Child gateway, Origin origin) {
     ProcessHandle process = ProcessHandle.of(gateway.port("pid (\\d+)\\R")).orElseThrow();
     Wire admin = rig.connect(gateway.adminPort());
     eventually(() -> assertThat(ask(admin, "/ready").status()).isEqualTo(200));
@@ -92,7 +99,7 @@ class OutOfDescriptorsIT {
   /** One failure of a probe or a request would be enough to take the upstream out. */
   private Child limitedGateway(Origin origin, Transport transport) throws IOException {
     Files.writeString(
-        folder.resolve("gateway.yaml"),
+        folder.resolve(transport + ".yaml"),
         """
         listeners: [{bind: "127.0.0.1:0", pool: app, timeouts: {request-head: 2m}}]
         pools:
@@ -106,7 +113,7 @@ class OutOfDescriptorsIT {
     String script =
         """
         ulimit -n %d && echo "pid $$" &&
-        exec "$0" -XX:TieredStopAtLevel=1 -jar "$1" -f gateway.yaml --threads 2 --transport %s
+        exec "$0" -XX:TieredStopAtLevel=1 -jar "$1" -f %s.yaml --threads 2 --transport %2$s
         """
             .formatted(LIMIT, transport);
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
