@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
 import java.io.IOException;
 import java.net.URI;
@@ -57,6 +58,9 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (port < 0 || port > 65_535) {
+      throw new ConfigException("--port must be from 0 to 65535, not " + port);
+    }
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     try (DemoOrigin quick = new DemoOrigin("quick", ofMillis(20));
         DemoOrigin slow = new DemoOrigin("slow", ofMillis(400));

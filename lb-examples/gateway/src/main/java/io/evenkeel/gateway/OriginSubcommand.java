@@ -2,12 +2,10 @@ package io.evenkeel.gateway;
 
 import io.evenkeel.origin.OriginCommand;
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The origin's own command line, among the flags that every subcommand inherits. */
@@ -18,20 +16,13 @@ import picocli.CommandLine.Spec;
     sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class OriginSubcommand implements Callable<Integer> {
-  /** Ignoring these would mislead: one might take --threads for the size of a pool. */
-  private static final List<String> GATEWAY_ONLY =
-      List.of("--threads", "--workers", "--transport", "--file", "--check");
 
   @Mixin private final OriginCommand origin = new OriginCommand();
   @Spec private CommandSpec spec;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    for (String flag : GATEWAY_ONLY) {
-      if (wasGiven(flag)) {
-        throw new ParameterException(spec.commandLine(), flag + " does not apply to origin");
-      }
-    }
+
     if (wasGiven("--debug")) {
       Logging.debug();
     }

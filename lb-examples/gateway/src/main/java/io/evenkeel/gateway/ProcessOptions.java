@@ -59,6 +59,7 @@ final class ProcessOptions {
 
   GatewayPlan check(Path file) {
     requireInRange();
+    namedTransport();
     GatewayPlan plan = ConfigFile.read(file);
     if (workers != null) {
       Supervisor.requireShareable(plan);
@@ -82,9 +83,7 @@ final class ProcessOptions {
    * reloads.
    */
   void serve(Supplier<GatewayPlan> plan, Consumer<Gateway> onStarted) {
-    if (workers != null) {
-      throw new ConfigException("--workers needs a file, named with -f");
-    }
+
     setUp();
     Signals signals = Signals.listen();
     try (Gateway gateway = Gateway.start(plan, chooseTransport(), threads)) {
@@ -138,17 +137,20 @@ final class ProcessOptions {
     }
   }
 
+  private Transport namedTransport() {
+    return switch (transport) {
+      case "auto" -> Transport.best();
+      case "epoll" -> Transport.epoll();
+      case "io_uring" -> Transport.ioUring();
+      case "nio" -> Transport.nio();
+      default ->
+          throw new ConfigException(
+              "--transport must be auto, epoll, io_uring or nio, not " + transport);
+    };
+  }
+
   private Transport chooseTransport() {
-    Transport chosen =
-        switch (transport) {
-          case "auto" -> Transport.best();
-          case "epoll" -> Transport.epoll();
-          case "io_uring" -> Transport.ioUring();
-          case "nio" -> Transport.nio();
-          default ->
-              throw new ConfigException(
-                  "--transport must be auto, epoll, io_uring or nio, not " + transport);
-        };
+    Transport chosen = namedTransport();
     Throwable missing = chosen.unavailabilityCause().orElse(null);
     if (missing != null) {
       throw new StartException(chosen + " is not available here: " + missing);

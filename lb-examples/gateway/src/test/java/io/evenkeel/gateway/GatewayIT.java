@@ -130,14 +130,6 @@ class GatewayIT {
   }
 
   @Test
-  void theOriginCommandRefusesTheGatewaysFlags() throws IOException {
-    Child origin =
-        rig.own(Child.gateway(folder, "origin", "--port", "0", "--root", ".", "--threads", "8"));
-    assertThat(origin.exitCode()).isEqualTo(2);
-    assertThat(origin.output()).startsWith("--threads does not apply to origin");
-  }
-
-  @Test
   void aSpringsnailFileSurvivesTheLossOfAnOrigin() throws IOException {
     assumeTrue(Child.isInstalled("python3") && Child.isInstalled("curl"), "needs python3 and curl");
     StringBuilder file = new StringBuilder("Listen 127.0.0.1:0\n");

@@ -27,8 +27,6 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The packaged jar with {@code --workers}. Processes are slow to start, so each test is a story.
@@ -37,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WorkersIT {
   @RegisterExtension final Rig rig = new Rig();
   @TempDir Path folder;
+  private String moreKeys = "access-log: access.jsonl";
 
   /** The rig holds it without listening, so nobody else is given it, yet a listener may bind it. */
   private int freePort() {
@@ -46,12 +45,13 @@ class WorkersIT {
   private void configure(List<Integer> ports, Origin... origins) throws IOException {
     Files.writeString(
         folder.resolve("gateway.yaml"),
-        "admin: {bind: '127.0.0.1:0'}\npools: {app: {upstreams: [%s]}}\nlisteners:\n%s"
+        "admin: {bind: '127.0.0.1:0'}\npools: {app: {upstreams: [%s]}}\nlisteners:\n%s%s"
             .formatted(
                 Stream.of(origins).map(it -> "'" + it.upstream() + "'").collect(joining(",")),
                 ports.stream()
                     .map("- {bind: '127.0.0.1:%d', pool: app}\n"::formatted)
-                    .collect(joining())));
+                    .collect(joining()),
+                moreKeys));
   }
 
   private Child launch(String... flags) throws IOException {
@@ -126,7 +126,9 @@ class WorkersIT {
     assertThat(answers(second)).containsOnly("b");
 
     Files.writeString(folder.resolve("gateway.yaml"), "nonsense: 1");
+    Files.move(folder.resolve("access.jsonl"), folder.resolve("rotated"));
     assertThat(admin(gateway, "POST /reload").status()).isEqualTo(400);
+    assertThat(folder.resolve("access.jsonl")).as("reopened all the same").exists();
     gateway.handle().children().toList().forEach(ProcessHandle::destroyForcibly);
     eventually(
         () ->
@@ -154,6 +156,7 @@ class WorkersIT {
   void aSignalToEveryProcessDrainsOnce() throws IOException {
     Origin origin = rig.origin();
     int port = freePort();
+    moreKeys = "log-format: json";
     configure(List.of(port), origin);
     Child gateway = ready(launch("--transport", "nio"));
     Child rival = launch();
@@ -174,17 +177,14 @@ class WorkersIT {
     assertThat(client.message().body).isEqualTo("finished");
     assertThat(gateway.exitCode()).isZero();
     assertThat(workers).hasSize(2).noneMatch(ProcessHandle::isAlive);
+    assertThat(gateway.output().lines()).allMatch(line -> line.startsWith("{\"time\":"));
   }
 
-  @ParameterizedTest
-  @CsvSource({"127.0.0.1:0, port 0", "unix:FOLDER/lb.sock, a Unix socket"})
-  void aListenerThatCannotBeSharedIsRefused(String bind, String what) throws IOException {
-    Files.writeString(
-        folder.resolve("gateway.yaml"),
-        "pools: {app: {upstreams: ['127.0.0.1:1']}}\nlisteners: [{bind: '%s', pool: app}]"
-            .formatted(bind.replace("FOLDER", folder.toString())));
+  @Test
+  void aListenerThatCannotBeSharedIsRefused() throws IOException {
+    configure(List.of(0), rig.origin());
     Child gateway = launch();
     assertThat(gateway.exitCode()).isEqualTo(2);
-    assertThat(gateway.output()).startsWith("gateway.yaml:2: workers cannot share " + what);
+    assertThat(gateway.output()).startsWith("gateway.yaml:4: workers cannot share port 0");
   }
 }

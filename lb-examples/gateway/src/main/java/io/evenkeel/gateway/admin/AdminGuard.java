@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.security.MessageDigest;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +17,12 @@ final class AdminGuard {
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)(localhost|127(\\.[0-9]{1,3}){3}|\\[::1])(:[0-9]+)?");
 
-  private final byte @Nullable [] credentials;
+  private static final Pattern BEARER = Pattern.compile("(?i)bearer +(.*)");
+
+  private final byte @Nullable [] token;
 
   AdminGuard(@Nullable String token) {
-    credentials = token == null ? null : ("Bearer " + token).getBytes(ISO_8859_1);
+    this.token = token == null ? null : token.getBytes(ISO_8859_1);
   }
 
   /** With a token any name will do: a page under a foreign one does not have it. */
@@ -27,13 +30,14 @@ final class AdminGuard {
     String host = fields.get(HttpHeaderNames.HOST, "localhost");
     String origin = fields.get(HttpHeaderNames.ORIGIN);
     boolean navigates = fields.contains("sec-fetch-mode", "navigate", false);
-    return (credentials == null && !LOOPBACK.matcher(host).matches())
+    return (token == null && !LOOPBACK.matcher(host).matches())
         || (origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(host))
         || (!navigates && fields.get("sec-fetch-site", "none").endsWith("-site"));
   }
 
   boolean isAuthorised(HttpHeaders fields) {
-    byte[] shown = fields.get(HttpHeaderNames.AUTHORIZATION, "").getBytes(ISO_8859_1);
-    return credentials == null || MessageDigest.isEqual(shown, credentials);
+    Matcher shown = BEARER.matcher(fields.get(HttpHeaderNames.AUTHORIZATION, ""));
+    return token == null
+        || (shown.matches() && MessageDigest.isEqual(shown.group(1).getBytes(ISO_8859_1), token));
   }
 }

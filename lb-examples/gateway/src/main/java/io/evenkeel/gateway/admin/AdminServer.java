@@ -8,6 +8,7 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.handler.timeout.ReadTimeoutHandler;
@@ -19,11 +20,27 @@ public final class AdminServer extends ChannelInitializer<Channel> {
   private static final int LARGEST_REQUEST_BODY = 4096;
   private static final int IDLE_SECONDS = 60;
 
-  private final AdminRoutes routes;
+  private final Control control;
 
-  /** Without a token, only requests addressed to this machine's loopback are served. */
-  public AdminServer(Control control, @Nullable String token) {
-    this.routes = new AdminRoutes(control, new AdminGuard(token));
+  /** Null once it is retired. */
+  private volatile @Nullable AdminRoutes routes;
+
+  /** It answers nothing until {@link #open}. */
+  public AdminServer(Control control) {
+    this.control = control;
+  }
+
+  /**
+   * Holds for open connections too. Without a token, only requests addressed to this machine's
+   * loopback are served.
+   */
+  public void open(@Nullable String token) {
+    routes = new AdminRoutes(control, new AdminGuard(token));
+  }
+
+  /** Answers that are under way still go out. Another request closes its connection. */
+  public void retire() {
+    routes = null;
   }
 
   @Override
@@ -48,11 +65,17 @@ public final class AdminServer extends ChannelInitializer<Channel> {
         ctx.close(); // it asks faster than it reads
         return;
       }
-      previous =
-          previous
-              .thenCompose(
-                  sent -> routes.answer(request)) // reads only the head, which is not pooled
-              .thenAcceptAsync(ctx::writeAndFlush, ctx.executor());
+      previous = previous.thenCompose(sent -> answer(ctx, request));
+    }
+
+    /** Reads only the request's head, which is not pooled. */
+    private CompletionStage<Void> answer(ChannelHandlerContext ctx, HttpRequest request) {
+      AdminRoutes current = routes;
+      if (current == null) {
+        ctx.close();
+        return completedFuture(null);
+      }
+      return current.answer(request).thenAcceptAsync(ctx::writeAndFlush, ctx.executor());
     }
 
     @Override

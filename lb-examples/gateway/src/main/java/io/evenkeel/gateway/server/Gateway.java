@@ -11,7 +11,6 @@ import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.gateway.admin.AdminServer;
 import io.evenkeel.gateway.admin.Control;
 import io.evenkeel.gateway.admin.StatusJson;
 import io.evenkeel.gateway.config.GatewayPlan;
@@ -51,6 +50,7 @@ public final class Gateway implements Control, AutoCloseable {
   private final EventLoopGroup group;
   private final Ports ports;
   private final Reporting reporting = new Reporting();
+  private final AdminListener admin = new AdminListener(this);
 
   /**
    * Reloads read files and bind ports, and pages can be large, so both are made here, off the event
@@ -66,7 +66,6 @@ public final class Gateway implements Control, AutoCloseable {
   private GatewayPlan plan;
   private Map<Port, ListenerPlan.Running> proxies = Map.of();
   private @Nullable Parts parts;
-  private @Nullable Port adminPort;
 
   private volatile Map<String, RunningPool> pools = Map.of();
   private volatile boolean probed;
@@ -124,7 +123,8 @@ public final class Gateway implements Control, AutoCloseable {
     }
   }
 
-  private synchronized void reopenAccessLog() {
+  /** For a reload that was refused. */
+  public synchronized void reopenAccessLog() {
     if (!reloader.isShutdown()) {
       reporting.reopenAccessLog();
     }
@@ -154,11 +154,7 @@ public final class Gateway implements Control, AutoCloseable {
             group.schedule(pool::close, next.shutdownGrace().toNanos(), NANOSECONDS);
           }
         });
-    adminPort = bound.size() == next.listeners().size() ? null : bound.get(bound.size() - 1);
-    if (adminPort != null) {
-      adminPort.serve(new AdminServer(this, requireNonNull(next.admin()).token()));
-      LOG.info("Admin on {}", adminPort.address());
-    }
+    admin.follow(next.admin(), bound.subList(next.listeners().size(), bound.size()));
   }
 
   private void applyPools() {
@@ -257,8 +253,8 @@ public final class Gateway implements Control, AutoCloseable {
     return proxies.keySet().stream().map(Port::address).toList();
   }
 
-  public synchronized String adminAddress() {
-    return requireNonNull(adminPort, "there is no admin listener").address();
+  public String adminAddress() {
+    return admin.address();
   }
 
   /** Begins the shutdown. The result completes when the last client has gone. */

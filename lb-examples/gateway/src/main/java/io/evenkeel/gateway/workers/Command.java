@@ -8,6 +8,7 @@ enum Command {
   PREPARE,
   COMMIT,
   ROLL_BACK,
+  REOPEN_ACCESS_LOG,
   IS_READY,
   STATUS,
   METRICS,

@@ -71,6 +71,11 @@ final class Fleet {
     }
   }
 
+  /** Blocks. A worker that joins meanwhile opens the file anyway. */
+  void reopenAccessLog() {
+    tell(Command.REOPEN_ACCESS_LOG);
+  }
+
   /** An upstream that leaves the file and later returns is no longer drained. */
   private void forgetRemovedUpstreams() {
     Collection<String> pages =

@@ -1,12 +1,10 @@
 package io.evenkeel.gateway.workers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toSet;
 
-import io.evenkeel.gateway.admin.AdminServer;
 import io.evenkeel.gateway.admin.Control;
 import io.evenkeel.gateway.config.AdminPlan;
 import io.evenkeel.gateway.config.Bind;
@@ -14,6 +12,8 @@ import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.config.ListenerPlan;
+import io.evenkeel.gateway.log.ProcessLogEncoder;
+import io.evenkeel.gateway.server.AdminListener;
 import io.evenkeel.gateway.server.Port;
 import io.evenkeel.gateway.server.Ports;
 import io.evenkeel.gateway.server.StartException;
@@ -45,6 +45,7 @@ public final class Supervisor implements Control, AutoCloseable {
   private final List<Slot> slots;
   private final EventLoopGroup group;
   private final Ports adminPorts;
+  private final AdminListener admin = new AdminListener(this);
 
   /** Changes wait for files, ports and workers, so they are made here, off the event loop. */
   private final ExecutorService changer =
@@ -88,7 +89,7 @@ public final class Supervisor implements Control, AutoCloseable {
   public CompletableFuture<Void> start() {
     adminPorts.reserve(adminBinds(plan));
     Port.requireFree(listenerBinds(plan));
-    serveAdmin();
+    followPlan();
     slots.forEach(Slot::start);
     return all(slot -> slot.started);
   }
@@ -96,7 +97,7 @@ public final class Supervisor implements Control, AutoCloseable {
   @Override
   public CompletionStage<Void> reload() {
     return all(slot -> slot.started)
-        .thenRunAsync(this::applyFile, changer)
+        .thenRunAsync(this::reloadNow, changer)
         .whenComplete(
             (done, failure) -> {
               if (failure == null) {
@@ -105,6 +106,15 @@ public final class Supervisor implements Control, AutoCloseable {
                 LOG.error("Not reloaded: {}", Failures.message(failure));
               }
             });
+  }
+
+  private void reloadNow() {
+    try {
+      applyFile();
+    } catch (RuntimeException failure) {
+      fleet.reopenAccessLog();
+      throw failure;
+    }
   }
 
   private void applyFile() {
@@ -123,17 +133,16 @@ public final class Supervisor implements Control, AutoCloseable {
               .toList());
       fleet.reload(text);
       plan = next;
-      serveAdmin();
+      followPlan();
     } finally {
       adminPorts.release();
     }
   }
 
-  private void serveAdmin() {
-    for (Port port : adminPorts.replace(adminBinds(plan))) {
-      port.serve(new AdminServer(this, requireNonNull(plan.admin()).token()));
-      LOG.info("Admin on {}", port.address());
-    }
+  /** The parts of the plan that are the supervisor's own. */
+  private void followPlan() {
+    ProcessLogEncoder.useJson(plan.reporting().jsonLog());
+    admin.follow(plan.admin(), adminPorts.replace(adminBinds(plan)));
   }
 
   private static List<Bind> listenerBinds(GatewayPlan plan) {

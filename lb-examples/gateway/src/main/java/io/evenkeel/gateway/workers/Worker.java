@@ -102,6 +102,7 @@ public final class Worker {
       case PREPARE -> prepare(arguments);
       case COMMIT -> commit();
       case ROLL_BACK -> gateway().ports().release();
+      case REOPEN_ACCESS_LOG -> gateway().reopenAccessLog();
       case DRAIN -> drain();
       case ABORT -> {
         stopNow.complete(null);
