@@ -33,7 +33,11 @@ final class Child implements AutoCloseable {
   static Child gateway(Path folder, String... arguments) throws IOException {
     return gateway(
         folder,
-        List.of("-XX:TieredStopAtLevel=1", ClassArchive.flag(), "-Xlog:cds*=off", "-Dio.netty.leakDetection.level=paranoid"),
+        List.of(
+            "-XX:TieredStopAtLevel=1",
+            ClassArchive.flag(),
+            "-Xlog:cds*=off",
+            "-Dio.netty.leakDetection.level=paranoid"),
         arguments);
   }
 

@@ -26,8 +26,8 @@ public final class AdminListener {
   }
 
   /** It takes the port that was bound for the plan; a worker has none, even if there is a plan. */
-public synchronized void follow(@Nullable AdminPlan plan, List<Port> oneOrNone) {
-Port next = oneOrNone.isEmpty() ? null : oneOrNone.get(0);
+  public synchronized void follow(@Nullable AdminPlan plan, List<Port> oneOrNone) {
+    Port next = oneOrNone.isEmpty() ? null : oneOrNone.get(0);
     if (next != port) {
       // Or clients of a public address would come under the laxer rules of a loopback one.
       server.retire();

@@ -86,15 +86,19 @@ class KeptKeysTest {
   }
 
   /** Loading keys is slow, and decides nothing about the places beside them. */
-private static Map<String, Value.Field> withoutTls(Value.Mapping mapping) {
-Map<String, Value.Field> fields = new LinkedHashMap<>(mapping.fields());
-fields.remove("tls");
-fields.replaceAll((key, field) -> field.value() instanceof Value.Mapping inner
-? new Value.Field(field.place(), key, new Value.Mapping(inner.place(), withoutTls(inner))) : field);
-return fields;
-}
+  private static Map<String, Value.Field> withoutTls(Value.Mapping mapping) {
+    Map<String, Value.Field> fields = new LinkedHashMap<>(mapping.fields());
+    fields.remove("tls");
+    fields.replaceAll(
+        (key, field) ->
+            field.value() instanceof Value.Mapping inner
+                ? new Value.Field(
+                    field.place(), key, new Value.Mapping(inner.place(), withoutTls(inner)))
+                : field);
+    return fields;
+  }
 
-private static Set<String> usedAmongTheChoices(Value file) {
+  private static Set<String> usedAmongTheChoices(Value file) {
     Throwable refusal = catchThrowable(() -> GatewayPlan.of(file));
     Matcher choices = CHOICES.matcher(String.valueOf(refusal));
     if (!choices.find()) {
@@ -109,9 +113,9 @@ private static Set<String> usedAmongTheChoices(Value file) {
     assertThat(USED.keySet())
         .anyMatch(known -> known.contains("body-contains"))
         .anyMatch(known -> known.contains("peak-ewma"))
-.anyMatch(known -> known.contains("client-ca"))
-.anyMatch(known -> known.contains("optional"))
-.anyMatch(known -> known.contains("verify"));
+        .anyMatch(known -> known.contains("client-ca"))
+        .anyMatch(known -> known.contains("optional"))
+        .anyMatch(known -> known.contains("verify"));
     USED.forEach(
         (known, used) ->
             assertThat(used).as("used in %s", KeptSamples.FOLDER).hasSameElementsAs(known));
