@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public record AdminPlan(Bind bind, @Nullable String token) {
   static AdminPlan of(Value value) {
     Section admin = value.section("bind", "token");
-    Bind bind = Bind.of(admin.required("bind"));
+    Bind bind = Bind.of(admin.required("bind")).forAdmin();
     String token = admin.optional("token").map(Value::secret).orElse(null);
     if (token != null && !token.matches("[\\x21-\\x7e]{16,}")) {
       throw admin

@@ -7,7 +7,11 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 
 /** An address to listen on, and where the file says so. Port 0 takes any free port. */
-public record Bind(SocketAddress address, String text, Place place) {
+public record Bind(SocketAddress address, String text, Place place, boolean admin) {
+  Bind(SocketAddress address, String text, Place place) {
+    this(address, text, place, false);
+  }
+
   static Bind of(Value value) {
     String text = value.text();
     if (text.matches("[:*]*[0-9]+")) {
@@ -23,7 +27,11 @@ public record Bind(SocketAddress address, String text, Place place) {
     return new Bind(parsed.address(), parsed.authority(), value.place());
   }
 
-  boolean takesAnyPort() {
+  Bind forAdmin() {
+    return new Bind(address, text, place, true);
+  }
+
+  public boolean takesAnyPort() {
     return address instanceof InetSocketAddress inet && inet.getPort() == 0;
   }
 

@@ -61,7 +61,8 @@ public final class Ports {
     Map<String, Port> next = new LinkedHashMap<>();
     try {
       for (Bind bind : binds) {
-        String key = Port.identity(bind);
+        // A port that was chosen for the admin listener never passes to a proxy, nor the reverse.
+        String key = Port.identity(bind) + (bind.admin() && bind.takesAnyPort() ? " admin" : "");
         while (next.containsKey(key)) {
           key += "+"; // port 0 may be named many times
         }
