@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record ServicePort(String namespace, String service, String portName, String addressType) {
 
   /** The ready endpoints. Without any, those that still serve while they terminate. */
-  List<Upstream> members(Collection<EndpointSlice> slices) {
+  List<Upstream> members(Collection<EndpointSlice> slices, Consumer<String> warn) {
     List<Upstream> ready = new ArrayList<>();
     List<Upstream> leaving = new ArrayList<>();
     for (EndpointSlice slice : slices) {
@@ -30,19 +31,28 @@ record ServicePort(String namespace, String service, String portName, String add
         // The API reads an absent ready or serving as true, and an absent terminating as false.
         EndpointConditions is =
             requireNonNullElse(endpoint.getConditions(), new EndpointConditions());
-        if (requireNonNullElse(is.getReady(), true)) {
-          ready.add(upstream(endpoint, port.get()));
-        } else if (requireNonNullElse(is.getServing(), true)
-            && requireNonNullElse(is.getTerminating(), false)) {
-          leaving.add(upstream(endpoint, port.get()));
+        try {
+          if (requireNonNullElse(is.getReady(), true)) {
+            ready.add(upstream(endpoint, port.get()));
+          } else if (requireNonNullElse(is.getServing(), true)
+              && requireNonNullElse(is.getTerminating(), false)) {
+            leaving.add(upstream(endpoint, port.get()));
+          }
+        } catch (IllegalArgumentException wrong) {
+          // The API server takes any number as a port. One such slice must not stop the others.
+          warn.accept(this + " has an endpoint that is left out: " + wrong.getMessage());
         }
       }
+    }
+    List<String> offered = offeredInstead(slices);
+    if (!offered.isEmpty()) {
+      warn.accept(this + " has no port " + wanted() + ", only " + String.join(", ", offered));
     }
     return ready.isEmpty() ? leaving : ready;
   }
 
   /** What the slices offer, if they have ports but not this one: most likely a wrong setting. */
-  List<String> offeredInstead(Collection<EndpointSlice> slices) {
+  private List<String> offeredInstead(Collection<EndpointSlice> slices) {
     if (slices.stream().anyMatch(slice -> portIn(slice).isPresent())) {
       return List.of();
     }
@@ -61,7 +71,7 @@ record ServicePort(String namespace, String service, String portName, String add
   }
 
   /** The port in the words of {@link #offeredInstead}. */
-  String wanted() {
+  private String wanted() {
     return describe(portName, "TCP", addressType);
   }
 

@@ -1,13 +1,16 @@
 package io.evenkeel.kubernetes;
 
 import io.evenkeel.core.discovery.Discovery;
+import io.evenkeel.core.upstream.Upstream;
 import io.fabric8.kubernetes.api.model.discovery.v1.EndpointSlice;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.ExceptionHandler;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +25,7 @@ final class SliceWatch implements ResourceEventHandler<EndpointSlice>, Exception
   private final ServicePort target;
   private final Discovery.Feed feed;
   private final Map<String, EndpointSlice> slices = new TreeMap<>();
-  private List<String> lastOffered = List.of();
+  private Set<String> warned = Set.of();
 
   // A listing arrives slice by slice. Given a part of it, the pool would drop members that have
   // only moved to another slice, and with them their health and connections.
@@ -83,11 +86,10 @@ final class SliceWatch implements ResourceEventHandler<EndpointSlice>, Exception
     if (listing) {
       return;
     }
-    List<String> offered = target.offeredInstead(slices.values());
-    if (!offered.isEmpty() && !offered.equals(lastOffered)) {
-      LOG.warn("{} has no port {}, only {}", target, target.wanted(), String.join(", ", offered));
-    }
-    lastOffered = offered;
-    feed.update(target.members(slices.values()));
+    Set<String> warnings = new TreeSet<>();
+    List<Upstream> members = target.members(slices.values(), warnings::add);
+    warnings.stream().filter(warning -> !warned.contains(warning)).forEach(LOG::warn);
+    warned = warnings;
+    feed.update(members);
   }
 }

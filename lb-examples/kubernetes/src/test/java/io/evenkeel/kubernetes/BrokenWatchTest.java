@@ -29,14 +29,13 @@ class BrokenWatchTest {
 
   @AfterEach
   void close() {
-    poolClosed.complete(null);
+poolClosed.complete(null);
     cluster.close();
   }
 
   private void start() {
     EndpointSliceDiscovery.service("shop", "orders")
-        .port("http")
-        .build(cluster.client)
+        .port("http").build(cluster.client)
         .start(
             new Discovery.Feed() {
               @Override
@@ -109,6 +108,7 @@ class BrokenWatchTest {
 
     api.list("50", slice("b", ready("127.0.0.2")));
     expectNext("127.0.0.2:80");
+    api.nextWatch();
   }
 
   @Test
@@ -121,6 +121,7 @@ class BrokenWatchTest {
 
     api.list("10", slice("a", ready("127.0.0.1")));
     expectNext("127.0.0.1:80");
+    api.nextWatch();
   }
 
   @Test
@@ -131,6 +132,7 @@ class BrokenWatchTest {
     first.socket().send("{\"type\": \"ADDED\", \"object\": {\"endpo");
 
     expectNext("127.0.0.2:80");
+    api.nextWatch();
   }
 
   @Test
@@ -148,6 +150,7 @@ class BrokenWatchTest {
     start();
 
     expectNext();
+    api.nextWatch();
   }
 
   @Test

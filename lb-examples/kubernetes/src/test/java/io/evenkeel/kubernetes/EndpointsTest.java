@@ -25,7 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which endpoints become members. None is dialled. */
 class EndpointsTest {
-  private final MockCluster cluster = new MockCluster(new StoringApi());
+  private final StoringApi api = new StoringApi();
+  private final MockCluster cluster = new MockCluster(api);
   private final EndpointSliceDiscovery.Builder orders =
       EndpointSliceDiscovery.service("shop", "orders").port("http");
   private UpstreamPool pool;
@@ -42,6 +43,7 @@ class EndpointsTest {
     List.of(existing).forEach(cluster::put);
     pool = UpstreamPool.builder("orders").discovery(orders.build(cluster.client)).build();
     Waits.get(pool.ready());
+    Waits.get(api.watched);
   }
 
   private List<String> members() {
@@ -100,6 +102,20 @@ class EndpointsTest {
             "e", List.of(port("http", 80).edit().withProtocol("UDP").build()), ready("127.0.0.5")));
 
     assertThat(members()).containsExactly("127.0.0.1:8080", "127.0.0.2:8081");
+  }
+
+  /** The API server does not check a port's number, and older ones take leading zeros. */
+  @Test
+  void leavesOutAnEndpointWithABadAddressAndFollowsTheRest() {
+    watch(
+        slice("a", List.of(port("http", 0)), ready("127.0.0.1")),
+        slice("b", List.of(port("http", 65536)), ready("127.0.0.2")),
+        slice("c", ready("127.0.0.03"), terminating("127.0.0.4")));
+    assertThat(members()).containsExactly("127.0.0.4:80");
+
+    cluster.put(slice("d", ready("127.0.0.5")));
+
+    expect("127.0.0.5:80");
   }
 
   @Test
