@@ -6,8 +6,10 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Upstream;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpConnectTimeoutException;
+import java.time.Duration;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
 import org.springframework.http.client.ClientHttpRequestInterceptor;
@@ -22,9 +24,13 @@ final class BalancingInterceptor implements ClientHttpRequestInterceptor {
   private static final int ATTEMPTS = 3;
 
   private final UpstreamPool pool;
+  private final Duration readTimeout;
 
-  BalancingInterceptor(UpstreamPool pool) {
+  /** The timeout is that of the client's request factory, which enforces it. */
+  BalancingInterceptor(UpstreamPool pool, Duration readTimeout) {
     this.pool = pool;
+    this.readTimeout = readTimeout;
+    pool.members().forEach(member -> authorityOf(member.upstream()));
   }
 
   @Override
@@ -48,11 +54,13 @@ final class BalancingInterceptor implements ClientHttpRequestInterceptor {
   }
 
   /** Ends the lease, or hands it to the response. */
-  private static ClientHttpResponse send(
+  private ClientHttpResponse send(
       Lease lease, HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
       throws IOException {
     try {
-      return new LeasedResponse(execution.execute(to(lease.upstream(), request), body), lease);
+      long deadline = System.nanoTime() + readTimeout.toNanos();
+      return new LeasedResponse(
+          execution.execute(to(lease.upstream(), request), body), lease, deadline);
     } catch (IOException failure) {
       lease.complete(LeasedResponse.outcomeOf(failure));
       throw failure;
@@ -62,12 +70,22 @@ final class BalancingInterceptor implements ClientHttpRequestInterceptor {
     }
   }
 
-  private static HttpRequest to(Upstream upstream, HttpRequest request) {
+  /** In a URI, {@code unix:/path} would be the host "unix", and a name with an underscore none. */
+  private String authorityOf(Upstream upstream) {
+    if (!(upstream.address() instanceof InetSocketAddress)
+        || URI.create("//" + upstream.authority()).getHost() == null) {
+      throw new IllegalArgumentException(
+          "pool " + pool.name() + ": " + upstream + " cannot be the host of a URI");
+    }
+    return upstream.authority();
+  }
+
+  private HttpRequest to(Upstream upstream, HttpRequest request) {
     URI named = request.getURI();
     // The raw parts, so that nothing is encoded a second time.
     String query = named.getRawQuery() == null ? "" : "?" + named.getRawQuery();
     URI chosen =
-        URI.create(named.getScheme() + "://" + upstream.authority() + named.getRawPath() + query);
+        URI.create(named.getScheme() + "://" + authorityOf(upstream) + named.getRawPath() + query);
     return new HttpRequestWrapper(request) {
       @Override
       public URI getURI() {

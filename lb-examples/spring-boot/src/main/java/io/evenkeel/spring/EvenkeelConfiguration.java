@@ -36,6 +36,9 @@ class EvenkeelConfiguration {
 
   @Bean
   ProxyServer proxyServer(Pools pools, ProxyMetrics metrics, ObjectProvider<Filter> filters) {
+    if (properties.proxy().routes().isEmpty()) {
+      throw new IllegalArgumentException("evenkeel.proxy: there are no routes");
+    }
     HttpProxy.Builder proxy = HttpProxy.builder().accessListener(metrics.listener());
     filters.orderedStream().forEach(proxy::filter);
     for (EvenkeelProperties.PathRoute route : properties.proxy().routes()) {

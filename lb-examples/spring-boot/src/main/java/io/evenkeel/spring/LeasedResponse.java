@@ -16,10 +16,13 @@ final class LeasedResponse implements ClientHttpResponse {
   private final ClientHttpResponse response;
   private final Lease lease;
   private final Outcome verdict;
+  private final long deadline;
 
-  LeasedResponse(ClientHttpResponse response, Lease lease) throws IOException {
+  /** The deadline is the {@link System#nanoTime} from which the read timeout may cut the body. */
+  LeasedResponse(ClientHttpResponse response, Lease lease, long deadline) throws IOException {
     this.response = response;
     this.lease = lease;
+    this.deadline = deadline;
     verdict = outcomeOf(response.getStatusCode().value());
     if (verdict == Outcome.SUCCESS) {
       lease.responded();
@@ -69,7 +72,10 @@ final class LeasedResponse implements ClientHttpResponse {
   }
 
   private IOException counted(IOException failure) {
-    lease.complete(outcomeOf(failure));
+    // Spring times a body out by closing its stream, which reads like a broken connection.
+    Outcome outcome = outcomeOf(failure);
+    boolean late = outcome == Outcome.FAILURE && System.nanoTime() - deadline >= 0;
+    lease.complete(late ? Outcome.TIMEOUT : outcome);
     return failure;
   }
 

@@ -21,6 +21,7 @@ final class Pools implements SmartLifecycle, AutoCloseable {
 
   private final Map<String, Entry> entries = new TreeMap<>();
   private volatile boolean running;
+  private volatile boolean closed;
 
   Pools(Map<String, EvenkeelProperties.Pool> pools, EventLoopGroup loops) {
     pools.forEach(
@@ -81,7 +82,8 @@ final class Pools implements SmartLifecycle, AutoCloseable {
         .clone()
         .baseUrl("http://" + name)
         .requestFactory(requests)
-        .requestInterceptor(new BalancingInterceptor(entry.backend.pool()))
+        .requestInterceptor(
+            new BalancingInterceptor(entry.backend.pool(), entry.settings.responseTimeout()))
         .build();
   }
 
@@ -97,6 +99,9 @@ final class Pools implements SmartLifecycle, AutoCloseable {
   /** Waits for the first probes, so that no server opens before it is known who can serve. */
   @Override
   public void start() {
+    if (closed) {
+      throw new IllegalStateException("the pools are closed, and cannot start again");
+    }
     backends().forEach(backend -> backend.pool().ready().toCompletableFuture().join());
     running = true;
   }
@@ -110,6 +115,7 @@ final class Pools implements SmartLifecycle, AutoCloseable {
   /** Spring calls this too, and this alone if the application fails to start. */
   @Override
   public void close() {
+    closed = true;
     for (Backend backend : backends()) {
       backend.close();
       backend.pool().close();
@@ -119,6 +125,12 @@ final class Pools implements SmartLifecycle, AutoCloseable {
   @Override
   public boolean isRunning() {
     return running;
+  }
+
+  /** Spring's test framework pauses a cached context, and would later start closed pools. */
+  @Override
+  public boolean isPauseable() {
+    return false;
   }
 
   /** Stops after both servers, and just before Reactor Netty's loops, whose phase is 0. */

@@ -80,4 +80,10 @@ final class ProxyServer implements SmartLifecycle {
     Channel channel = listener;
     return channel != null && channel.isOpen();
   }
+
+  /** A proxy that has shut down cannot serve again. */
+  @Override
+  public boolean isPauseable() {
+    return false;
+  }
 }

@@ -128,4 +128,14 @@ class ApplicationTest {
     eventually(() -> assertThat(meter(leases)).isEqualTo(leasesBefore + 2));
     eventually(() -> assertThat(meter(proxied)).isEqualTo(proxiedBefore + 1));
   }
+
+  /** As Spring's test framework does with a context that it has cached. */
+  @Test
+  void servesOnAfterAPauseAndARestart() {
+    context.pause();
+    context.restart();
+
+    assertThat(get(server, "/summary/7").status()).isEqualTo(200);
+    assertThat(get(proxy, "/catalog").body).isEqualTo("the catalog");
+  }
 }

@@ -3,12 +3,14 @@ package io.evenkeel.spring;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.http.client.ReactorResourceFactory;
 
 /** Starts only the balancer's beans, which is quick. */
@@ -20,13 +22,14 @@ class BadSettingsTest {
     upstreams.close();
   }
 
-  private void start(String setting) {
+  private ConfigurableApplicationContext start(String... settings) {
     ReactorResourceFactory reactor = new ReactorResourceFactory();
-    new SpringApplicationBuilder(EvenkeelConfiguration.class)
+    reactor.setShutdownQuietPeriod(Duration.ZERO);
+    return new SpringApplicationBuilder(EvenkeelConfiguration.class)
         .web(WebApplicationType.NONE)
         .initializers(context -> context.getBeanFactory().registerSingleton("reactor", reactor))
-        .run(upstreams.arguments(setting, "logging.level.org.springframework=off"))
-        .close();
+        .properties("logging.level.org.springframework=off")
+        .run(upstreams.arguments(settings));
   }
 
   @ParameterizedTest
@@ -39,17 +42,27 @@ class BadSettingsTest {
           evenkeel.pools.orders.upstreams=         | evenkeel.pools.orders: there are no upstreams
           evenkeel.pools.catalog.upstreams=no-port | evenkeel.pools.catalog: 'no-port' is not an address
           evenkeel.proxy.routes[0].pool=billing    | has no pool "billing", only [catalog, orders]
+          spring.config.name=no-such-file          | evenkeel.proxy: there are no routes
           evenkeel.proxy.shutdown-grace=-1s        | shutdown-grace must not be negative
           """)
   void stopsTheStartAndNamesTheCause(String setting, String cause) {
-    assertThatThrownBy(() -> start(setting)).hasStackTraceContaining(cause);
+    assertThatThrownBy(() -> start(setting).close()).hasStackTraceContaining(cause);
   }
 
   @Test
   void namesAPortThatIsTaken() {
     int taken = upstreams.catalog.port();
 
-    assertThatThrownBy(() -> start("evenkeel.proxy.port=" + taken))
+    assertThatThrownBy(() -> start("evenkeel.proxy.port=" + taken).close())
         .hasStackTraceContaining("the proxy cannot listen on 127.0.0.1:" + taken);
+  }
+
+  @Test
+  void refusesToStartAgainOnceStopped() {
+    try (ConfigurableApplicationContext context = start()) {
+      context.stop();
+
+      assertThatThrownBy(context::start).hasStackTraceContaining("cannot start again");
+    }
   }
 }

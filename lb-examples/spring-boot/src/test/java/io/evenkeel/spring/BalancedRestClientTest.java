@@ -2,6 +2,7 @@ package io.evenkeel.spring;
 
 import static io.evenkeel.netty.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.core.metrics.PoolMetrics;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
@@ -53,9 +55,13 @@ class BalancedRestClientTest {
   }
 
   private void balance(Origin... origins) {
+    balance(Stream.of(origins).map(Origin::upstream).map(Upstream::authority).toList());
+  }
+
+  private void balance(List<String> upstreams) {
     EvenkeelProperties.Pool settings =
         new EvenkeelProperties.Pool(
-            Stream.of(origins).map(Origin::upstream).map(Upstream::authority).toList(),
+            upstreams,
             EvenkeelProperties.Strategy.LEAST_CONNECTIONS,
             null,
             Waits.PATIENCE,
@@ -178,6 +184,23 @@ class BalancedRestClientTest {
 
     assertThatThrownBy(this::get).isInstanceOf(ResourceAccessException.class);
     assertThat(outcomes()).isEqualTo(Map.of("timeout", 1));
+  }
+
+  @Test
+  void countsABodyThatStallsAsATimeout() {
+    responseTimeout = Duration.ofMillis(300);
+    balance(first.answering(request -> Wire.head("HTTP/1.1 200 OK", "Content-Length: 9") + "half"));
+
+    assertThatThrownBy(this::get).isInstanceOf(RestClientException.class);
+    assertThat(outcomes()).isEqualTo(Map.of("timeout", 1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"unix:/run/orders.sock", "orders_1.test:80"})
+  void refusesAMemberThatTheJdksClientCannotCall(String member) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> balance(List.of(member)))
+        .withMessageContainingAll("pool orders", member);
   }
 
   @Test
