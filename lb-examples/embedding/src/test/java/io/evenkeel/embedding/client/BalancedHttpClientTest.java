@@ -1,14 +1,18 @@
 package io.evenkeel.embedding.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Wire;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -18,6 +22,8 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BalancedHttpClientTest {
   private static final HttpClient HTTP =
@@ -77,6 +83,20 @@ class BalancedHttpClientTest {
     assertThatThrownBy(() -> client.send(ORDER))
         .hasMessage("no upstream is available in orders")
         .satisfies(failure -> assertThat(failure.getSuppressed()).hasSize(2));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"unix:/run/orders.sock", "orders_1.test:80"})
+  void refusesAMemberThatNoUriCanName(String member) {
+    pool.update(List.of(Upstream.of(member)));
+    // Whatever host a request names, it goes to this test's server.
+    ProxySelector toA = ProxySelector.of(new InetSocketAddress("127.0.0.1", a.port()));
+    var proxied = new BalancedHttpClient(HttpClient.newBuilder().proxy(toA).build(), pool);
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> proxied.send(ORDER))
+        .withMessageContainingAll("pool orders", member);
+    assertThat(a.requests).isEmpty();
   }
 
   private List<String> answers(int count) throws Exception {
