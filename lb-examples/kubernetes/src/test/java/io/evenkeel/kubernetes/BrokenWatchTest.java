@@ -29,13 +29,14 @@ class BrokenWatchTest {
 
   @AfterEach
   void close() {
-poolClosed.complete(null);
+    poolClosed.complete(null);
     cluster.close();
   }
 
   private void start() {
     EndpointSliceDiscovery.service("shop", "orders")
-        .port("http").build(cluster.client)
+        .port("http")
+        .build(cluster.client)
         .start(
             new Discovery.Feed() {
               @Override

@@ -1,14 +1,13 @@
 package io.evenkeel.embedding.client;
 
-import io.evenkeel.core.upstream.Upstream;
-import java.net.InetSocketAddress;
-
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.Upstream;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
@@ -45,11 +44,13 @@ public record BalancedHttpClient(HttpClient http, UpstreamPool pool) {
 
   private HttpRequest aim(HttpRequest request, Lease lease) {
     Upstream upstream = lease.upstream();
-// In a URI, unix:/path would be the host "unix", and a name with an underscore none.
-if (!(upstream.address() instanceof InetSocketAddress) || URI.create("//" + upstream.authority()).getHost() == null) {
-throw new IllegalArgumentException("pool " + pool.name() + ": " + upstream + " cannot be the host of a URI");
-}
-URI uri = request.uri();
+    // In a URI, unix:/path would be the host "unix", and a name with an underscore none.
+    if (!(upstream.address() instanceof InetSocketAddress)
+        || URI.create("//" + upstream.authority()).getHost() == null) {
+      throw new IllegalArgumentException(
+          "pool " + pool.name() + ": " + upstream + " cannot be the host of a URI");
+    }
+    URI uri = request.uri();
     String target = uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
     URI member = URI.create(uri.getScheme() + "://" + upstream.authority() + target);
     return HttpRequest.newBuilder(request, (name, value) -> true).uri(member).build();
