@@ -16,6 +16,8 @@
 
   <properties>
     <main.class>io.evenkeel.kubernetes.Main</main.class>
+    <!-- Loading fabric8 costs more than the tests do, so they share one JVM. -->
+    <forkCount>1</forkCount>
   </properties>
 
   <dependencyManagement>

@@ -17,6 +17,8 @@
   <properties>
     <spring-boot.version>4.2.0</spring-boot.version>
     <maven.compiler.parameters>true</maven.compiler.parameters>
+    <!-- Loading Spring costs more than the tests do, so they share one JVM. -->
+    <forkCount>1</forkCount>
   </properties>
 
   <dependencyManagement>
