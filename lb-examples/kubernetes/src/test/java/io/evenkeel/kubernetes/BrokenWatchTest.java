@@ -109,6 +109,7 @@ class BrokenWatchTest {
 
     api.list("50", slice("b", ready("127.0.0.2")));
     expectNext("127.0.0.2:80");
+    api.nextWatch();
   }
 
   @Test
@@ -121,6 +122,7 @@ class BrokenWatchTest {
 
     api.list("10", slice("a", ready("127.0.0.1")));
     expectNext("127.0.0.1:80");
+    api.nextWatch();
   }
 
   @Test
@@ -131,6 +133,7 @@ class BrokenWatchTest {
     first.socket().send("{\"type\": \"ADDED\", \"object\": {\"endpo");
 
     expectNext("127.0.0.2:80");
+    api.nextWatch();
   }
 
   @Test
@@ -148,6 +151,7 @@ class BrokenWatchTest {
     start();
 
     expectNext();
+    api.nextWatch();
   }
 
   @Test
