@@ -239,7 +239,8 @@ public final class HttpProxy implements AutoCloseable {
 
     /**
      * Whether a client that half-closes after a whole request is still answered. By default it is
-     * taken to have left, since the two cannot be told apart, and its exchange is cancelled.
+     * taken to have left, since the two cannot be told apart, and its exchange is cancelled. Over
+     * TLS it needs version 1.3 and the JDK's provider: BoringSSL cannot half-close.
      */
     public Builder answerHalfClosed(boolean answer) {
       answerHalfClosed = answer;

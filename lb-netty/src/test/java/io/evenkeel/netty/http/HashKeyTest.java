@@ -47,6 +47,10 @@ class HashKeyTest {
         arguments(RequestKey.cookie("id"), request("GET /", "Cookie: ID=1"), null),
         arguments(RequestKey.query("u"), request("GET /?uu=1&u=a%20b&u=c"), "a b"),
         arguments(RequestKey.query("u"), request("GET /?u=%"), null),
+        arguments(RequestKey.query("u"), request("GET /?x=1;u=other&u=a;b"), "a;b"),
+        arguments(RequestKey.query("u"), request("GET /?off=5%&%75=a+b"), "a b"),
+        arguments(RequestKey.query("u"), request("GET /?" + "x&".repeat(2000) + "u=a"), "a"),
+        arguments(RequestKey.query("u"), request("GET /u=a?x=1#&u=b"), null),
         arguments(own, request("DELETE /"), "DELETE"));
   }
 

@@ -1,5 +1,11 @@
 package io.evenkeel.netty.http;
 
+import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.connection.Backend;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static io.evenkeel.netty.testing.H2Wire.CONTINUATION;
 import static io.evenkeel.netty.testing.H2Wire.DATA;
 import static io.evenkeel.netty.testing.H2Wire.GOAWAY;
@@ -43,6 +49,7 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+
 import io.netty.handler.codec.http2.Http2Error;
 import java.time.Duration;
 import java.util.Collections;
@@ -513,4 +520,62 @@ class Http2ClientTest {
     }
     throw new AssertionError("60 MB of heads are waiting to be sent");
   }
+
+
+  @Test
+  void theBodyOfAStreamPastTheLimitCostsNoOtherStream() {
+    settings.filter(exchange -> exchange.waitFor(new CompletableFuture<>(), never -> {}));
+    H2Wire client = start();
+    IntStream.range(0, 128).forEach(index -> client.request(2 * index + 1, true, "GET /"));
+
+    client.request(257, false, "POST /").data(257, false, "a").headers(257, true, "x-end: 1");
+    client.request(259, false, "POST /").reset(259, Http2Error.CANCEL);
+
+    assertThat(framesUpToAPing(client))
+        .allMatch(frame -> frame.type() == RESET && frame.stream() >= 257)
+        .first()
+        .matches(frame -> frame.number(0) == Http2Error.REFUSED_STREAM.code());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"connection: close", "X-Upper: 1", "te: gzip", ":unknown: 1"})
+  void theBodyAfterAMalformedHeadCostsNoOtherStream(String field) {
+    H2Wire client = start().request(1, true, "GET /");
+    Wire far = arrival();
+
+    client.request(3, false, "POST /", field).data(3, true, "a");
+
+    assertThat(framesUpToAPing(client)).isNotEmpty().allMatch(frame -> frame.stream() == 3);
+    far.send(Wire.ok("a"));
+    assertThat(client.next(HEADERS).get(":status")).isEqualTo("200");
+  }
+
+  private static List<Frame> framesUpToAPing(H2Wire client) {
+    client.send(H2Wire.PING, 0, 0, numbers(0, 0));
+    return Stream.generate(client::next)
+        .peek(frame -> assertThat(frame.type()).as("%s", frame).isNotEqualTo(H2Wire.GOAWAY))
+        .takeWhile(frame -> frame.type() != H2Wire.PING)
+        .toList();
+  }
+
+  
+  @Test
+  void stalledStreamsCannotFillTheWindowOfAnUpstreamThatNamesNoLimit() {
+    Dialer dialer = Dialer.builder().connectTimeout(Waits.PATIENCE).http2(true).build();
+    Backend backend = rig.own(Backend.builder().dialer(dialer).build(pool));
+    int port = rig.serve(HttpProxy.builder().backend(backend).build().initializer());
+    for (int count = 0; count < 9; count++) {
+      H2Wire client = client(rig.connect(port));
+      IntStream.range(0, 120).forEach(index -> client.request(2 * index + 1, true, "GET /"));
+    }
+
+    H2Wire first = H2Wire.server(origin.accept());
+    IntStream.range(0, 1024).forEach(count -> first.next(HEADERS));
+
+    H2Wire.server(origin.accept()).next(HEADERS);
+    // Netty renews the connection's window only while less than half of it is held.
+    assertThat(1024 * first.roundTrip().window(3)).isLessThan(first.window(0) / 2);
+  }
+
+
 }

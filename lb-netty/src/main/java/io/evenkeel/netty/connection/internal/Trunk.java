@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Trunk extends Http2Link {
   private static final int LAST_USABLE_STREAM = Integer.MAX_VALUE - 4;
 
+  /** Were they all to stall, they would still hold too little to stop the connection's window. */
+  private static final int MOST_STREAMS = 1024;
+
   /** What a peer that names no limit can be trusted to take. Some end the connection over more. */
   static final long USUAL_HEAD_LIMIT = 8000;
 
@@ -40,7 +43,7 @@ public final class Trunk extends Http2Link {
   }
 
   boolean hasRoom() {
-    return !retired && context().channel().isActive() && connection().local().canOpenStream();
+    return !isSpent() && connection().local().canOpenStream() && connection().numActiveStreams() < MOST_STREAMS;
   }
 
   boolean takesHeadOf(long bytes) {

@@ -3,12 +3,13 @@ package io.evenkeel.netty.http.exchange;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.http.Query;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.QueryStringDecoder;
+
 import io.netty.handler.codec.http.cookie.Cookie;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import io.netty.util.AsciiString;
-import java.util.List;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,17 +50,13 @@ public interface RequestKey {
     };
   }
 
-  /** The decoded value of the first query parameter of this name. A malformed query has none. */
+  /**
+   * The decoded value of the first query parameter of this name, unless it has a stray {@code %}.
+   * Only {@code &} separates parameters.
+   */
   static RequestKey query(String name) {
     Checks.notBlank("the parameter's name", name);
-    return exchange -> {
-      try {
-        List<String> values = new QueryStringDecoder(exchange.target()).parameters().get(name);
-        return values == null ? null : unlessEmpty(values.get(0));
-      } catch (IllegalArgumentException strayPercent) {
-        return null;
-      }
-    };
+    return exchange -> unlessEmpty(Query.parameter(exchange.target(), name));
   }
 
   /** An empty value would send everybody who lacks a real one to the same place. */

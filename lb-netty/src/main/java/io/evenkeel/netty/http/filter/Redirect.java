@@ -1,5 +1,7 @@
 package io.evenkeel.netty.http.filter;
 
+import io.evenkeel.netty.internal.ProxyError;
+
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
@@ -35,8 +37,13 @@ final class Redirect implements Filter {
   @Override
   public void apply(Exchange exchange) {
     String host = HostPattern.nameOf(exchange.headers().get(HttpHeaderNames.HOST, ""));
+    if (host.isEmpty() && template.contains("{host}")) {
+      // In https:///a a client would take the path's first segment for the host.
+      exchange.respond(ProxyError.BAD_REQUEST.response("the request names no host"));
+      return;
+    }
     // A browser reads a location that begins with two slashes as another site.
-    String target = exchange.target().replaceFirst("^[/\\\\*]+", "/");
+    String target = exchange.target().replaceFirst("^(\\*$|[/\\\\]+)", "/");
     FullHttpResponse response =
         new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.EMPTY_BUFFER);
     response.headers().set(HttpHeaderNames.LOCATION, fill(host, target));

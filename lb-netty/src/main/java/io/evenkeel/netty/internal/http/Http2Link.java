@@ -2,11 +2,13 @@ package io.evenkeel.netty.internal.http;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.netty.internal.AfterCloseNotify;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2Connection;
 import io.netty.handler.codec.http2.Http2ConnectionAdapter;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Error;
@@ -80,6 +82,14 @@ public abstract class Http2Link extends Http2ConnectionHandler {
   }
 
   @Override
+  public void userEventTriggered(ChannelHandlerContext ctx, Object event) throws Exception {
+    if (AfterCloseNotify.dropInput(ctx, event)) {
+      ctx.close(); // no frame can follow, though the peer may hold its FIN back
+    }
+    super.userEventTriggered(ctx, event);
+  }
+
+  @Override
   protected void onStreamError(
       ChannelHandlerContext ctx,
       boolean outbound,
@@ -98,6 +108,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
               : ProxyError.RESPONSE_MALFORMED);
     }
     super.onStreamError(ctx, outbound, cause, error);
+    countAsClosed(error.streamId());
     closeAfterReset(error.streamId());
   }
 
@@ -162,6 +173,28 @@ public abstract class Http2Link extends Http2ConnectionHandler {
   final void dispatchSoon(Http2End end) {
     withNews.add(end);
     flushSoon();
+  }
+
+  /**
+   * Netty keeps no trace of a stream that it turned away at its head. It would take the body, which
+   * is already on its way, for frames on an idle stream and end all the others (RFC 9113 5.1).
+   */
+  private void countAsClosed(int streamId) {
+    Http2Connection.Endpoint<?> peer = connection().remote();
+    if (!connection().isServer()
+        || !peer.isValidStreamId(streamId)
+        || peer.mayHaveCreatedStream(streamId)) {
+      return;
+    }
+    int limit = peer.maxActiveStreams();
+    peer.maxActiveStreams(peer.numActiveStreams() + 1);
+    try {
+      peer.createStream(streamId, true).close();
+    } catch (Http2Exception pastGoAway) {
+      // Netty ignores the body of such a stream by itself.
+    } finally {
+      peer.maxActiveStreams(limit);
+    }
   }
 
   /** Whether the peer's GOAWAY has said that it will not process this stream of ours. */

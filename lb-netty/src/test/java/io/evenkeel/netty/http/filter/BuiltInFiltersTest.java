@@ -248,4 +248,26 @@ class BuiltInFiltersTest {
     store.complete(Permit.granted(releases::incrementAndGet));
     eventually(() -> assertThat(releases).hasValue(1));
   }
+
+
+  @ParameterizedTest
+  @CsvSource({"GET /*a/b, /*a/b", "GET /\\/other.test, /other.test", "OPTIONS *, /"})
+  void aRedirectKeepsTheTargetUnlessItWouldNameAnotherSite(String line, String location) {
+    assertThat(through(Filters.redirect(302, "{target}")).ask(line).get("location"))
+        .isEqualTo(location);
+  }
+
+  @Test
+  void aRedirectToTheRequestsHostNeedsOne() {
+    String hostless = head("GET /other.test HTTP/1.0");
+
+    assertThat(
+            Stream.of("https://{host}{target}", "https://app.test{target}")
+                .map(location -> through(Filters.redirect(301, location)).send(hostless))
+                .map(client -> client.message().status()))
+        .containsExactly(400, 301);
+  }
+
+  
+
 }

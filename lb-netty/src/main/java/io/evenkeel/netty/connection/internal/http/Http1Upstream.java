@@ -1,8 +1,11 @@
 package io.evenkeel.netty.connection.internal.http;
 
+
+
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.GatheredFlush;
+import io.evenkeel.netty.internal.AfterCloseNotify;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
 import io.evenkeel.netty.internal.http.HopByHop;
@@ -246,6 +249,15 @@ final class Http1Upstream extends ChannelInboundHandlerAdapter implements Upstre
     if (listener != null && channel().isWritable()) {
       listener.onWritable();
     }
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
+    // As good as a FIN, which some servers send only once their close_notify has been answered.
+    if (AfterCloseNotify.dropInput(ctx, event)) {
+      ctx.close();
+    }
+    ctx.fireUserEventTriggered(event);
   }
 
   @Override

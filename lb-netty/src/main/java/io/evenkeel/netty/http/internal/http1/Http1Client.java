@@ -13,6 +13,7 @@ import io.evenkeel.netty.http.internal.ProxyExchange;
 import io.evenkeel.netty.http.internal.Refusal;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.OpenClients;
+import io.evenkeel.netty.internal.AfterCloseNotify;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
 import io.evenkeel.netty.tcp.internal.Relay;
@@ -155,6 +156,7 @@ final class Http1Client extends ChannelInboundHandlerAdapter implements OpenClie
 
   @Override
   public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
+    AfterCloseNotify.dropInput(ctx, event);
     if (event instanceof ChannelInputShutdownEvent) {
       if (request.exchange() != null) {
         abort();

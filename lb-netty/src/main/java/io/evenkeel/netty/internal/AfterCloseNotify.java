@@ -1,0 +1,32 @@
+package io.evenkeel.netty.internal;
+
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
+
+/**
+ * Drops what a peer sends after its close_notify. Netty's TLS handler would keep all of it for as
+ * long as the connection stays open.
+ */
+public final class AfterCloseNotify extends ChannelInboundHandlerAdapter {
+  private AfterCloseNotify() {}
+
+  /** Returns whether the event is the peer's close_notify, and if so drops all later input. */
+  public static boolean dropInput(ChannelHandlerContext ctx, Object event) {
+    if (!(event instanceof SslCloseCompletionEvent closed && closed.isSuccess())) {
+      return false;
+    }
+    ChannelHandlerContext tls = ctx.pipeline().context(SslHandler.class);
+    if (tls != null) {
+      ctx.pipeline().addBefore(tls.name(), null, new AfterCloseNotify());
+    }
+    return true;
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext ctx, Object message) {
+    ReferenceCountUtil.release(message);
+  }
+}

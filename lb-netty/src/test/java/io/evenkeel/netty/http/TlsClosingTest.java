@@ -1,0 +1,162 @@
+package io.evenkeel.netty.http;
+
+import io.evenkeel.core.upstream.Outcome;
+
+import io.netty.handler.ssl.SslHandler;
+import io.evenkeel.netty.testing.Waits;
+import io.netty.channel.Channel;
+import java.util.concurrent.CompletableFuture;
+
+import io.evenkeel.netty.connection.Dialer;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import io.evenkeel.netty.ingress.Ingress;
+import java.time.Duration;
+import io.evenkeel.netty.testing.Wire;
+import org.junit.jupiter.api.io.TempDir;
+import io.evenkeel.netty.testing.Origin;
+import io.evenkeel.netty.tls.ClientTls;
+import io.evenkeel.netty.testing.Pki;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import io.evenkeel.netty.tls.ServerTls;
+import java.util.stream.IntStream;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.testing.Rig;
+
+import static io.evenkeel.netty.testing.Waits.PATIENCE;
+import static io.evenkeel.netty.testing.Wire.head;
+import static io.evenkeel.netty.testing.Wire.noise;
+import static io.evenkeel.netty.testing.Wire.ok;
+import static io.evenkeel.netty.testing.Wire.request;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.netty.http.filter.Filters;
+import io.evenkeel.netty.testing.H2Wire;
+import io.evenkeel.netty.testing.Pki.Issued;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.lang.reflect.Method;
+import java.net.Socket;
+import javax.net.ssl.SSLSocket;
+
+/** How HTTP connections end over TLS, where a close_notify and a FIN are two things. */
+class TlsClosingTest {
+  @RegisterExtension final Rig rig = new Rig();
+  private final Origin origin = rig.origin();
+  private final CompletableFuture<Channel> connection = new CompletableFuture<>();
+ private Pki pki;
+  private Issued issued;
+
+  @BeforeEach
+  void issueCertificate(@TempDir Path folder) throws Exception {
+    pki = new Pki(folder);
+    issued = pki.issue("127.0.0.1");
+  }
+
+  private HttpProxy.Builder https() {
+    ServerTls tls = ServerTls.builder().certificate(issued.certificate(), issued.key()).build();
+    return HttpProxy.builder().ingress(Ingress.builder().tls(tls).build()).pool(rig.pool(origin.upstream())).filter(exchange -> connection.complete(exchange.channel()));
+  }
+
+  
+
+  /** What has been read from the client's socket, and is still waiting to be decrypted. */
+  private int heldByTls() throws Exception {
+    Channel channel = Waits.get(connection);
+    Method held = ByteToMessageDecoder.class.getDeclaredMethod("actualReadableBytes");
+    held.setAccessible(true);
+    return channel.eventLoop().submit(() -> channel.isOpen() ? (int) held.invoke(channel.pipeline().get(SslHandler.class)) : 0).get();
+  }
+
+  
+
+  private Wire clientOf(HttpProxy proxy) throws Exception {
+    return rig.own(pki.connect(rig.serve(proxy.initializer()), null, null));
+  }
+
+  /** TLS over a socket that stays open after a close_notify. */
+  private Wire withoutFin(Wire raw) throws Exception {
+    return new Wire(pki.context(null).getSocketFactory().createSocket(raw.socket(), "127.0.0.1", 0, false));
+  }
+
+  @Test
+  void whatFollowsAClientsCloseNotifyIsNotKept() throws Exception {
+    Wire raw = rig.connect(rig.serve(https().build().initializer()));
+    withoutFin(raw).send(request("GET /")).halfClose();
+    origin.accept().readHead();
+    String record = "\027\003\003\100\000" + noise(16_384);
+
+    IntStream.range(0, 1000).forEach(count -> raw.send(record));
+
+    assertThat(heldByTls()).isLessThan(1 << 20);
+  }
+
+  @Test
+  void anHttp2ClientsCloseNotifyCancelsItsStreams() throws Exception {
+    Wire tls = withoutFin(rig.connect(rig.serve(https().build().initializer())));
+    H2Wire.client(tls).request(1, true, "GET /");
+    origin.accept().readHead();
+
+    tls.halfClose();
+
+    rig.expectOutcomes(Outcome.CANCELLED);
+  }
+
+  @Test
+  void aRefusedUploadIsReadOnSoThatItsAnswerSurvives() throws Exception {
+    Wire client = clientOf(https().filter(Filters.maxBodySize(10)).build());
+    String piece = noise(1 << 20);
+
+    client.send(request("PUT /", "Content-Length: " + 16 * piece.length()));
+    IntStream.range(0, 16).forEach(count -> client.send(piece));
+
+    assertThat(heldByTls()).isLessThan(1 << 20);
+assertThat(client.message().status()).isEqualTo(413);
+  }
+
+  @Test
+  void anHttp2ClientMayStillSendAfterItsLastAnswer() throws Exception {
+    origin.answering("a");
+    H2Wire client = H2Wire.client(clientOf(https().idleTimeout(Duration.ofMillis(300)).build()));
+    client.request(1, true, "GET /").skipTo(H2Wire.GOAWAY);
+    String unknown = H2Wire.frame(0xf0, 0, 0, noise(16_384));
+
+    IntStream.range(0, 1000).forEach(count -> client.wire.send(unknown));
+
+    assertThat(heldByTls()).isLessThan(1 << 20);
+assertThat(client.wire.rest()).isEmpty();
+  }
+
+  @Test
+  void aHalfClosedClientIsAnsweredIfTheProviderCanHalfClose() throws Exception {
+    assumeFalse(OpenSsl.isAvailable());
+    Wire client = clientOf(https().answerHalfClosed(true).build());
+    client.send(request("GET /")).halfClose();
+    Wire far = origin.accept();
+    far.readHead();
+    
+    far.send(ok("a"));
+    assertThat(client.message().body).isEqualTo("a");
+  }
+
+  @Test
+  void anUpstreamsCloseNotifyEndsABodyWithoutALength() throws Exception {
+    Dialer dialer =
+        Dialer.builder().connectTimeout(PATIENCE).tls(ClientTls.builder().ca(pki.ca).build()).build();
+    Backend backend = rig.own(Backend.builder().dialer(dialer).build(rig.pool(origin.upstream())));
+    Wire client =
+        rig.connect(rig.serve(HttpProxy.builder().backend(backend).build().initializer()))
+            .send(request("GET /"));
+    // Like many servers, it keeps the socket open until its close_notify has been answered.
+    Socket withoutFin = origin.accept().socket();
+    SSLSocket tls = rig.own((SSLSocket) pki.context(issued).getSocketFactory().createSocket(withoutFin, null, false));
+    Wire far = new Wire(tls);
+    far.readHead();
+
+    far.send(head("HTTP/1.0 200 OK") + "whole").halfClose();
+
+    assertThat(client.message().body).isEqualTo("whole");
+  }
+}
