@@ -64,6 +64,11 @@ public abstract class Http2Link extends Http2ConnectionHandler {
 
   protected void onPingAck() {}
 
+  /** No frame can follow, though the peer may hold its FIN back. */
+  protected void onCloseNotify() {
+    ctx.close();
+  }
+
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) throws Exception {
     this.ctx = ctx;
@@ -84,7 +89,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
   @Override
   public void userEventTriggered(ChannelHandlerContext ctx, Object event) throws Exception {
     if (AfterCloseNotify.dropInput(ctx, event)) {
-      ctx.close(); // no frame can follow, though the peer may hold its FIN back
+      onCloseNotify();
     }
     super.userEventTriggered(ctx, event);
   }

@@ -129,6 +129,14 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
     }
   }
 
+  @Override
+  protected void onCloseNotify() {
+    // Once ours has gone, BoringSSL reports one for any record that comes.
+    if (state != State.LINGERING) {
+      super.onCloseNotify();
+    }
+  }
+
   private void timedOut() {
     if (state != State.LINGERING) {
       finish();
