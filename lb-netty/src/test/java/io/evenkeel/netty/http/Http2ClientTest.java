@@ -1,11 +1,5 @@
 package io.evenkeel.netty.http;
 
-import io.evenkeel.netty.connection.Dialer;
-import io.evenkeel.netty.connection.Backend;
-
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static io.evenkeel.netty.testing.H2Wire.CONTINUATION;
 import static io.evenkeel.netty.testing.H2Wire.DATA;
 import static io.evenkeel.netty.testing.H2Wire.GOAWAY;
@@ -35,6 +29,8 @@ import static org.awaitility.Awaitility.await;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.Access;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.http.filter.Filters;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.H2Wire;
@@ -49,7 +45,6 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
-
 import io.netty.handler.codec.http2.Http2Error;
 import java.time.Duration;
 import java.util.Collections;
@@ -64,6 +59,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** HTTP/2 clients before an HTTP/1.1 upstream. */
 class Http2ClientTest {
@@ -521,7 +518,6 @@ class Http2ClientTest {
     throw new AssertionError("60 MB of heads are waiting to be sent");
   }
 
-
   @Test
   void theBodyOfAStreamPastTheLimitCostsNoOtherStream() {
     settings.filter(exchange -> exchange.waitFor(new CompletableFuture<>(), never -> {}));
@@ -558,7 +554,6 @@ class Http2ClientTest {
         .toList();
   }
 
-  
   @Test
   void stalledStreamsCannotFillTheWindowOfAnUpstreamThatNamesNoLimit() {
     Dialer dialer = Dialer.builder().connectTimeout(Waits.PATIENCE).http2(true).build();
@@ -576,6 +571,4 @@ class Http2ClientTest {
     // Netty renews the connection's window only while less than half of it is held.
     assertThat(1024 * first.roundTrip().window(3)).isLessThan(first.window(0) / 2);
   }
-
-
 }

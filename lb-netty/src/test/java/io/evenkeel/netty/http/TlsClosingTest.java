@@ -1,52 +1,49 @@
 package io.evenkeel.netty.http;
 
-import io.evenkeel.core.upstream.Outcome;
-
-import io.netty.handler.ssl.SslHandler;
-import io.evenkeel.netty.testing.Waits;
-import io.netty.channel.Channel;
-import java.util.concurrent.CompletableFuture;
-
-import io.evenkeel.netty.connection.Dialer;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import io.evenkeel.netty.ingress.Ingress;
-import java.time.Duration;
-import io.evenkeel.netty.testing.Wire;
-import org.junit.jupiter.api.io.TempDir;
-import io.evenkeel.netty.testing.Origin;
-import io.evenkeel.netty.tls.ClientTls;
-import io.evenkeel.netty.testing.Pki;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import io.evenkeel.netty.tls.ServerTls;
-import java.util.stream.IntStream;
-import io.evenkeel.netty.connection.Backend;
-import io.evenkeel.netty.testing.Rig;
-
 import static io.evenkeel.netty.testing.Waits.PATIENCE;
 import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.noise;
 import static io.evenkeel.netty.testing.Wire.ok;
 import static io.evenkeel.netty.testing.Wire.request;
 import static org.assertj.core.api.Assertions.assertThat;
-
-import io.evenkeel.netty.http.filter.Filters;
-import io.evenkeel.netty.testing.H2Wire;
-import io.evenkeel.netty.testing.Pki.Issued;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
-import io.netty.handler.ssl.OpenSsl;
+
+import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.http.filter.Filters;
+import io.evenkeel.netty.ingress.Ingress;
+import io.evenkeel.netty.testing.H2Wire;
+import io.evenkeel.netty.testing.Origin;
+import io.evenkeel.netty.testing.Pki;
+import io.evenkeel.netty.testing.Pki.Issued;
+import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Waits;
+import io.evenkeel.netty.testing.Wire;
+import io.evenkeel.netty.tls.ClientTls;
+import io.evenkeel.netty.tls.ServerTls;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.SslHandler;
 import java.lang.reflect.Method;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 /** How HTTP connections end over TLS, where a close_notify and a FIN are two things. */
 class TlsClosingTest {
   @RegisterExtension final Rig rig = new Rig();
   private final Origin origin = rig.origin();
   private final CompletableFuture<Channel> connection = new CompletableFuture<>();
- private Pki pki;
+  private Pki pki;
   private Issued issued;
 
   @BeforeEach
@@ -57,20 +54,24 @@ class TlsClosingTest {
 
   private HttpProxy.Builder https() {
     ServerTls tls = ServerTls.builder().certificate(issued.certificate(), issued.key()).build();
-    return HttpProxy.builder().ingress(Ingress.builder().tls(tls).build()).pool(rig.pool(origin.upstream())).filter(exchange -> connection.complete(exchange.channel()));
+    return HttpProxy.builder()
+        .ingress(Ingress.builder().tls(tls).build())
+        .pool(rig.pool(origin.upstream()))
+        .filter(exchange -> connection.complete(exchange.channel()));
   }
-
-  
 
   /** What has been read from the client's socket, and is still waiting to be decrypted. */
   private int heldByTls() throws Exception {
     Channel channel = Waits.get(connection);
     Method held = ByteToMessageDecoder.class.getDeclaredMethod("actualReadableBytes");
     held.setAccessible(true);
-    return channel.eventLoop().submit(() -> channel.isOpen() ? (int) held.invoke(channel.pipeline().get(SslHandler.class)) : 0).get();
+    return channel
+        .eventLoop()
+        .submit(
+            () ->
+                channel.isOpen() ? (int) held.invoke(channel.pipeline().get(SslHandler.class)) : 0)
+        .get();
   }
-
-  
 
   private Wire clientOf(HttpProxy proxy) throws Exception {
     return rig.own(pki.connect(rig.serve(proxy.initializer()), null, null));
@@ -78,7 +79,8 @@ class TlsClosingTest {
 
   /** TLS over a socket that stays open after a close_notify. */
   private Wire withoutFin(Wire raw) throws Exception {
-    return new Wire(pki.context(null).getSocketFactory().createSocket(raw.socket(), "127.0.0.1", 0, false));
+    return new Wire(
+        pki.context(null).getSocketFactory().createSocket(raw.socket(), "127.0.0.1", 0, false));
   }
 
   @Test
@@ -113,7 +115,7 @@ class TlsClosingTest {
     IntStream.range(0, 16).forEach(count -> client.send(piece));
 
     assertThat(heldByTls()).isLessThan(1 << 20);
-assertThat(client.message().status()).isEqualTo(413);
+    assertThat(client.message().status()).isEqualTo(413);
   }
 
   @Test
@@ -126,7 +128,7 @@ assertThat(client.message().status()).isEqualTo(413);
     IntStream.range(0, 1000).forEach(count -> client.wire.send(unknown));
 
     assertThat(heldByTls()).isLessThan(1 << 20);
-assertThat(client.wire.rest()).isEmpty();
+    assertThat(client.wire.rest()).isEmpty();
   }
 
   @Test
@@ -136,7 +138,7 @@ assertThat(client.wire.rest()).isEmpty();
     client.send(request("GET /")).halfClose();
     Wire far = origin.accept();
     far.readHead();
-    
+
     far.send(ok("a"));
     assertThat(client.message().body).isEqualTo("a");
   }
@@ -144,14 +146,20 @@ assertThat(client.wire.rest()).isEmpty();
   @Test
   void anUpstreamsCloseNotifyEndsABodyWithoutALength() throws Exception {
     Dialer dialer =
-        Dialer.builder().connectTimeout(PATIENCE).tls(ClientTls.builder().ca(pki.ca).build()).build();
+        Dialer.builder()
+            .connectTimeout(PATIENCE)
+            .tls(ClientTls.builder().ca(pki.ca).build())
+            .build();
     Backend backend = rig.own(Backend.builder().dialer(dialer).build(rig.pool(origin.upstream())));
     Wire client =
         rig.connect(rig.serve(HttpProxy.builder().backend(backend).build().initializer()))
             .send(request("GET /"));
     // Like many servers, it keeps the socket open until its close_notify has been answered.
     Socket withoutFin = origin.accept().socket();
-    SSLSocket tls = rig.own((SSLSocket) pki.context(issued).getSocketFactory().createSocket(withoutFin, null, false));
+    SSLSocket tls =
+        rig.own(
+            (SSLSocket)
+                pki.context(issued).getSocketFactory().createSocket(withoutFin, null, false));
     Wire far = new Wire(tls);
     far.readHead();
 

@@ -43,7 +43,9 @@ public final class Trunk extends Http2Link {
   }
 
   boolean hasRoom() {
-    return !isSpent() && connection().local().canOpenStream() && connection().numActiveStreams() < MOST_STREAMS;
+    return !isSpent()
+        && connection().local().canOpenStream()
+        && connection().numActiveStreams() < MOST_STREAMS;
   }
 
   boolean takesHeadOf(long bytes) {

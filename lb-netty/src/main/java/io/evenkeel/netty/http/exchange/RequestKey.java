@@ -5,11 +5,9 @@ import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.evenkeel.netty.internal.http.Query;
 import io.netty.handler.codec.http.HttpHeaderNames;
-
 import io.netty.handler.codec.http.cookie.Cookie;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import io.netty.util.AsciiString;
-
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -110,7 +110,8 @@ public final class Filters {
    *
    * @param status 301, 302, 303, 307 or 308
    * @param location in which {@code {host}} stands for the request's host without its port, and
-   *     {@code {target}} for its path and query. Where it needs a host, a request without one gets 400.
+   *     {@code {target}} for its path and query. Where it needs a host, a request without one gets
+   *     400.
    */
   public static Filter redirect(int status, String location) {
     return new Redirect(status, location);

@@ -1,10 +1,9 @@
 package io.evenkeel.netty.http.filter;
 
-import io.evenkeel.netty.internal.ProxyError;
-
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
+import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.http.HostPattern;
 import io.evenkeel.netty.internal.http.HttpSyntax;
 import io.netty.buffer.Unpooled;

@@ -249,7 +249,6 @@ class BuiltInFiltersTest {
     eventually(() -> assertThat(releases).hasValue(1));
   }
 
-
   @ParameterizedTest
   @CsvSource({"GET /*a/b, /*a/b", "GET /\\/other.test, /other.test", "OPTIONS *, /"})
   void aRedirectKeepsTheTargetUnlessItWouldNameAnotherSite(String line, String location) {
@@ -267,7 +266,4 @@ class BuiltInFiltersTest {
                 .map(client -> client.message().status()))
         .containsExactly(400, 301);
   }
-
-  
-
 }

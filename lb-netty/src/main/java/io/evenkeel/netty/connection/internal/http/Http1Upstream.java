@@ -1,11 +1,9 @@
 package io.evenkeel.netty.connection.internal.http;
 
-
-
 import io.evenkeel.netty.connection.internal.Connection;
+import io.evenkeel.netty.internal.AfterCloseNotify;
 import io.evenkeel.netty.internal.Deadline;
 import io.evenkeel.netty.internal.GatheredFlush;
-import io.evenkeel.netty.internal.AfterCloseNotify;
 import io.evenkeel.netty.internal.ProxyError;
 import io.evenkeel.netty.internal.Sockets;
 import io.evenkeel.netty.internal.http.HopByHop;
