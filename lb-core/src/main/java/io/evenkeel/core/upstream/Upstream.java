@@ -108,7 +108,10 @@ public final class Upstream {
     return address;
   }
 
-  /** The normalised {@code host:port}, fit for a URI; or {@code unix:/path}. */
+  /**
+   * The normalised {@code host:port}, or {@code unix:/path}. {@link java.net.URI} can name neither
+   * a socket nor a host with an underscore.
+   */
   public String authority() {
     return authority;
   }

@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal;
 
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
@@ -18,11 +19,27 @@ public final class AfterCloseNotify extends ChannelInboundHandlerAdapter {
     if (!(event instanceof SslCloseCompletionEvent closed && closed.isSuccess())) {
       return false;
     }
-    ChannelHandlerContext tls = ctx.pipeline().context(SslHandler.class);
-    if (tls != null) {
-      ctx.pipeline().addBefore(tls.name(), null, new AfterCloseNotify());
-    }
+    install(ctx.pipeline());
     return true;
+  }
+
+  /** Does the same for one of the library's own TLS handlers, whoever comes to read behind it. */
+  public static SslHandler guard(SslHandler tls) {
+    tls.sslCloseFuture()
+        .addListener(
+            closed -> {
+              if (closed.isSuccess()) {
+                install(tls.sslCloseFuture().getNow().pipeline());
+              }
+            });
+    return tls;
+  }
+
+  private static void install(ChannelPipeline pipeline) {
+    ChannelHandlerContext tls = pipeline.context(SslHandler.class);
+    if (tls != null && pipeline.get(AfterCloseNotify.class) == null) {
+      pipeline.addBefore(tls.name(), null, new AfterCloseNotify());
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.evenkeel.netty.tls;
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.AfterCloseNotify;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -83,7 +84,7 @@ public final class ClientTls {
       if (SINGLE_LABEL.matcher(undotted).matches()) {
         askFor(undotted, handler.engine());
       }
-      return handler;
+      return AfterCloseNotify.guard(handler);
     };
   }
 

@@ -1,10 +1,13 @@
 package io.evenkeel.netty.tls;
 
+import io.evenkeel.netty.internal.AfterCloseNotify;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SniHandler;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.Mapping;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
@@ -63,7 +66,13 @@ public final class ServerTls {
           String wildcard = "*" + name.substring(Math.max(0, name.indexOf('.')));
           return byName.getOrDefault(name, byName.getOrDefault(wildcard, contexts.get(0)));
         };
-    return () -> new SniHandler(choice);
+    return () ->
+        new SniHandler(choice) {
+          @Override
+          protected SslHandler newSslHandler(SslContext context, ByteBufAllocator allocator) {
+            return AfterCloseNotify.guard(super.newSslHandler(context, allocator));
+          }
+        };
   }
 
   private SslContext context(Identity identity, List<String> protocols) {

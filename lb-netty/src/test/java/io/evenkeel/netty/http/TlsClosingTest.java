@@ -13,6 +13,7 @@ import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.http.filter.Filters;
 import io.evenkeel.netty.ingress.Ingress;
+import io.evenkeel.netty.tcp.TcpProxy;
 import io.evenkeel.netty.testing.H2Wire;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Pki;
@@ -88,6 +89,23 @@ class TlsClosingTest {
     Wire raw = rig.connect(rig.serve(https().build().initializer()));
     withoutFin(raw).send(request("GET /")).halfClose();
     origin.accept().readHead();
+    String record = "\027\003\003\100\000" + noise(16_384);
+
+    IntStream.range(0, 1000).forEach(count -> raw.send(record));
+
+    assertThat(heldByTls()).isLessThan(1 << 20);
+  }
+
+  @Test
+  void aRelayDoesNotKeepWhatFollowsACloseNotify() throws Exception {
+    ServerTls tls = ServerTls.builder().certificate(issued.certificate(), issued.key()).build();
+    Ingress ingress = Ingress.builder().tls(tls).build();
+    TcpProxy proxy = TcpProxy.builder().ingress(ingress).pool(rig.pool(origin.upstream())).build();
+    int port =
+        rig.host(pipeline -> connection.complete(pipeline.addLast(proxy.initializer()).channel()));
+    Wire raw = rig.connect(port);
+    withoutFin(raw).send("last words").halfClose();
+    assertThat(origin.accept().rest()).isEqualTo("last words");
     String record = "\027\003\003\100\000" + noise(16_384);
 
     IntStream.range(0, 1000).forEach(count -> raw.send(record));
