@@ -1,6 +1,5 @@
 package io.evenkeel.gateway;
 
-import static io.evenkeel.netty.testing.Waits.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.netty.testing.Waits;
@@ -95,7 +94,7 @@ final class Child implements AutoCloseable {
   }
 
   int exitCode() {
-    return get(process.onExit()).exitValue();
+    return Waits.exitCode(process);
   }
 
   @Override

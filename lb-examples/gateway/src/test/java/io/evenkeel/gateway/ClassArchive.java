@@ -1,8 +1,5 @@
 package io.evenkeel.gateway;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.evenkeel.netty.testing.Waits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +30,7 @@ final class ClassArchive {
       try (Child first = Child.gateway(folder, flags, "-f", "gateway.yaml")) {
         first.adminPort();
         first.terminate();
-        Waits.onceStarted(() -> assertThat(first.handle().isAlive()).isFalse());
+        first.exitCode();
       }
     }
     return "-XX:SharedArchiveFile=" + archive;

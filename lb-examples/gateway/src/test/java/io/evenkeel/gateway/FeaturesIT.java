@@ -72,7 +72,7 @@ class FeaturesIT {
         """
             .formatted(socket, origin.upstream()));
     Child gateway = rig.own(Child.gateway(folder, "-f", "conf/gateway.yaml"));
-    Waits.eventually(() -> assertThat(gateway.output()).contains("Listening on unix:"));
+    Waits.onceStarted(() -> assertThat(gateway.output()).contains("Listening on unix:"));
     Wire client = rig.own(pki.connect(gateway.listenerPort(), "a.test", user));
 
     assertThat(client.ask("GET /old").get("location")).isEqualTo("https://app.test/new");

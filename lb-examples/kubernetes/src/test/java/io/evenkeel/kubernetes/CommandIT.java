@@ -59,7 +59,7 @@ class CommandIT {
   }
 
   private Wire connect() throws IOException {
-    eventually(() -> assertThat(log()).containsPattern("Listening on .* with"));
+    Waits.onceStarted(() -> assertThat(log()).containsPattern("Listening on .* with"));
     return Wire.to(Integer.parseInt(log().replaceAll("(?s).*Listening on [^:]*:(\\d+).*", "$1")));
   }
 
@@ -92,7 +92,7 @@ class CommandIT {
         held.send(Wire.ok("finished"));
         assertThat(slow.message().body).isEqualTo("finished");
       }
-      assertThat(Waits.get(process.onExit()).exitValue()).isEqualTo(143);
+      assertThat(Waits.exitCode(process)).isEqualTo(143);
     }
   }
 
@@ -112,7 +112,7 @@ class CommandIT {
   void refusesABadName() throws Exception {
     launch("shop Orders");
 
-    assertThat(Waits.get(process.onExit()).exitValue()).isOne();
+    assertThat(Waits.exitCode(process)).isOne();
     assertThat(log()).contains("the name of a service", "\"Orders\"").hasLineCount(1);
   }
 }

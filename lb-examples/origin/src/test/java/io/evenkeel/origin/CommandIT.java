@@ -65,7 +65,7 @@ class CommandIT {
   }
 
   private static int exitCode(Process process) throws InterruptedException {
-    assertThat(process.waitFor(30, SECONDS)).as("ended").isTrue();
+    assertThat(process.waitFor(90, SECONDS)).as("ended").isTrue();
     return process.exitValue();
   }
 

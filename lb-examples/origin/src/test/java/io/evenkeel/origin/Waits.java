@@ -12,7 +12,7 @@ public final class Waits {
 
   public static void eventually(ThrowingRunnable assertion) {
     await()
-        .atMost(ofSeconds(30))
+        .atMost(ofSeconds(90))
         .pollDelay(ZERO)
         .pollInterval(ofMillis(10))
         .untilAsserted(assertion);

@@ -100,7 +100,7 @@ class ShutdownIT {
       forOwn.send(Wire.ok("shipped"));
       assertThat(own.message().body).isEqualTo("Order 7: shipped");
     }
-    assertThat(Waits.get(process.onExit()).exitValue()).isEqualTo(143);
+    assertThat(Waits.exitCode(process)).isEqualTo(143);
     assertThat(log()).doesNotContain(" WARN ", " ERROR ", "Exception");
   }
 }

@@ -22,6 +22,7 @@ abstract class Peer implements Actor {
   private final String name;
   private final Cable.End socket;
   private boolean outputEnded;
+  private boolean brokeOff;
   private boolean stalled;
   private int wakesAt;
 
@@ -81,6 +82,9 @@ abstract class Peer implements Actor {
         onEndOfInput();
       } else {
         receive(text);
+        if (brokeOff) {
+          unsent.setLength(0); // an acknowledgement would land inside the frame that it broke off
+        }
       }
     } catch (IOException reset) {
       close();
@@ -141,6 +145,7 @@ abstract class Peer implements Actor {
         run.note(name, "half-closes");
         forfeit();
         unsent.setLength(0);
+        brokeOff = true;
         ending = true;
         onOwnEnd();
       }

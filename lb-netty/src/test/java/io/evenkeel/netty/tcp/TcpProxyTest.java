@@ -16,12 +16,15 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.ingress.Ingress;
+import io.evenkeel.netty.metrics.BackendMetrics;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.evenkeel.netty.transport.Transport;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -204,7 +207,13 @@ class TcpProxyTest {
                 .warmConnections(1)
                 .eventLoops(rig.group())
                 .build(rig.pool(origin.upstream())));
+    MeterRegistry registry = new SimpleMeterRegistry();
+    BackendMetrics.of(backend).bindTo(registry);
     origin.accept().send("220 ready\r\n");
+    // The origin can accept before the proxy has seen its connect succeed.
+    Waits.eventually(
+        () ->
+            assertThat(registry.get("evenkeel.upstream.connections.open").gauge().value()).isOne());
     assertThat(start(TcpProxy.builder().backend(backend)).line()).isEqualTo("220 ready");
     assertThat(origin.accept()).as("the replacement").isNotNull();
   }

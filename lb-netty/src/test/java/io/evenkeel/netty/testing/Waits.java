@@ -3,6 +3,7 @@ package io.evenkeel.netty.testing;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
@@ -25,6 +26,12 @@ public final class Waits {
   /** For what needs a new JVM, which is slow to start on a busy machine. */
   public static void onceStarted(ThrowingRunnable assertion) {
     within(ofSeconds(90), assertion);
+  }
+
+  /** It may have to start first. */
+  public static int exitCode(Process jvm) {
+    onceStarted(() -> assertThat(jvm.isAlive()).as("still running").isFalse());
+    return jvm.exitValue();
   }
 
   private static void within(Duration limit, ThrowingRunnable assertion) {

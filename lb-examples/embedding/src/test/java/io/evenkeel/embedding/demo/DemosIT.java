@@ -62,7 +62,7 @@ class DemosIT {
             .redirectError(folder.resolve("err").toFile())
             .start();
     try {
-      assertThat(process.waitFor(60, SECONDS)).as("it ends by itself").isTrue();
+      assertThat(process.waitFor(90, SECONDS)).as("it ends by itself").isTrue();
       assertThat(process.exitValue())
           .as(Files.readString(folder.resolve("err")))
           .isEqualTo(exitCode);
