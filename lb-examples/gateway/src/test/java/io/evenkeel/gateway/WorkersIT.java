@@ -130,7 +130,7 @@ class WorkersIT {
     assertThat(admin(gateway, "POST /reload").status()).isEqualTo(400);
     assertThat(folder.resolve("access.jsonl")).as("reopened all the same").exists();
     gateway.handle().children().toList().forEach(ProcessHandle::destroyForcibly);
-    eventually(
+    Waits.onceStarted(
         () ->
             assertThat(gateway.output().lines().filter(line -> line.contains("is process")))
                 .hasSize(4));
