@@ -288,6 +288,24 @@ class Http2ClientTest {
   }
 
   @Test
+  void aRequestWithABodyThatCrossesTheLastGoAwayHarmsNoOther() {
+    H2Wire client = start().request(1, true, "GET /");
+    Wire far = arrival();
+    proxy.shutdown(Duration.ZERO, ofHours(1));
+    client.next(GOAWAY);
+    client.send(PING, 1, 0, client.next(PING).payload());
+    assertThat(client.next(GOAWAY).number(0)).isOne();
+
+    client.request(3, false, "POST /").data(3, true, "late").send(PING, 0, 0, "12345678");
+    client.skipTo(PING);
+    far.send(ok("done"));
+
+    assertThat(client.next(HEADERS).stream()).isOne();
+    assertThat(client.body()).isEqualTo("done");
+    assertThat(origin.connections).hasSize(1);
+  }
+
+  @Test
   void anIdleConnectionGetsGoAway() {
     settings.idleTimeout(ofMillis(300));
     assertThat(start().next(GOAWAY).number(1)).isZero();

@@ -14,9 +14,11 @@ import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameAdapter;
+import io.netty.handler.codec.http2.Http2FrameLogger;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2Stream;
+import io.netty.handler.logging.LogLevel;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +29,7 @@ final class Http2Peer extends Peer {
   private final EmbeddedChannel channel = new EmbeddedChannel();
   private final Http2ConnectionHandler codec;
   private final ChannelHandlerContext ctx;
+  private boolean gotLateBody;
   private final Map<Integer, Stream> streams = new LinkedHashMap<>();
 
   /** Run outside the codec, which would turn a failed check into a connection error. */
@@ -44,6 +47,7 @@ final class Http2Peer extends Peer {
         new Http2ConnectionHandlerBuilder()
             .server(!isClient)
             .initialSettings(settings)
+            .frameLogger(new LateBodies())
             .frameListener(new Frames())
             .build();
     codec.connection().addListener(new Closings());
@@ -62,6 +66,9 @@ final class Http2Peer extends Peer {
         .fireChannelRead(Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1)))
         .fireChannelReadComplete();
     settle();
+    if (gotLateBody) {
+      close();
+    }
   }
 
   @Override
@@ -256,6 +263,27 @@ final class Http2Peer extends Peer {
             }
           });
       return padding;
+    }
+  }
+
+  /** Netty's server ends the connection over a body that crosses its GOAWAY, and says nothing. */
+  private final class LateBodies extends Http2FrameLogger {
+    LateBodies() {
+      super(LogLevel.TRACE);
+    }
+
+    @Override
+    public void logData(
+        Direction direction,
+        ChannelHandlerContext unused,
+        int id,
+        ByteBuf data,
+        int padding,
+        boolean last) {
+      gotLateBody |=
+          !isClient
+              && codec.connection().goAwaySent()
+              && id > codec.connection().remote().lastStreamKnownByPeer();
     }
   }
 

@@ -196,7 +196,7 @@ public abstract class Http2Link extends Http2ConnectionHandler {
     try {
       peer.createStream(streamId, true).close();
     } catch (Http2Exception pastGoAway) {
-      // Netty ignores the body of such a stream by itself.
+      // Netty has sent one for an error, so the connection is ending anyway.
     } finally {
       peer.maxActiveStreams(limit);
     }

@@ -10,13 +10,17 @@ import io.evenkeel.netty.internal.OpenClients;
 import io.evenkeel.netty.internal.Sockets;
 import io.evenkeel.netty.internal.http.Http2Link;
 import io.evenkeel.netty.internal.http.Http2Links;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One client's HTTP/2 connection: gives each stream an edge, and ends the connection gracefully.
@@ -46,6 +50,7 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
   private Deadline timer;
   private Peer peer;
   private State state = State.OPEN;
+  private int lastStream = Integer.MAX_VALUE;
 
   private Http2Client(Http2Links.Parts parts, HttpSettings settings) {
     super(parts);
@@ -84,7 +89,10 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
   }
 
   @Override
-  protected Http2Request accept(int streamId) {
+  protected @Nullable Http2Request accept(int streamId) {
+    if (streamId > lastStream) {
+      return null; // the GOAWAY has told the client so
+    }
     if (state == State.OPEN) {
       timer.clear();
     }
@@ -109,7 +117,9 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
       super.handleServerHeaderDecodeSizeError(ctx, stream);
     } else {
       Http2Request request = accept(stream.id());
-      OwnAnswers.refuseUnread(settings, request);
+      if (request != null) {
+        OwnAnswers.refuseUnread(settings, request);
+      }
     }
   }
 
@@ -154,7 +164,7 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
   public void drain() {
     if (state == State.OPEN && channel().isActive()) {
       state = State.WARNED;
-      sendGoAway(Integer.MAX_VALUE);
+      sendGoAway();
       encoder().writePing(context(), false, 0, context().newPromise());
       timer.expireIn(WAIT_FOR_PING);
     }
@@ -168,7 +178,8 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
   private void finish() {
     state = State.FINISHING;
     timer.clear();
-    sendGoAway(connection().remote().lastStreamCreated());
+    lastStream = connection().remote().lastStreamCreated();
+    sendGoAway();
     if (!hasStreams()) {
       linger();
     }
@@ -182,9 +193,25 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
     }
   }
 
-  private void sendGoAway(int lastStreamId) {
+  /**
+   * Past Netty's state of the connection. If that knew the last stream, the body of a later one
+   * that is already on its way would end all the others.
+   */
+  private void sendGoAway() {
     ChannelHandlerContext ctx = context();
-    goAway(ctx, lastStreamId, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, ctx.newPromise());
+    encoder()
+        .frameWriter()
+        .writeGoAway(
+            ctx, lastStream, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, ctx.newPromise());
     flushSoon();
+  }
+
+  /**
+   * Netty's own, after an error, must not take back a stream that was turned away (RFC 9113 6.8).
+   */
+  @Override
+  public ChannelFuture goAway(
+      ChannelHandlerContext ctx, int last, long code, ByteBuf debug, ChannelPromise promise) {
+    return super.goAway(ctx, Math.min(last, lastStream), code, debug, promise);
   }
 }
