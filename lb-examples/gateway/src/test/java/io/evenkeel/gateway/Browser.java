@@ -1,5 +1,8 @@
 package io.evenkeel.gateway;
 
+import java.net.Socket;
+import java.net.InetSocketAddress;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -27,8 +30,15 @@ final class Browser implements AutoCloseable {
         .as("-Dlarge needs chromium-driver")
         .isTrue();
     assumeTrue(installed, "needs Chromium and chromedriver");
-    driver = new Child(folder, List.of("chromedriver", "--port=0"));
-    String base = "http://127.0.0.1:" + driver.port("successfully on port (\\d+)\\.") + "/session";
+    String base;
+    // With port 0 it takes one that is free on IPv6, and exits if IPv4's is not. A bound socket
+    // keeps a port from others, but not from a listener that asks for it.
+    try (Socket reserved = new Socket()) {
+      reserved.setReuseAddress(true);
+      reserved.bind(new InetSocketAddress("127.0.0.1", 0));
+      driver = new Child(folder, List.of("chromedriver", "--port=" + reserved.getLocalPort()));
+      base = "http://127.0.0.1:" + driver.port("successfully on port (\\d+)\\.") + "/session";
+    }
     String flags =
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
             + " --disable-component-update --disable-sync --no-proxy-server --window-size=1200,520"
