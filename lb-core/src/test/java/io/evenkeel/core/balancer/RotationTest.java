@@ -53,11 +53,13 @@ class RotationTest {
   @ParameterizedTest
   @MethodSource("rotating")
   void aMemberThatReturnsIsOwedNoTurns(Balancer balancer) {
-    UpstreamPool pool = pool(time, "a b").balancer(balancer).build();
-    pool.drain(up("b"));
-    sequence(pool, 1000);
-    pool.restore(up("b"));
-    assertThat(tally(pool, 10).get("b")).isBetween(5, 6);
+    for (String members : List.of("a b", "a=10 b=10")) {
+      UpstreamPool pool = pool(time, members).balancer(balancer).build();
+      pool.drain(up("b"));
+      sequence(pool, 1000);
+      pool.restore(up("b"));
+      assertThat(tally(pool, 10).get("b")).as(members).isBetween(5, 6);
+    }
   }
 
   @ParameterizedTest
@@ -124,16 +126,6 @@ class RotationTest {
     fixture.add("a:80").setInFlight(1);
     FakeMember ramping = fixture.add("b:80").setEffectiveWeight(0.25);
     assertThat(fixture.tally(200_000).get(ramping)).isCloseTo(40_000, within(2));
-  }
-
-  @ParameterizedTest
-  @MethodSource("rotating")
-  void aHeavyMemberThatReturnsIsOwedNoTurnsEither(Balancer balancer) {
-    UpstreamPool pool = pool(time, "a=10 b=10").balancer(balancer).build();
-    pool.drain(up("b"));
-    sequence(pool, 1000);
-    pool.restore(up("b"));
-    assertThat(tally(pool, 10).get("b")).isBetween(5, 6);
   }
 
   @Test

@@ -178,9 +178,7 @@ class CgiTest {
   void aScriptThatCannotRunAsItWasSavedGets500WithTheCause(String text, String cause)
       throws IOException {
     executable(scripts.resolve("run"), text);
-    Answer answer = rig.ask("GET /cgi-bin/run");
-    assertThat(answer.status()).isEqualTo(500);
-    assertThat(answer.body()).contains(cause);
+    expect500Naming(cause);
   }
 
   @Test
@@ -237,9 +235,7 @@ class CgiTest {
   })
   void brokenOutputGets500WithTheCause(String commands, String cause) throws IOException {
     script(commands);
-    Answer answer = rig.ask("GET /cgi-bin/run");
-    assertThat(answer.status()).isEqualTo(500);
-    assertThat(answer.body()).contains(cause);
+    expect500Naming(cause);
   }
 
   @Test
@@ -316,5 +312,11 @@ class CgiTest {
 
     assertThat(rig.ask("GET http://other.test:81/cgi-bin/run").body())
         .isEqualTo("other.test other.test:81\n");
+  }
+
+  private void expect500Naming(String cause) throws IOException {
+    Answer answer = rig.ask("GET /cgi-bin/run");
+    assertThat(answer.status()).isEqualTo(500);
+    assertThat(answer.body()).contains(cause);
   }
 }

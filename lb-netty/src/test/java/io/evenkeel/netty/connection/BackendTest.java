@@ -50,6 +50,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BackendTest {
   @RegisterExtension final Rig rig = new Rig();
   private final Origin origin = rig.origin();
+  private final AtomicLong now = new AtomicLong();
+  private final AtomicReference<String> address = new AtomicReference<>("127.0.0.1");
+
+  /** Every name resolves to {@link #address}, and is renewed by the time in {@link #now}. */
+  private Dialer followingTheAddress(boolean http2) {
+    NameResolver resolver = host -> completedFuture(List.of(IpLiterals.parse(address.get())));
+    return new SocketDialer(
+        Waits.PATIENCE, new Handshakes(0, null, http2), new KnownNames(resolver, now::get));
+  }
 
   private Wire http(Backend backend) {
     return rig.connect(
@@ -220,12 +229,7 @@ class BackendTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void connectionsToAnAddressThatANameHasLeftAreRetired(boolean http2) {
-    AtomicLong now = new AtomicLong();
-    AtomicReference<String> address = new AtomicReference<>("127.0.0.1");
-    NameResolver resolver = host -> completedFuture(List.of(IpLiterals.parse(address.get())));
-    Dialer dialer =
-        new SocketDialer(
-            Waits.PATIENCE, new Handshakes(0, null, http2), new KnownNames(resolver, now::get));
+    Dialer dialer = followingTheAddress(http2);
     Origin moved = rig.own(Origin.on("127.0.0.2", origin.port()));
     Wire client =
         http(
@@ -244,12 +248,7 @@ class BackendTest {
 
   @Test
   void aWarmHttp2ConnectionToAnAddressThatANameHasLeftServesNoRequest() {
-    AtomicLong now = new AtomicLong();
-    AtomicReference<String> address = new AtomicReference<>("127.0.0.1");
-    NameResolver resolver = host -> completedFuture(List.of(IpLiterals.parse(address.get())));
-    Dialer dialer =
-        new SocketDialer(
-            Waits.PATIENCE, new Handshakes(0, null, true), new KnownNames(resolver, now::get));
+    Dialer dialer = followingTheAddress(true);
     rig.own(Origin.on("127.0.0.2", origin.port()))
         .serving(
             wire -> {
