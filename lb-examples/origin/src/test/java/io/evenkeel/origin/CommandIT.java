@@ -174,7 +174,7 @@ class CommandIT {
       statuses.add(client.answer().status());
       client.close();
     }
-    assertThat(statuses).containsOnly(200, 503);
+    assertThat(statuses).containsOnly(200, 503).filteredOn(status -> status == 200).hasSize(8);
     eventually(() -> assertThat(rig.ask("GET /cgi-bin/run?1000000").body()).hasSize(1_000_000));
 
     // Fewer than the descriptors would allow.

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.evenkeel.origin.http.Endpoints;
 import io.evenkeel.origin.http.Refusal;
 import io.evenkeel.origin.http.Request;
+import io.evenkeel.origin.memory.SharedMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -15,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 
 /**
@@ -38,10 +38,7 @@ public final class Cgi {
 
   private final Duration time;
   private final int outputBytes;
-
-  /** An eighth of the heap, since a growing buffer takes twice what it holds and is copied once. */
-  private final Semaphore room =
-      new Semaphore((int) Math.min(Runtime.getRuntime().maxMemory() / 8, Integer.MAX_VALUE));
+  private final SharedMemory memory = new SharedMemory(SharedMemory.eighthOfHeap());
 
   public Cgi(Duration time, int outputBytes) {
     this.time = time;
@@ -57,7 +54,7 @@ public final class Cgi {
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().clear();
     builder.environment().putAll(Variables.of(script, request, endpoints));
-    try (OutputBuffer output = new OutputBuffer(room);
+    try (OutputBuffer output = new OutputBuffer(memory);
         ProcessTree tree = start(builder, script.file(), request.content())) {
       tree.script.getOutputStream().close();
       collect(tree.script, output);

@@ -1,29 +1,23 @@
 package io.evenkeel.origin.cgi;
 
 import io.evenkeel.origin.http.Refusal;
+import io.evenkeel.origin.memory.SharedMemory;
 import java.io.ByteArrayOutputStream;
-import java.util.concurrent.Semaphore;
 
 /** What one running script has printed, in memory that all scripts share. One thread uses it. */
 final class OutputBuffer implements AutoCloseable {
-  /** So much is always granted, so that large outputs cannot crowd out ordinary ones. */
-  private static final int SMALL = 8 * 1024;
+  private final SharedMemory.Share share;
+  private ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
-  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-  private final Semaphore room;
-  private int taken;
-
-  OutputBuffer(Semaphore room) {
-    this.room = room;
+  OutputBuffer(SharedMemory memory) {
+    share = memory.newShare();
   }
 
   void add(byte[] piece) throws Refusal {
-    int size = bytes.size() + piece.length;
-    if (size > SMALL) {
-      if (!room.tryAcquire(size - taken)) {
-        throw new Refusal(503, "There is no memory for so much output now.");
-      }
-      taken = size;
+    if (!share.resize(bytes.size() + piece.length)) {
+      // Others have its room already, and killing the script takes a while.
+      bytes = new ByteArrayOutputStream();
+      throw new Refusal(503, "There is no memory for so much output now.");
     }
     bytes.writeBytes(piece);
   }
@@ -38,6 +32,6 @@ final class OutputBuffer implements AutoCloseable {
 
   @Override
   public void close() {
-    room.release(taken);
+    share.release();
   }
 }

@@ -7,6 +7,7 @@ import io.evenkeel.origin.http.Refusal;
 import io.evenkeel.origin.http.Request;
 import io.evenkeel.origin.http.RequestParser;
 import io.evenkeel.origin.http.Response;
+import io.evenkeel.origin.memory.SharedMemory;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -31,6 +32,7 @@ final class Connection {
   final SocketChannel socket;
   private final Limits limits;
   private final Clients clients;
+  private final SharedMemory.Share share;
   private ByteBuffer unparsed = NOTHING;
   private @Nullable RequestParser parser;
   private @Nullable Reply reply;
@@ -43,6 +45,7 @@ final class Connection {
     this.socket = socket;
     this.limits = limits;
     this.clients = clients;
+    share = clients.memory.newShare();
     readDeadline = after(limits.idle());
   }
 
@@ -75,7 +78,7 @@ final class Connection {
     } else if (!pipelined) {
       unparsed = ByteBuffer.allocate(input.remaining()).put(input).flip();
     }
-    if (!clients.hold(this, parser.bytesHeld() + unparsed.capacity())) {
+    if (!share.resize(parser.bytesHeld() + unparsed.capacity())) {
       throw outOfRoom();
     }
     return request;
@@ -109,8 +112,9 @@ final class Connection {
     parser = null;
     Reply answer = Reply.of(response, request.isHead(), then);
     reply = answer;
-    if (!clients.hold(this, answer.bytesHeld() + unparsed.capacity())) {
+    if (!share.resize(answer.bytesHeld() + unparsed.capacity())) {
       answer.release();
+      unparsed = NOTHING;
       reply = Reply.of(outOfRoom().response(), request.isHead(), Reply.Then.LINGER);
     }
   }
@@ -119,6 +123,7 @@ final class Connection {
   void prepareRefusal(Refusal refusal) {
     reply = Reply.of(refusal.response(), parser != null && parser.isHead(), Reply.Then.LINGER);
     parser = null;
+    unparsed = NOTHING;
   }
 
   /** Sends more of the reply, and returns whether it is all out. The socket may then be closed. */
@@ -135,13 +140,13 @@ final class Connection {
       case READ_NEXT -> {
         toldToGoOn = false;
         readDeadline = after(limits.idle());
-        clients.hold(this, unparsed.capacity());
+        share.resize(unparsed.capacity());
       }
       case LINGER -> {
         lingering = true;
         unparsed = NOTHING;
         readDeadline = after(LINGER);
-        clients.hold(this, 0);
+        share.release();
         socket.shutdownOutput();
       }
       case CLOSE -> close();
@@ -162,6 +167,7 @@ final class Connection {
     if (reply != null) {
       reply.release();
     }
+    share.release();
     clients.remove(this);
   }
 

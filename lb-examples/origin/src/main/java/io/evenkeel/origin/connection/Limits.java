@@ -1,6 +1,7 @@
 package io.evenkeel.origin.connection;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import io.evenkeel.origin.memory.SharedMemory;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
@@ -30,9 +31,6 @@ public record Limits(
   /** Each may hold 8 KiB that {@code memory} does not count, so those get an eighth too. */
   private static final int HEAP_PER_CONNECTION = 64 * 1024;
 
-  /**
-   * A growing buffer takes twice what it holds, and is copied once; hence an eighth of the heap.
-   */
   public static final Limits DEFAULT =
       new Limits(
           affordableConnections(),
@@ -42,7 +40,7 @@ public record Limits(
           Duration.ofSeconds(75),
           Duration.ofSeconds(30),
           1 << 20,
-          Runtime.getRuntime().maxMemory() / 8);
+          SharedMemory.eighthOfHeap());
 
   /** A connection may hold a file too, and the last third is left to scripts and the JVM. */
   private static int affordableConnections() {
