@@ -161,7 +161,8 @@ public final class Rig implements AfterEachCallback {
       Waits.eventually(() -> assertThat(members).allMatch(member -> member.inFlight() == 0));
     } finally {
       if (group != null) {
-        group.shutdownGracefully(0, 5, SECONDS).sync();
+        // JUnit's timeout does not cover an extension.
+        group.shutdownGracefully(0, 5, SECONDS).get(60, SECONDS);
       }
     }
   }

@@ -30,7 +30,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -134,10 +136,7 @@ class TransportTest {
     return ((InetSocketAddress) listener.localAddress()).getPort();
   }
 
-  /**
-   * Without their last moment of I/O, a few of these loops corrupt the native heap and abort the
-   * JVM.
-   */
+  /** As Netty makes them, a few of these loops corrupt the native heap and abort the JVM. */
   @Test
   void ioUringLoopsEndWithoutHarm() {
     assumeTrue(Transport.ioUring().isAvailable());
@@ -146,6 +145,36 @@ class TransportTest {
       loops.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
       assertThat(loops.shutdownGracefully(0, 5, SECONDS).awaitUninterruptibly(20, SECONDS))
           .isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.evenkeel.netty.testing.Rig#transports")
+  void loopsEndThoughChannelsAreStillOpen(Transport transport) throws Exception {
+    for (int round = 0; round < 25; round++) {
+      EventLoopGroup loops = transport.newEventLoopGroup(1);
+      BlockingQueue<Channel> accepted = new LinkedBlockingQueue<>();
+      Channel listener =
+          new ServerBootstrap()
+              .group(loops)
+              .channel(transport.serverChannelType())
+              .childHandler(
+                  new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                      accepted.add(channel);
+                    }
+                  })
+              .bind("127.0.0.1", 0)
+              .sync()
+              .channel();
+      List<Channel> open = new ArrayList<>(List.of(listener));
+      for (int client = 0; client < 3; client++) {
+        rig.connect(((InetSocketAddress) listener.localAddress()).getPort());
+        open.add(accepted.take());
+      }
+      assertThat(loops.shutdownGracefully(0, 5, SECONDS).await(20, SECONDS)).isTrue();
+      assertThat(open).noneMatch(Channel::isOpen);
     }
   }
 }
