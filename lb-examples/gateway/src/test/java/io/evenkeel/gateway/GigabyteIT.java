@@ -12,6 +12,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.H2Wire;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
@@ -71,7 +72,7 @@ class GigabyteIT {
               .pollInterval(ofMillis(300))
               .atMost(PATIENCE)
               .until(() -> seen.getAndSet(sent.get()) == sent.get());
-          assertThat(sent.get() - read).isLessThan(48 << 20);
+          assertThat(sent.get() - read).isLessThan(Flood.TOTAL);
           nextPause += GIB / 2;
         }
         H2Wire.Frame frame = h2 == null ? null : h2.next(H2Wire.DATA);
@@ -109,7 +110,6 @@ class GigabyteIT {
     cross(client, far);
 
     if (h2Out) {
-
       far.h2.headers(far.stream, false, ":status: 200", LENGTH);
     } else {
       out.send(head("HTTP/1.1 200 OK", LENGTH));

@@ -11,7 +11,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Sends far more than any buffer holds, and shows whether the sender is ever held back. */
 public final class Flood {
+  /**
+   * More than the sockets of a proxy's two connections hold. Linux 6.18 lets each connection grow
+   * to 4 MiB for sending and 32 MiB for receiving.
+   */
   public static final int TOTAL = 96 << 20;
+
   private static final byte[] BLOCK = Wire.noise(1 << 16).getBytes(ISO_8859_1);
 
   private final AtomicInteger sent = new AtomicInteger();
