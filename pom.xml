@@ -6,7 +6,7 @@
 
   <groupId>io.evenkeel</groupId>
   <artifactId>evenkeel</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Evenkeel</name>
@@ -19,8 +19,10 @@
   </modules>
 
   <properties>
-    <!-- The git revision whose API must still be there: the last release's tag. -->
-    <api.baseline></api.baseline>
+    <!-- The git revision whose API must still be there: the last release. -->
+    <api.baseline>70dc65eb867cfd7535230118a128be99e085c71d</api.baseline>
+    <!-- Whether a checkout without that revision skips the check. If false, the build fails. -->
+    <api.optional>true</api.optional>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -301,13 +303,26 @@
                 </goals>
                 <configuration>
                   <target xmlns:if="ant:if" xmlns:unless="ant:unless">
-                    <condition property="unnamed">
-                      <equals arg1="${api.baseline}" arg2=""/>
+                    <delete file="${project.build.directory}/api-baseline.jar" quiet="true"/>
+                    <exec executable="git" dir="${project.basedir}/.." failifexecutionfails="false"
+                          outputproperty="api.commit" errorproperty="api.git.error"
+                          resultproperty="api.git.status">
+                      <arg line="rev-parse --verify --quiet"/>
+                      <arg value="${api.baseline}^{commit}"/>
+                    </exec>
+                    <condition property="api.skipped" value="false" else="true">
+                      <equals arg1="${api.git.status}" arg2="0"/>
                     </condition>
-                    <echo if:set="unnamed" level="info"
-                          message="The API check is skipped: api.baseline names no git revision."/>
-                    <ant unless:set="unnamed" antfile="${project.basedir}/../.mvn/api-baseline.xml">
-                      <property name="revision" value="${api.baseline}"/>
+                    <property name="api.problem" value="git is missing, or cannot find api.baseline '${api.baseline}' in this copy"/>
+                    <fail unless:true="${api.optional}" if="${api.skipped}"
+                          message="The API check is required, but ${api.problem}. Fetch the full history."/>
+                    <echo if:true="${api.skipped}" level="warning"
+                          message="The API check is skipped: ${api.problem}."/>
+                    <!-- japicmp needs an old jar, so a skipped check compares the new jar with itself. -->
+                    <copy if:true="${api.skipped}" file="${project.build.directory}/${project.build.finalName}.jar"
+                          tofile="${project.build.directory}/api-baseline.jar"/>
+                    <ant unless:true="${api.skipped}" antfile="${project.basedir}/../.mvn/api-baseline.xml">
+                      <property name="commit" value="${api.commit}"/>
                       <property name="module" value="${project.artifactId}"/>
                       <property name="jar" value="${project.build.directory}/api-baseline.jar"/>
                       <property name="maven" value="${maven.home}"/>
@@ -324,8 +339,6 @@
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
             <configuration>
-              <!-- Reads as true only while no revision is named. -->
-              <skip>true${api.baseline}</skip>
               <oldVersion>
                 <file>
                   <path>${project.build.directory}/api-baseline.jar</path>
@@ -333,6 +346,7 @@
               </oldVersion>
               <parameter>
                 <excludes>
+                  <!-- A package pattern also matches every package beneath it. -->
                   <exclude>*.internal</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>

@@ -4,22 +4,10 @@
 <project name="api-baseline" default="jar" xmlns:if="ant:if">
   <dirname property="here" file="${ant.file.api-baseline}"/>
   <property name="root" location="${here}/.."/>
+  <property name="tree" location="${root}/target/api-baseline/${commit}"/>
+  <available property="compiled" file="${tree}/compiled"/>
 
-  <target name="resolve">
-    <exec executable="git" dir="${root}" outputproperty="commit" resultproperty="status">
-      <arg line="rev-parse --verify --quiet"/>
-      <arg value="${revision}^{commit}"/>
-    </exec>
-    <fail message="api.baseline is '${revision}', which this checkout does not have. Fetch it, or skip the API check with -Dapi.baseline=">
-      <condition>
-        <isfailure code="${status}"/>
-      </condition>
-    </fail>
-    <property name="tree" location="${root}/target/api-baseline/${commit}"/>
-    <available property="compiled" file="${tree}/compiled"/>
-  </target>
-
-  <target name="compile" depends="resolve" unless="compiled">
+  <target name="compile" unless="compiled">
     <delete dir="${tree}"/>
     <mkdir dir="${tree}"/>
     <exec executable="git" dir="${root}" failonerror="true">
@@ -42,8 +30,7 @@
   </target>
 
   <target name="jar" depends="compile">
-    <echo level="info" message="Comparing the API of ${module} with ${revision} (${commit})."/>
-    <delete file="${jar}"/>
+    <echo level="info" message="Comparing the API of ${module} with ${commit}."/>
     <jar destfile="${jar}" basedir="${tree}/${module}/target/classes"/>
   </target>
 </project>

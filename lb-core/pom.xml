@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.evenkeel</groupId>
     <artifactId>evenkeel</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>lb-core</artifactId>

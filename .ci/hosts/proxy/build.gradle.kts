@@ -5,6 +5,6 @@ repositories {
     mavenCentral()
 }
 
-dependencies { implementation("io.evenkeel:lb-netty:0.1.0") }
+dependencies { implementation("io.evenkeel:lb-netty:0.2.0") }
 
 application { mainClass = "host.Main" }
