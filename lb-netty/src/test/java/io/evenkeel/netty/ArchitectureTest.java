@@ -11,12 +11,17 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> ORDER =
       List.of(
-          "internal..",
+          "internal.channel..",
+          "internal.memory",
+          "internal.message",
+          "internal.http1",
+          "internal.http2",
           "transport",
           "dns..",
           "tls",
           "ingress..",
-          "access..",
+          "access",
+          "internal.access",
           "connection..",
           "health",
           "tcp..",

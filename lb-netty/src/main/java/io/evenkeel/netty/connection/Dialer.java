@@ -8,7 +8,7 @@ import io.evenkeel.netty.connection.internal.Handshakes;
 import io.evenkeel.netty.connection.internal.SocketDialer;
 import io.evenkeel.netty.dns.NameResolver;
 import io.evenkeel.netty.dns.internal.KnownNames;
-import io.evenkeel.netty.internal.NettyVersion;
+import io.evenkeel.netty.internal.channel.NettyVersion;
 import io.evenkeel.netty.tls.ClientTls;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;

@@ -29,7 +29,7 @@ final class GrpcHealthMessages {
     return Arrays.copyOf(frame.array(), frame.position());
   }
 
-  /** The serving status in a response's body. Fields that later versions may add are skipped. */
+  /** The serving status in a response's body. Headers that later versions may add are skipped. */
   static long status(byte[] body) {
     ByteBuffer in = ByteBuffer.wrap(body);
     if (body.length < FRAME_PREFIX || in.get() != 0 || in.getInt() != in.remaining()) {

@@ -8,7 +8,7 @@ import io.evenkeel.core.health.ProbeResult;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.connection.internal.SocketDialer;
-import io.evenkeel.netty.internal.http.Grpc;
+import io.evenkeel.netty.internal.message.Grpc;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.EventLoopGroup;
 import io.netty.handler.codec.http.DefaultHttpRequest;

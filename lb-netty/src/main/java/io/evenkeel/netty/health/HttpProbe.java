@@ -7,7 +7,7 @@ import io.evenkeel.core.health.Probe;
 import io.evenkeel.core.health.ProbeResult;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.netty.connection.Dialer;
-import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.netty.channel.EventLoopGroup;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;

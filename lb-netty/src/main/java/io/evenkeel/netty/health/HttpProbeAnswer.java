@@ -3,7 +3,7 @@ package io.evenkeel.netty.health;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.evenkeel.core.health.ProbeResult;
-import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpResponse;

@@ -9,7 +9,7 @@ import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.SocketDialer;
-import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;

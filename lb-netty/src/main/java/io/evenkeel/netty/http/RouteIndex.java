@@ -2,7 +2,7 @@ package io.evenkeel.netty.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.evenkeel.netty.internal.http.HostPattern;
+import io.evenkeel.netty.internal.message.HostPattern;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.netty.ingress.internal.Doorway;
-import io.evenkeel.netty.internal.AddressRanges;
-import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.internal.channel.AddressRanges;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
 import io.evenkeel.netty.tls.ServerTls;
 import io.netty.channel.Channel;
 import java.net.InetAddress;
@@ -32,7 +32,7 @@ public sealed interface Ingress permits Doorway {
 
   /** The client's IP address: that in its PROXY header if it had one, and otherwise the peer's. */
   static Optional<InetAddress> clientAddress(Channel channel) {
-    return Optional.ofNullable(ClientEnds.address(channel));
+    return Optional.ofNullable(ClientAddresses.address(channel));
   }
 
   /**

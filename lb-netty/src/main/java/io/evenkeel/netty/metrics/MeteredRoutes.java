@@ -1,7 +1,7 @@
 package io.evenkeel.netty.metrics;
 
 import io.evenkeel.netty.access.Access;
-import io.evenkeel.netty.access.internal.AccessListeners;
+import io.evenkeel.netty.internal.access.AccessListeners;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.Map;

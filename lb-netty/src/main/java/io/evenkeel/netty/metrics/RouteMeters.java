@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.evenkeel.core.metrics.internal.Meters;
 import io.evenkeel.netty.access.Access;
 import io.evenkeel.netty.access.AccessListener;
-import io.evenkeel.netty.access.internal.AccessListeners;
+import io.evenkeel.netty.internal.access.AccessListeners;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;

@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.AccessListener;
-import io.evenkeel.netty.access.internal.AccessListeners;
-import io.evenkeel.netty.access.internal.AccessRecord;
-import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Placement;
 import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.ingress.internal.Doorway;
-import io.evenkeel.netty.internal.ClientEnds;
-import io.evenkeel.netty.internal.HeldBytes;
-import io.evenkeel.netty.internal.OpenClients;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.internal.access.AccessListeners;
+import io.evenkeel.netty.internal.access.AccessRecord;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.channel.OpenClients;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.memory.HeldBytes;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.tcp.internal.Relay;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -204,7 +204,9 @@ final class TcpSession extends ChannelInboundHandlerAdapter
       placement.finish(outcome);
     }
     if (recorder instanceof AccessRecord record) {
-      record.from(ClientEnds.address(channel()), serverName).end(); // a PROXY header is in by now
+      record
+          .from(ClientAddresses.address(channel()), serverName)
+          .end(); // a PROXY header is in by now
     }
     clients.remove(this);
   }

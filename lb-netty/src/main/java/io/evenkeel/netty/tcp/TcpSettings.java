@@ -2,8 +2,8 @@ package io.evenkeel.netty.tcp;
 
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.internal.PoolBackend;
-import io.evenkeel.netty.internal.OpenClients;
-import io.evenkeel.netty.internal.http.HostPattern;
+import io.evenkeel.netty.internal.channel.OpenClients;
+import io.evenkeel.netty.internal.message.HostPattern;
 import io.netty.channel.Channel;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.evenkeel.netty.tls;
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.internal.AfterCloseNotify;
+import io.evenkeel.netty.internal.channel.workaround.AfterCloseNotify;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;

@@ -1,6 +1,6 @@
 package io.evenkeel.netty.tls;
 
-import io.evenkeel.netty.internal.AfterCloseNotify;
+import io.evenkeel.netty.internal.channel.workaround.AfterCloseNotify;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.ssl.ClientAuth;

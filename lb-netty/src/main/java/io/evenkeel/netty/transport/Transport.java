@@ -2,7 +2,8 @@ package io.evenkeel.netty.transport;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.Text;
-import io.evenkeel.netty.internal.NettyVersion;
+import io.evenkeel.netty.internal.channel.NettyVersion;
+import io.evenkeel.netty.internal.channel.workaround.IoUringLoops;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;

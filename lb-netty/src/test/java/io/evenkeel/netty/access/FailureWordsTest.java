@@ -2,9 +2,9 @@ package io.evenkeel.netty.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.netty.access.internal.AccessRecord;
-import io.evenkeel.netty.access.internal.Recorder;
-import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.access.AccessRecord;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.message.ProxyError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.evenkeel.netty.http;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.netty.internal.http.PathSegments;
+import io.evenkeel.netty.internal.message.PathSegments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -3,7 +3,7 @@ package io.evenkeel.netty.connection.internal;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.internal.Text;
-import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.internal.channel.Sockets;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;

@@ -1,7 +1,7 @@
 package io.evenkeel.netty.connection.internal;
 
-import io.evenkeel.netty.internal.HeldBytes;
-import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.memory.HeldBytes;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

@@ -1,7 +1,7 @@
 package io.evenkeel.netty.connection.internal;
 
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.internal.http.Http2Links;
+import io.evenkeel.netty.internal.http2.Http2Codec;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -49,7 +49,7 @@ public record Handshakes(
 
   private void speak(Channel channel, Promise<Channel> result) {
     if (http2) {
-      channel.pipeline().addLast(Http2Links.forClient(parts -> new Trunk(parts, result)));
+      channel.pipeline().addLast(Http2Codec.forClient(parts -> new Trunk(parts, result)));
     } else if (!result.trySuccess(channel)) {
       channel.close();
     }

@@ -1,6 +1,6 @@
 package io.evenkeel.netty.connection.internal;
 
-import io.evenkeel.netty.internal.Deadline;
+import io.evenkeel.netty.internal.channel.Deadline;
 import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;

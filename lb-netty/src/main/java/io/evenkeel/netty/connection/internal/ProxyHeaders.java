@@ -2,7 +2,7 @@ package io.evenkeel.netty.connection.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -25,19 +25,20 @@ final class ProxyHeaders {
    */
   static ByteBuf of(int version, Channel socket, @Nullable Channel client) {
     if (client != null) {
-      return of(version, ClientEnds.of(client));
+      return of(version, ClientAddresses.of(client));
     }
-    // ClientEnds takes the peer for the source, but this socket is the one that connected.
-    ClientEnds seen = version == 1 ? ClientEnds.of(socket) : null;
+    // ClientAddresses takes the peer for the source, but this socket is the one that connected.
+    ClientAddresses seen = version == 1 ? ClientAddresses.of(socket) : null;
     return of(
         version,
         seen == null
             ? null
-            : new ClientEnds(/* source= */ seen.destination(), /* destination= */ seen.source()));
+            : new ClientAddresses(
+                /* source= */ seen.destination(), /* destination= */ seen.source()));
   }
 
   /** Null stands for no addresses, as on a Unix socket. */
-  private static ByteBuf of(int version, @Nullable ClientEnds client) {
+  private static ByteBuf of(int version, @Nullable ClientAddresses client) {
     ByteBuf out = Unpooled.buffer(108);
     if (client == null) {
       return version == 1

@@ -6,7 +6,7 @@ import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.dns.internal.KnownNames;
-import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;

@@ -3,10 +3,10 @@ package io.evenkeel.netty.connection.internal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.evenkeel.netty.internal.Sockets;
-import io.evenkeel.netty.internal.http.Http2End;
-import io.evenkeel.netty.internal.http.Http2Link;
-import io.evenkeel.netty.internal.http.Http2Links;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.http2.Http2Codec;
+import io.evenkeel.netty.internal.http2.Http2Connection;
+import io.evenkeel.netty.internal.http2.Http2Stream;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -18,7 +18,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP/2 connection to an upstream, which many exchanges share. */
-public final class Trunk extends Http2Link {
+public final class Trunk extends Http2Connection {
   private static final int LAST_USABLE_STREAM = Integer.MAX_VALUE - 4;
 
   /** Were they all to stall, they would still hold too little to stop the connection's window. */
@@ -33,7 +33,7 @@ public final class Trunk extends Http2Link {
   private boolean retired;
 
   /** The promise completes with the upstream's first settings, which tell its stream limit. */
-  Trunk(Http2Links.Parts parts, Promise<Channel> ready) {
+  Trunk(Http2Codec.Parts parts, Promise<Channel> ready) {
     super(parts);
     this.ready = ready;
   }
@@ -96,7 +96,7 @@ public final class Trunk extends Http2Link {
   }
 
   @Override
-  protected @Nullable Http2End accept(int streamId) {
+  protected @Nullable Http2Stream accept(int streamId) {
     return null;
   }
 

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.internal.Deadline;
+import io.evenkeel.netty.internal.channel.Deadline;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;

@@ -2,8 +2,8 @@ package io.evenkeel.netty.http.exchange;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.IpLiterals;
-import io.evenkeel.netty.internal.http.HttpSyntax;
-import io.evenkeel.netty.internal.http.Query;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.Query;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.cookie.Cookie;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;

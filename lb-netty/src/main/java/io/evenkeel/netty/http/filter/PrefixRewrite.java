@@ -2,9 +2,9 @@ package io.evenkeel.netty.http.filter;
 
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.HttpSyntax;
-import io.evenkeel.netty.internal.http.PathSegments;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.PathSegments;
+import io.evenkeel.netty.internal.message.ProxyError;
 import java.util.List;
 
 /** See {@link Filters#rewritePrefix}. */

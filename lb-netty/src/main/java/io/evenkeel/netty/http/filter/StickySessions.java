@@ -6,7 +6,7 @@ import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
-import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

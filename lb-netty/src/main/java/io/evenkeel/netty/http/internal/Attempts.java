@@ -8,8 +8,8 @@ import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Placement;
 import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.Http2Fields;
+import io.evenkeel.netty.internal.http2.HeaderConversion;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.netty.handler.codec.http.HttpRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ final class Attempts {
     boolean http2 = placement.settings().dialer().speaksHttp2();
     upload.holdForRetry(http2);
     if (http2) {
-      placement.setHeadSize(Http2Fields.sizeOf(head));
+      placement.setHeadSize(HeaderConversion.sizeOf(head));
     }
     placement.start(retry);
   }

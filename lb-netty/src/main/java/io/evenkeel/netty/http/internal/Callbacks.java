@@ -2,8 +2,8 @@ package io.evenkeel.netty.http.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.netty.internal.http.Fields;
-import io.evenkeel.netty.internal.http.Statuses;
+import io.evenkeel.netty.internal.message.Headers;
+import io.evenkeel.netty.internal.message.Statuses;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class Callbacks {
       return true;
     }
     onResponse = null;
-    Fields.keep(response.headers());
+    Headers.keep(response.headers());
     Framing before = Framing.of(response.headers());
     try {
       HttpResponseStatus status = response.status();

@@ -1,9 +1,9 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.core.upstream.Outcome;
-import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
-import io.evenkeel.netty.internal.Deadline;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.channel.Deadline;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpResponse;

@@ -8,17 +8,18 @@ import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.access.AccessListener;
-import io.evenkeel.netty.access.internal.AccessListeners;
-import io.evenkeel.netty.access.internal.AccessRecord;
-import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.Fields;
-import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.access.AccessListeners;
+import io.evenkeel.netty.internal.access.AccessRecord;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.message.Headers;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Refusal;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -172,7 +173,7 @@ final class FilteredRequest implements Exchange, Observable {
   /** No more filters run, and what they still wait for is ignored. */
   void stop() {
     filtering = false;
-    Fields.recycle(head.headers());
+    Headers.recycle(head.headers());
     if (answer != null) {
       answer.release();
       answer = null;
@@ -259,7 +260,7 @@ final class FilteredRequest implements Exchange, Observable {
 
   /** A callback may read the request's fields after the exchange is done with them. */
   private Callbacks callbacks() {
-    Fields.keep(head.headers());
+    Headers.keep(head.headers());
     callbacks = callbacks == null ? new Callbacks() : callbacks;
     return callbacks;
   }
@@ -284,7 +285,7 @@ final class FilteredRequest implements Exchange, Observable {
 
   @Override
   public HttpHeaders headers() {
-    Fields.keep(head.headers());
+    Headers.keep(head.headers());
     return head.headers();
   }
 

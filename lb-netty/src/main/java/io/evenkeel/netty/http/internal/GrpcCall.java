@@ -2,8 +2,8 @@ package io.evenkeel.netty.http.internal;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.Grpc;
+import io.evenkeel.netty.internal.message.Grpc;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.DefaultLastHttpContent;

@@ -2,8 +2,8 @@ package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.http.exchange.Filter;
-import io.evenkeel.netty.internal.AddressRanges;
-import io.evenkeel.netty.internal.OpenClients;
+import io.evenkeel.netty.internal.channel.AddressRanges;
+import io.evenkeel.netty.internal.channel.OpenClients;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

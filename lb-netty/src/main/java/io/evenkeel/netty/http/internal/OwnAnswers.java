@@ -1,13 +1,14 @@
 package io.evenkeel.netty.http.internal;
 
-import io.evenkeel.netty.access.internal.AccessListeners;
-import io.evenkeel.netty.access.internal.AccessRecord;
-import io.evenkeel.netty.access.internal.Recorder;
-import io.evenkeel.netty.internal.ClientEnds;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.Grpc;
-import io.evenkeel.netty.internal.http.HopByHop;
-import io.evenkeel.netty.internal.http.Statuses;
+import io.evenkeel.netty.internal.access.AccessListeners;
+import io.evenkeel.netty.internal.access.AccessRecord;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.message.Grpc;
+import io.evenkeel.netty.internal.message.HopByHop;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Refusal;
+import io.evenkeel.netty.internal.message.Statuses;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.DateFormatter;
@@ -89,7 +90,7 @@ public final class OwnAnswers {
     if (settings.unrouted() != null) {
       Recorder recorder =
           new AccessRecord(AccessListeners.HTTP, settings.unrouted())
-              .from(ClientEnds.address(client.channel()), null);
+              .from(ClientAddresses.address(client.channel()), null);
       recorder.failed(refusal.error());
       record(recorder, method, response);
       recorder.end();

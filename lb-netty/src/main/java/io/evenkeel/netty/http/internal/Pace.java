@@ -1,7 +1,7 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
-import io.evenkeel.netty.internal.Deadline;
+import io.evenkeel.netty.internal.channel.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**

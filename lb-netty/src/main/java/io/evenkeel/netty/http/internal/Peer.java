@@ -1,9 +1,9 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.core.internal.IpLiterals;
-import io.evenkeel.netty.internal.AddressRanges;
-import io.evenkeel.netty.internal.ClientEnds;
-import io.evenkeel.netty.internal.http.Fields;
+import io.evenkeel.netty.internal.channel.AddressRanges;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.message.Headers;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.ssl.SslHandler;
@@ -27,7 +27,7 @@ public final class Peer {
   private final boolean trusted;
 
   public Peer(Channel channel, AddressRanges trustedProxies) {
-    this.address = ClientEnds.address(channel);
+    this.address = ClientAddresses.address(channel);
     this.addressText =
         new AsciiString(address == null ? "unknown" : NetUtil.toAddressString(address));
     this.scheme = channel.pipeline().get(SslHandler.class) == null ? HTTP : HTTPS;
@@ -43,9 +43,9 @@ public final class Peer {
   /** Drops what an untrusted peer claims about earlier hops, and adds this hop. */
   void setForwardingFields(HttpHeaders fields) {
     if (!trusted) {
-      Fields.removeIf(fields, Peer::isForwarding);
-      Fields.addOwn(fields, FORWARDED_FOR, addressText);
-      Fields.addOwn(fields, FORWARDED_PROTO, scheme);
+      Headers.removeIf(fields, Peer::isForwarding);
+      Headers.addOwn(fields, FORWARDED_FOR, addressText);
+      Headers.addOwn(fields, FORWARDED_PROTO, scheme);
       return;
     }
     StringJoiner hops = new StringJoiner(", ");

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.internal.message.Refusal;
 import io.netty.handler.codec.http.HttpRequest;
 
 /** Decides where a request goes. */

@@ -3,7 +3,7 @@ package io.evenkeel.netty.http.internal;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
-import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.concurrent.Future;

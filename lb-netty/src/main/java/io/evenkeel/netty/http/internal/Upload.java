@@ -1,7 +1,7 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
-import io.evenkeel.netty.internal.HeldBytes;
+import io.evenkeel.netty.internal.memory.HeldBytes;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpContent;

@@ -1,9 +1,9 @@
 package io.evenkeel.netty.ingress.internal;
 
 import io.evenkeel.netty.ingress.Ingress;
-import io.evenkeel.netty.internal.AddressRanges;
-import io.evenkeel.netty.internal.ClientEnds;
-import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.internal.channel.AddressRanges;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.channel.Sockets;
 import io.evenkeel.netty.tls.ServerTls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -74,14 +74,14 @@ public final class Doorway implements Ingress {
   }
 
   public boolean expectsProxyHeader(Channel channel) {
-    return !proxies.isEmpty() && proxies.contains(ClientEnds.address(channel));
+    return !proxies.isEmpty() && proxies.contains(ClientAddresses.address(channel));
   }
 
   boolean admits(Channel channel) {
     if (allowed == null && denied.isEmpty()) {
       return true;
     }
-    InetAddress client = ClientEnds.address(channel);
+    InetAddress client = ClientAddresses.address(channel);
     return (allowed == null || allowed.contains(client)) && !denied.contains(client);
   }
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.internal.IpLiterals;
-import io.evenkeel.netty.internal.ClientEnds;
-import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.channel.Sockets;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -68,7 +68,7 @@ final class ProxyHeader extends ChannelInboundHandlerAdapter {
    * leaves the socket's in force.
    */
   private static boolean believe(Object message, Channel channel) {
-    if (message instanceof ClientEnds ends) {
+    if (message instanceof ClientAddresses ends) {
       ends.attachTo(channel);
       return true;
     }
@@ -85,7 +85,7 @@ final class ProxyHeader extends ChannelInboundHandlerAdapter {
     if (source == null || target == null) {
       return false;
     }
-    new ClientEnds(
+    new ClientAddresses(
             new InetSocketAddress(source, header.sourcePort()),
             new InetSocketAddress(target, header.destinationPort()))
         .attachTo(channel);

@@ -3,7 +3,7 @@ package io.evenkeel.netty.ingress.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.evenkeel.core.internal.IpLiterals;
-import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * one would refuse a line with port 0, which is valid, and take several that are not.
  */
 final class ProxyLine extends ByteToMessageDecoder {
-  /** What is passed on for a line that gives no addresses. Any other gives a {@link ClientEnds}. */
+  /**
+   * What is passed on for a line that gives no addresses. Any other gives a {@link
+   * ClientAddresses}.
+   */
   static final Object UNKNOWN = new Object();
 
   private static final int LONGEST = 107;
@@ -59,7 +62,7 @@ final class ProxyLine extends ByteToMessageDecoder {
     boolean v6 = words.group(1).equals("6");
     InetSocketAddress source = end(v6, words.group(2), words.group(4));
     InetSocketAddress destination = end(v6, words.group(3), words.group(5));
-    return source == null || destination == null ? null : new ClientEnds(source, destination);
+    return source == null || destination == null ? null : new ClientAddresses(source, destination);
   }
 
   private static @Nullable InetSocketAddress end(boolean v6, String host, String port) {

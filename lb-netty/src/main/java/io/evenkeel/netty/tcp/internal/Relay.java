@@ -3,11 +3,11 @@ package io.evenkeel.netty.tcp.internal;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.upstream.Outcome;
-import io.evenkeel.netty.access.internal.Recorder;
-import io.evenkeel.netty.internal.Deadline;
-import io.evenkeel.netty.internal.GatheredFlush;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.Sockets;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.channel.GatheredFlush;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;

@@ -7,9 +7,9 @@ import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.RequestKey;
-import io.evenkeel.netty.internal.AddressRanges;
-import io.evenkeel.netty.internal.ClientEnds;
-import io.evenkeel.netty.internal.http.Grpc;
+import io.evenkeel.netty.internal.channel.AddressRanges;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.message.Grpc;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaderValidationUtil;
@@ -173,7 +173,7 @@ public class FieldValuesFuzzTest {
   private static Peer peerAt(String address) {
     EmbeddedChannel channel = new EmbeddedChannel();
     InetSocketAddress end = new InetSocketAddress(IpLiterals.parse(address), 1);
-    new ClientEnds(end, end).attachTo(channel);
+    new ClientAddresses(end, end).attachTo(channel);
     return new Peer(channel, TRUSTED);
   }
 }

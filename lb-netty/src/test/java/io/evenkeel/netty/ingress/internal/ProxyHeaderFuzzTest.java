@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.core.internal.IpLiterals;
-import io.evenkeel.netty.internal.AddressRanges;
-import io.evenkeel.netty.internal.ClientEnds;
+import io.evenkeel.netty.internal.channel.AddressRanges;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -28,7 +28,7 @@ public class ProxyHeaderFuzzTest {
 
   private static final String SIGNATURE = "\r\n\r\n\0\r\nQUIT\n";
 
-  private record Admitted(Optional<ClientEnds> ends, String rest) {}
+  private record Admitted(Optional<ClientAddresses> ends, String rest) {}
 
   static List<String> seeds() {
     return List.of(
@@ -77,7 +77,7 @@ public class ProxyHeaderFuzzTest {
             channel.inboundMessages().stream()
                 .map(it -> ((ByteBuf) it).toString(ISO_8859_1))
                 .collect(joining());
-        admitted = new Admitted(Optional.ofNullable(ClientEnds.of(channel)), rest);
+        admitted = new Admitted(Optional.ofNullable(ClientAddresses.of(channel)), rest);
       }
     } catch (DecoderException | NoSuchElementException refused) {
       // The second is of embedded channels only: a close takes the decoder away while it runs.
@@ -104,7 +104,7 @@ public class ProxyHeaderFuzzTest {
     return new Admitted(
         words[1].equals("UNKNOWN")
             ? Optional.empty()
-            : Optional.of(new ClientEnds(end(words[2], words[4]), end(words[3], words[5]))),
+            : Optional.of(new ClientAddresses(end(words[2], words[4]), end(words[3], words[5]))),
         lineAndRest[1]);
   }
 
@@ -123,8 +123,8 @@ public class ProxyHeaderFuzzTest {
     byte[] source = new byte[family == 1 ? 4 : 16];
     byte[] target = source.clone();
     in.get(source).get(target);
-    ClientEnds ends =
-        new ClientEnds(
+    ClientAddresses ends =
+        new ClientAddresses(
             new InetSocketAddress(InetAddress.getByAddress(source), in.getChar()),
             new InetSocketAddress(InetAddress.getByAddress(target), in.getChar()));
     return new Admitted(Optional.of(ends), rest);

@@ -1,14 +1,14 @@
 package io.evenkeel.netty.connection.internal.http;
 
 import io.evenkeel.netty.connection.internal.Connection;
-import io.evenkeel.netty.internal.AfterCloseNotify;
-import io.evenkeel.netty.internal.Deadline;
-import io.evenkeel.netty.internal.GatheredFlush;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.Sockets;
-import io.evenkeel.netty.internal.http.HopByHop;
-import io.evenkeel.netty.internal.http.Http1Writer;
-import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.channel.GatheredFlush;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.channel.workaround.AfterCloseNotify;
+import io.evenkeel.netty.internal.http1.Http1Writer;
+import io.evenkeel.netty.internal.message.HopByHop;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;

@@ -7,11 +7,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Trunk;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.Http2End;
-import io.evenkeel.netty.internal.http.Http2Fields;
-import io.evenkeel.netty.internal.http.HttpSyntax;
-import io.evenkeel.netty.internal.http.Statuses;
+import io.evenkeel.netty.internal.http2.HeaderConversion;
+import io.evenkeel.netty.internal.http2.Http2Stream;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Statuses;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.DefaultHttpResponse;
@@ -32,7 +32,7 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** One stream to an upstream. */
-final class Http2Upstream extends Http2End implements UpstreamEdge {
+final class Http2Upstream extends Http2Stream implements UpstreamEdge {
   private static final long SUSPICIOUS_SILENCE = MILLISECONDS.toNanos(250);
   private static final int LAST_FLUSH_SECONDS = 30;
 
@@ -66,7 +66,7 @@ final class Http2Upstream extends Http2End implements UpstreamEdge {
     String host = head.headers().get(HttpHeaderNames.HOST, "");
     boolean secure = connection.channel().pipeline().get(SslHandler.class) != null;
     Http2Headers headers =
-        Http2Fields.write(head.headers())
+        HeaderConversion.write(head.headers())
             .method(head.method().asciiName())
             .scheme((secure ? HttpScheme.HTTPS : HttpScheme.HTTP).name())
             .authority(host.isEmpty() ? HttpSyntax.hostOf(connection.upstream()) : host)
@@ -81,16 +81,16 @@ final class Http2Upstream extends Http2End implements UpstreamEdge {
   @Override
   protected void onHead(Http2Headers headers, boolean last) {
     CharSequence digits = requireNonNullElse(headers.status(), "");
-    // Http2End would take 0103 for a final head, and let a body follow it.
+    // Http2Stream would take 0103 for a final head, and let a body follow it.
     int status = digits.length() == 3 ? (int) HttpSyntax.contentLength(digits) : -1;
     if (status < 100 || status == 101 || (status < 200 && last)) {
       fail(ProxyError.RESPONSE_MALFORMED);
       return;
     }
     HttpResponse head =
-        new DefaultHttpResponse(Http2Fields.HTTP_2, HttpResponseStatus.valueOf(status));
+        new DefaultHttpResponse(HeaderConversion.HTTP_2, HttpResponseStatus.valueOf(status));
     try {
-      Http2Fields.read(headers, head.headers());
+      HeaderConversion.read(headers, head.headers());
     } catch (IllegalArgumentException unwritable) {
       fail(ProxyError.RESPONSE_MALFORMED);
       return;

@@ -1,8 +1,8 @@
 package io.evenkeel.netty.connection.internal.http;
 
-import io.evenkeel.netty.internal.http.HttpLimits;
-import io.evenkeel.netty.internal.http.PlainMessages;
-import io.evenkeel.netty.internal.http.Statuses;
+import io.evenkeel.netty.internal.http1.FastPathDecoder;
+import io.evenkeel.netty.internal.message.HttpLimits;
+import io.evenkeel.netty.internal.message.Statuses;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -17,7 +17,7 @@ import java.util.List;
  * bytes that nobody asked for.
  */
 final class ResponseDecoder extends HttpResponseDecoder {
-  private final PlainMessages plain = new PlainMessages();
+  private final FastPathDecoder plain = new FastPathDecoder();
   private boolean expecting;
   private boolean toHead;
   private boolean heardAnything;

@@ -2,8 +2,8 @@ package io.evenkeel.netty.connection.internal.http;
 
 import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.Trunk;
-import io.evenkeel.netty.internal.Deadline;
-import io.evenkeel.netty.internal.ProxyError;
+import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.HttpContent;

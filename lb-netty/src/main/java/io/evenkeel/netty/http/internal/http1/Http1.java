@@ -1,7 +1,7 @@
 package io.evenkeel.netty.http.internal.http1;
 
 import io.evenkeel.netty.http.internal.HttpSettings;
-import io.evenkeel.netty.internal.http.Http1Writer;
+import io.evenkeel.netty.internal.http1.Http1Writer;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelPipeline;
 

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.http2.Http2Client;
-import io.evenkeel.netty.internal.HeldBytes;
-import io.evenkeel.netty.internal.http.Http1Writer;
-import io.evenkeel.netty.internal.http.HttpLimits;
-import io.evenkeel.netty.internal.http.PlainMessages;
+import io.evenkeel.netty.internal.http1.FastPathDecoder;
+import io.evenkeel.netty.internal.http1.Http1Writer;
+import io.evenkeel.netty.internal.memory.HeldBytes;
+import io.evenkeel.netty.internal.message.HttpLimits;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -42,7 +42,7 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
 
   private final HttpSettings settings;
   private final Http1Writer writer;
-  private final PlainMessages plain = new PlainMessages();
+  private final FastPathDecoder plain = new FastPathDecoder();
   private boolean versionKnown;
   private ChannelHandlerContext ctx;
   private State state = State.BETWEEN_REQUESTS;

@@ -2,11 +2,11 @@ package io.evenkeel.netty.http.internal.http1;
 
 import static java.util.stream.Collectors.joining;
 
-import io.evenkeel.netty.http.internal.Refusal;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.Fields;
-import io.evenkeel.netty.internal.http.HopByHop;
-import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.message.Headers;
+import io.evenkeel.netty.internal.message.HopByHop;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Refusal;
 import io.netty.handler.codec.DecoderResult;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
@@ -97,7 +97,7 @@ final class RequestHeads {
     if (!counted) {
       return 0;
     }
-    boolean single = Fields.count(fields, HttpHeaderNames.CONTENT_LENGTH) == 1;
+    boolean single = Headers.count(fields, HttpHeaderNames.CONTENT_LENGTH) == 1;
     long length =
         single ? HttpSyntax.contentLength(fields.get(HttpHeaderNames.CONTENT_LENGTH)) : -1;
     if (length < 0) {
@@ -112,7 +112,7 @@ final class RequestHeads {
   }
 
   private static void checkHost(HttpHeaders fields, boolean http10) throws Refusal {
-    int hosts = Fields.count(fields, HttpHeaderNames.HOST);
+    int hosts = Headers.count(fields, HttpHeaderNames.HOST);
     if (hosts == 0 ? !http10 : hosts > 1 || !HttpSyntax.isHost(fields.get(HttpHeaderNames.HOST))) {
       throw Refusal.badRequest("the request needs exactly one valid Host");
     }

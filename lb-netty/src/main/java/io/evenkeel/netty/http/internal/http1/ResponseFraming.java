@@ -1,7 +1,7 @@
 package io.evenkeel.netty.http.internal.http1;
 
-import io.evenkeel.netty.internal.HeldBytes;
-import io.evenkeel.netty.internal.http.Statuses;
+import io.evenkeel.netty.internal.memory.HeldBytes;
+import io.evenkeel.netty.internal.message.Statuses;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;

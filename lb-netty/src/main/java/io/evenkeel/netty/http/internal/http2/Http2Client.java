@@ -5,11 +5,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.OwnAnswers;
 import io.evenkeel.netty.http.internal.Peer;
-import io.evenkeel.netty.internal.Deadline;
-import io.evenkeel.netty.internal.OpenClients;
-import io.evenkeel.netty.internal.Sockets;
-import io.evenkeel.netty.internal.http.Http2Link;
-import io.evenkeel.netty.internal.http.Http2Links;
+import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.channel.OpenClients;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.http2.Http2Codec;
+import io.evenkeel.netty.internal.http2.Http2Connection;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -19,14 +19,13 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http2.Http2Error;
-import io.netty.handler.codec.http2.Http2Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One client's HTTP/2 connection: gives each stream an edge, and ends the connection gracefully.
  */
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
-public final class Http2Client extends Http2Link implements OpenClients.Client {
+public final class Http2Client extends Http2Connection implements OpenClients.Client {
   private static final long WAIT_FOR_PING = SECONDS.toNanos(1);
   private static final long LINGER = SECONDS.toNanos(5);
 
@@ -34,7 +33,7 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
    * Heads know no flow control, and stay queued when their stream is reset. Only a client that
    * resets streams and does not read can be owed more than this.
    */
-  private static final long MOST_UNSENT = (long) Http2Links.MOST_STREAMS * Http2Links.LARGEST_HEAD;
+  private static final long MOST_UNSENT = (long) Http2Codec.MOST_STREAMS * Http2Codec.LARGEST_HEAD;
 
   private enum State {
     OPEN,
@@ -52,13 +51,13 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
   private State state = State.OPEN;
   private int lastStream = Integer.MAX_VALUE;
 
-  private Http2Client(Http2Links.Parts parts, HttpSettings settings) {
+  private Http2Client(Http2Codec.Parts parts, HttpSettings settings) {
     super(parts);
     this.settings = settings;
   }
 
   public static ChannelHandler serve(HttpSettings settings) {
-    return Http2Links.forServer(parts -> new Http2Client(parts, settings));
+    return Http2Codec.forServer(parts -> new Http2Client(parts, settings));
   }
 
   @Override
@@ -111,7 +110,8 @@ public final class Http2Client extends Http2Link implements OpenClients.Client {
   }
 
   @Override
-  protected void handleServerHeaderDecodeSizeError(ChannelHandlerContext ctx, Http2Stream stream) {
+  protected void handleServerHeaderDecodeSizeError(
+      ChannelHandlerContext ctx, io.netty.handler.codec.http2.Http2Stream stream) {
     // For trailers there is an exchange already, which the stream's error cancels.
     if (hasStream(stream.id())) {
       super.handleServerHeaderDecodeSizeError(ctx, stream);

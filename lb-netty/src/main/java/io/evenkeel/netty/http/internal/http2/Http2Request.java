@@ -2,22 +2,22 @@ package io.evenkeel.netty.http.internal.http2;
 
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
-import io.evenkeel.netty.access.internal.Recorder;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.http.internal.ClientEdge;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.OwnAnswers;
 import io.evenkeel.netty.http.internal.Peer;
 import io.evenkeel.netty.http.internal.ProxyExchange;
-import io.evenkeel.netty.http.internal.Refusal;
-import io.evenkeel.netty.internal.Deadline;
-import io.evenkeel.netty.internal.HeldBytes;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.Fields;
-import io.evenkeel.netty.internal.http.Grpc;
-import io.evenkeel.netty.internal.http.Http2End;
-import io.evenkeel.netty.internal.http.Http2Fields;
-import io.evenkeel.netty.internal.http.Http2Link;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.http2.HeaderConversion;
+import io.evenkeel.netty.internal.http2.Http2Connection;
+import io.evenkeel.netty.internal.http2.Http2Stream;
+import io.evenkeel.netty.internal.memory.HeldBytes;
+import io.evenkeel.netty.internal.message.Grpc;
+import io.evenkeel.netty.internal.message.Headers;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Refusal;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -31,7 +31,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One stream of a client's, and so one exchange. */
-final class Http2Request extends Http2End implements ClientEdge {
+final class Http2Request extends Http2Stream implements ClientEdge {
   private final HttpSettings settings;
   private final Peer peer;
   private final Deadline timer;
@@ -39,7 +39,7 @@ final class Http2Request extends Http2End implements ClientEdge {
   private boolean answered;
   private long unwanted;
 
-  Http2Request(Http2Link link, HttpSettings settings, Peer peer) {
+  Http2Request(Http2Connection link, HttpSettings settings, Peer peer) {
     super(link);
     this.settings = settings;
     this.peer = peer;
@@ -146,8 +146,9 @@ final class Http2Request extends Http2End implements ClientEdge {
 
   @Override
   public void sendHead(HttpResponse head, boolean hasBody) {
-    sendHeaders(Http2Fields.write(head.headers()).status(head.status().codeAsText()), !hasBody);
-    Fields.recycle(head.headers());
+    sendHeaders(
+        HeaderConversion.write(head.headers()).status(head.status().codeAsText()), !hasBody);
+    Headers.recycle(head.headers());
   }
 
   @Override

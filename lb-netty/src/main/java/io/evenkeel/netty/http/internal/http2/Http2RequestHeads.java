@@ -1,10 +1,10 @@
 package io.evenkeel.netty.http.internal.http2;
 
-import io.evenkeel.netty.http.internal.Refusal;
-import io.evenkeel.netty.internal.ProxyError;
-import io.evenkeel.netty.internal.http.Http2Fields;
-import io.evenkeel.netty.internal.http.HttpLimits;
-import io.evenkeel.netty.internal.http.HttpSyntax;
+import io.evenkeel.netty.internal.http2.HeaderConversion;
+import io.evenkeel.netty.internal.message.HttpLimits;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Refusal;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
@@ -47,7 +47,7 @@ final class Http2RequestHeads {
               HttpVersion.HTTP_1_1, HttpMethod.valueOf(HttpSyntax.token("method", method)), target);
       request.headers().set(HttpHeaderNames.HOST, host(headers));
       headers.remove(HttpHeaderNames.HOST);
-      Http2Fields.read(headers, request.headers());
+      HeaderConversion.read(headers, request.headers());
     } catch (IllegalArgumentException unwritable) {
       throw Refusal.badRequest("the head is malformed");
     }

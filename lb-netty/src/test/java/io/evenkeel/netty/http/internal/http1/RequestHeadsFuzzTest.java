@@ -3,9 +3,9 @@ package io.evenkeel.netty.http.internal.http1;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.netty.http.internal.Refusal;
-import io.evenkeel.netty.internal.http.HttpLimits;
-import io.evenkeel.netty.internal.http.PlainMessages;
+import io.evenkeel.netty.internal.http1.FastPathDecoder;
+import io.evenkeel.netty.internal.message.HttpLimits;
+import io.evenkeel.netty.internal.message.Refusal;
 import io.evenkeel.netty.testing.HttpGrammar;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -45,7 +45,7 @@ public class RequestHeadsFuzzTest {
       if (netty.inboundMessages().peek() instanceof HttpRequest head) {
         String result = prepared(head, netty.inboundMessages());
         List<Object> plain = new ArrayList<>();
-        if (new PlainMessages().readRequest(Unpooled.wrappedBuffer(input), plain)) {
+        if (new FastPathDecoder().readRequest(Unpooled.wrappedBuffer(input), plain)) {
           assertThat(prepared((HttpRequest) plain.get(0), netty.inboundMessages()))
               .isEqualTo(result);
         }

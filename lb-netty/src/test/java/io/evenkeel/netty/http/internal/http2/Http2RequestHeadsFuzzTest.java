@@ -3,7 +3,7 @@ package io.evenkeel.netty.http.internal.http2;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.netty.http.internal.Refusal;
+import io.evenkeel.netty.internal.message.Refusal;
 import io.evenkeel.netty.testing.HttpGrammar;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;

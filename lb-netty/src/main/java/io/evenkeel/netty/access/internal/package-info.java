@@ -1,5 +1,0 @@
-/** Collecting the facts of an exchange or a connection. Not API. */
-@NullMarked
-package io.evenkeel.netty.access.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,127 @@
+package io.evenkeel.netty.internal.access;
+
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.access.Access;
+import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.internal.message.ProxyError;
+import java.net.InetAddress;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the facts of one exchange or connection, and at its end freezes them for listeners. */
+public final class AccessRecord implements Recorder {
+  private final String protocol;
+  private final long startedAt = System.nanoTime();
+  private @Nullable AccessListener listener;
+  private @Nullable AccessListener observer;
+  private @Nullable InetAddress client;
+  private @Nullable String method;
+  private @Nullable String host;
+  private @Nullable String target;
+  private String route = AccessListeners.NO_ROUTE;
+  private @Nullable String pool;
+  private @Nullable Upstream upstream;
+  private int attempts;
+  private int status;
+  private long received;
+  private long sent;
+  private long connectNanos = -1;
+  private long headNanos = -1;
+  private @Nullable String failure;
+  private boolean ended;
+
+  /** The listener is the one for work that gets no route. */
+  public AccessRecord(String protocol, @Nullable AccessListener listener) {
+    this.protocol = protocol;
+    this.listener = listener;
+  }
+
+  public AccessRecord from(@Nullable InetAddress client, @Nullable String host) {
+    this.client = client;
+    this.host = host;
+    return this;
+  }
+
+  public AccessRecord asking(String method, String target) {
+    this.method = method;
+    this.target = target;
+    return this;
+  }
+
+  /** Adds a listener for this exchange alone. */
+  public void alsoTell(AccessListener another) {
+    observer = observer == null ? another : AccessListeners.both(observer, another);
+  }
+
+  @Override
+  public void routed(String route, @Nullable AccessListener listener) {
+    this.route = route;
+    this.listener = listener;
+  }
+
+  @Override
+  public void tried(String pool, @Nullable Upstream upstream, int attempts) {
+    this.pool = pool;
+    this.upstream = upstream;
+    this.attempts = attempts;
+  }
+
+  @Override
+  public void connected() {
+    connectNanos = System.nanoTime() - startedAt;
+  }
+
+  @Override
+  public void responded(int status) {
+    this.status = status;
+    headNanos = System.nanoTime() - startedAt;
+  }
+
+  @Override
+  public void received(long bytes) {
+    received += bytes;
+  }
+
+  @Override
+  public void sent(long bytes) {
+    sent += bytes;
+  }
+
+  @Override
+  public void failed(String cause) {
+    failure = failure == null ? cause : failure;
+  }
+
+  @Override
+  public void failed(ProxyError error) {
+    failed(error.name().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public void end() {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    Access access =
+        new EndedAccess(
+            protocol,
+            client,
+            method,
+            host,
+            target,
+            route,
+            pool,
+            upstream,
+            attempts,
+            status,
+            received,
+            sent,
+            connectNanos,
+            headNanos,
+            System.nanoTime() - startedAt,
+            failure);
+    AccessListeners.tell(listener, access);
+    AccessListeners.tell(observer, access);
+  }
+}

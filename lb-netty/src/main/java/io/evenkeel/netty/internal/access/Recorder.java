@@ -1,0 +1,37 @@
+package io.evenkeel.netty.internal.access;
+
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.internal.message.ProxyError;
+import org.jspecify.annotations.Nullable;
+
+/** Hears what happens to one exchange or connection, on its event loop. */
+public interface Recorder {
+  /** For when nobody listens: it reads no clock and keeps nothing. */
+  Recorder OFF = new Recorder() {};
+
+  /** The client left, or a shutdown sent it away. */
+  String CANCELLED = "cancelled";
+
+  String IDLE_TIMEOUT = "idle_timeout";
+
+  default void routed(String route, @Nullable AccessListener listener) {}
+
+  default void tried(String pool, @Nullable Upstream upstream, int attempts) {}
+
+  default void connected() {}
+
+  default void responded(int status) {}
+
+  default void received(long bytes) {}
+
+  default void sent(long bytes) {}
+
+  /** The first cause stands, since later ones follow from it. */
+  default void failed(String cause) {}
+
+  default void failed(ProxyError error) {}
+
+  /** Tells the listeners. Whatever is said afterwards is ignored. */
+  default void end() {}
+}

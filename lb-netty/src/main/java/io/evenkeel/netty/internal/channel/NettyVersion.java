@@ -1,0 +1,27 @@
+package io.evenkeel.netty.internal.channel;
+
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.util.Version;
+import io.netty.util.concurrent.EventExecutor;
+
+/** Names a Netty that is too old before it can show as a linkage error. */
+public final class NettyVersion {
+  private NettyVersion() {}
+
+  public static void requireSupported() {
+    String artifact = "netty-common";
+    try {
+      // The first came with 4.2, and the second with 4.2.13.
+      EventExecutor.class.getMethod("ticker");
+      artifact = "netty-codec-http";
+      HttpDecoderConfig.class.getMethod("setUseRfc9112TransferEncoding", boolean.class);
+    } catch (NoSuchMethodException | NoClassDefFoundError tooOld) {
+      Version found = Version.identify(EventExecutor.class.getClassLoader()).get(artifact);
+      throw new IllegalStateException(
+          "Evenkeel needs Netty 4.2.13 or later, but found "
+              + (found == null ? "an older " + artifact : artifact + " " + found.artifactVersion())
+              + ". Import a newer io.netty:netty-bom, or under Spring Boot set netty.version.",
+          tooOld);
+    }
+  }
+}

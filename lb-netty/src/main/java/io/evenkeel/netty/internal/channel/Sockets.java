@@ -1,0 +1,118 @@
+package io.evenkeel.netty.internal.channel;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.evenkeel.core.internal.Text;
+import io.evenkeel.netty.internal.channel.workaround.HalfClosedEpoll;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.epoll.AbstractEpollStreamChannel;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
+import java.util.concurrent.Future;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The ways of ending and tuning a connection. Call on the channel's event loop. */
+public final class Sockets {
+  private static final Logger LOG = LoggerFactory.getLogger(Sockets.class);
+
+  private Sockets() {}
+
+  /** Turns on TCP keep-alive, so that a peer that vanished is noticed. */
+  public static void keepAlive(Channel channel) {
+    if (channel instanceof SocketChannel socket && socket.isOpen()) {
+      socket.config().setKeepAlive(true);
+    }
+  }
+
+  /** Keeps the channel open, and writable, when the peer ends its half of the stream. */
+  public static void allowHalfClosure(Channel channel) {
+    channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+    if (channel instanceof AbstractEpollStreamChannel
+        && channel.pipeline().get(HalfClosedEpoll.class) == null) {
+      channel.pipeline().addFirst(new HalfClosedEpoll());
+    }
+  }
+
+  /** Closes with a reset, which no peer can take for the end of a complete stream. */
+  public static void reset(Channel channel) {
+    if (channel instanceof SocketChannel socket && socket.isOpen()) {
+      socket.config().setSoLinger(0);
+    }
+    // From beneath a TLS handler, which would first say goodbye politely.
+    ChannelHandlerContext tls = channel.pipeline().context(SslHandler.class);
+    (tls != null ? tls : channel).close();
+  }
+
+  /** Runs the action once all that was written has reached the kernel, or has failed to. */
+  public static void afterFlush(ChannelHandlerContext ctx, Runnable action) {
+    ctx.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(flushed -> action.run());
+  }
+
+  /** Closes once all that was written has gone, or resets if that takes longer than the limit. */
+  public static void closeAfterFlush(ChannelHandlerContext ctx, int limitSeconds) {
+    Future<?> limit = ctx.executor().schedule(() -> reset(ctx.channel()), limitSeconds, SECONDS);
+    ctx.channel().closeFuture().addListener(closed -> limit.cancel(false));
+    afterFlush(ctx, ctx::close);
+  }
+
+  /** Ends the outbound direction once all that was written has gone, and then runs the action. */
+  public static void shutdownOutput(ChannelHandlerContext ctx, Runnable then) {
+    afterFlush(
+        ctx,
+        () -> {
+          SslHandler tls = ctx.pipeline().get(SslHandler.class);
+          if (tls == null) {
+            sendFin(ctx.channel(), then);
+          } else {
+            tls.closeOutbound().addListener(notified -> sendFin(ctx.channel(), then));
+          }
+        });
+  }
+
+  public static boolean isInputShutdown(Channel channel) {
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    return (tls != null && tls.sslCloseFuture().isSuccess())
+        || (channel instanceof DuplexChannel duplex && duplex.isInputShutdown());
+  }
+
+  /** Whether anything written has yet to reach the kernel. */
+  public static boolean hasUnsent(Channel channel) {
+    return channel.bytesBeforeUnwritable() <= channel.config().getWriteBufferHighWaterMark();
+  }
+
+  /** Whether the kernel has given the connection up. NIO cannot say. */
+  public static boolean isDead(Channel channel) {
+    TcpState kernel = TcpState.of(channel);
+    return kernel != null && kernel.isClosed();
+  }
+
+  /** Logs what reached the end of a pipeline. What peers do to connections is routine. */
+  public static void log(Channel channel, Throwable failure) {
+    if (failure instanceof IOException || failure instanceof DecoderException) {
+      LOG.debug("{} failed: {}", channel, Text.of(failure));
+    } else {
+      LOG.warn("Closing {} after an unexpected failure", channel, failure);
+    }
+  }
+
+  /** How long ago the kernel last sent data; {@link Long#MAX_VALUE} if the transport cannot say. */
+  static long nanosSinceLastSend(Channel channel) {
+    TcpState kernel = TcpState.of(channel);
+    return kernel == null || kernel.retransmits() > 0
+        ? Long.MAX_VALUE
+        : MILLISECONDS.toNanos(kernel.millisSinceLastSend());
+  }
+
+  private static void sendFin(Channel channel, Runnable then) {
+    (channel instanceof DuplexChannel duplex ? duplex.shutdownOutput() : channel.close())
+        .addListener(sent -> then.run());
+  }
+}

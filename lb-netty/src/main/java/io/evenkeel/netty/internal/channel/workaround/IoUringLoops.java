@@ -1,0 +1,77 @@
+package io.evenkeel.netty.internal.channel.workaround;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoEventLoopGroup;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SingleThreadIoEventLoop;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A group of io_uring loops that can be shut down safely.
+ *
+ * <p>Netty 4.2.21 can close a ring while the kernel still has work on it. A socket then stays open,
+ * or the loop's wake-up read completes into freed memory and corrupts the native heap.
+ */
+public final class IoUringLoops extends MultiThreadIoEventLoopGroup {
+  public IoUringLoops(int threads, ThreadFactory factory, IoHandlerFactory handlers) {
+    super(threads, factory, handlers);
+  }
+
+  @Override
+  protected IoEventLoop newChild(Executor executor, IoHandlerFactory handlers, Object... unused) {
+    return new Loop(this, executor, handlers);
+  }
+
+  /** Only the loop's own thread touches the fields. */
+  private static final class Loop extends SingleThreadIoEventLoop {
+    private static final int LAST_TURNS = 20;
+
+    private boolean ending;
+    private boolean wakingItself;
+
+    Loop(IoEventLoopGroup parent, Executor executor, IoHandlerFactory handlers) {
+      super(parent, executor, handlers);
+    }
+
+    @Override
+    protected void run() {
+      super.run();
+      ending = true;
+      // The last closes run on the kernel's own threads, and may be queued behind the wake-up read.
+      for (int turn = 0; turn < LAST_TURNS; turn++) {
+        wakeItself();
+        runIo();
+        runAllTasks();
+        LockSupport.parkNanos(MILLISECONDS.toNanos(1));
+      }
+      // With a wake-up pending, Netty waits for the read instead of cancelling it and going on.
+      wakeItself();
+    }
+
+    /**
+     * Keeps the last turns from waiting in the ring. Netty has asked for a drain by then, and Linux
+     * 6.18 holds a later timeout back behind the wake-up read, so that the wait never ends.
+     */
+    @Override
+    protected boolean hasTasks() {
+      return (inEventLoop() && ending) || super.hasTasks();
+    }
+
+    /** Netty ignores a wake-up from the loop's own thread, so that thread poses as another. */
+    private void wakeItself() {
+      wakingItself = true;
+      ioHandler().wakeup();
+      wakingItself = false;
+    }
+
+    @Override
+    public boolean isExecutorThread(Thread thread) {
+      return super.isExecutorThread(thread) && !wakingItself;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.evenkeel.netty.internal.http2;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.util.AsciiString;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** Carries fields between HTTP/2's form and the one that the exchange uses (RFC 9113 8.2). */
+public final class HeaderConversion {
+  /** Marks a head that came over HTTP/2, where trailers may follow a body of known length. */
+  public static final HttpVersion HTTP_2 = new HttpVersion("HTTP", 2, 0, true);
+
+  private static final Set<AsciiString> NOT_IN_HTTP_2 =
+      Stream.of(
+              "connection",
+              "host",
+              "keep-alive",
+              "proxy-connection",
+              "transfer-encoding",
+              "upgrade")
+          .map(AsciiString::cached)
+          .collect(toSet());
+
+  private HeaderConversion() {}
+
+  /**
+   * Copies all but the pseudo-fields, with cookie crumbs joined.
+   *
+   * @throws IllegalArgumentException if a field is malformed, or could not be written as HTTP/1
+   */
+  public static void read(Http2Headers from, HttpHeaders to) {
+    StringJoiner cookies = null;
+    for (Map.Entry<CharSequence, CharSequence> field : from) {
+      CharSequence name = field.getKey();
+      if (hasBlankEnd(field.getValue())) {
+        throw new IllegalArgumentException("a value begins or ends with a blank");
+      }
+      if (HttpHeaderNames.COOKIE.contentEquals(name)) {
+        if (!field.getValue().isEmpty()) {
+          cookies = (cookies == null ? new StringJoiner("; ") : cookies).add(field.getValue());
+        }
+      } else if (!Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
+        to.add(name, field.getValue());
+      }
+    }
+    if (cookies != null) {
+      to.add(HttpHeaderNames.COOKIE, cookies.toString());
+    }
+  }
+
+  private static boolean hasBlankEnd(CharSequence value) {
+    return !value.isEmpty() && (value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ');
+  }
+
+  /** Trailers, without what would change the message's framing. */
+  static HttpHeaders readTrailers(Http2Headers from) {
+    HttpHeaders trailers = DefaultHttpHeadersFactory.trailersFactory().newHeaders();
+    from.remove(HttpHeaderNames.CONTENT_LENGTH);
+    from.remove(HttpHeaderNames.TRAILER);
+    read(from, trailers);
+    return trailers;
+  }
+
+  /** The size of the head as HTTP/2 counts it (RFC 9113 6.5.2), or a little more. */
+  public static long sizeOf(HttpRequest head) {
+    long size = 200L + head.uri().length();
+    for (var each = head.headers().iteratorCharSequence(); each.hasNext(); ) {
+      Map.Entry<CharSequence, CharSequence> field = each.next();
+      size += 32L + field.getKey().length() + field.getValue().length();
+    }
+    return size;
+  }
+
+  public static Http2Headers write(HttpHeaders from) {
+    Http2Headers to = new DefaultHttp2Headers(false, from.size() + 4);
+    for (var each = from.iteratorCharSequence(); each.hasNext(); ) {
+      Map.Entry<CharSequence, CharSequence> field = each.next();
+      AsciiString name = AsciiString.of(field.getKey()).toLowerCase();
+      AsciiString value = AsciiString.of(field.getValue());
+      boolean forbidden =
+          HttpHeaderNames.TE.equals(name)
+              ? !HttpHeaderValues.TRAILERS.contentEqualsIgnoreCase(value)
+              : NOT_IN_HTTP_2.contains(name);
+      if (!forbidden) {
+        to.add(name, hasBlankEnd(value) ? withoutBlankEnds(value) : value);
+      }
+    }
+    return to;
+  }
+
+  /** AsciiString's own trim takes octets over 127 for blanks. */
+  private static AsciiString withoutBlankEnds(AsciiString value) {
+    return new AsciiString(value.toString().trim());
+  }
+}

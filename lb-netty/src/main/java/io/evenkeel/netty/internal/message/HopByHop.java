@@ -1,0 +1,74 @@
+package io.evenkeel.netty.internal.message;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.AsciiString;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The fields that describe one connection, and so stop at the proxy (RFC 9110 7.6.1). */
+public final class HopByHop {
+  private static final AsciiString KEEP_ALIVE = AsciiString.cached("keep-alive");
+  private static final AsciiString PROXY_CONNECTION = AsciiString.cached("proxy-connection");
+
+  private HopByHop() {}
+
+  /** Removes them all but Transfer-Encoding, which the framing depends on. */
+  public static void strip(HttpHeaders fields) {
+    if (namesOtherFields(fields)) {
+      Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      named.addAll(tokens(fields, HttpHeaderNames.CONNECTION));
+      named.removeIf(HopByHop::isNeededDownstream);
+      Headers.removeIf(fields, name -> named.contains(name.toString()));
+    }
+    fields
+        .remove(HttpHeaderNames.CONNECTION)
+        .remove(KEEP_ALIVE)
+        .remove(PROXY_CONNECTION)
+        .remove(HttpHeaderNames.TE)
+        .remove(HttpHeaderNames.UPGRADE);
+  }
+
+  private static boolean namesOtherFields(HttpHeaders fields) {
+    int lines = Headers.count(fields, HttpHeaderNames.CONNECTION);
+    if (lines != 1) {
+      return lines > 1;
+    }
+    return fields.contains(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE, true)
+        ? fields.contains(HttpHeaderValues.CLOSE)
+        : !fields.contains(HttpHeaderNames.CONNECTION, KEEP_ALIVE, true);
+  }
+
+  /** The members of a comma-separated field, over all its lines. */
+  public static List<String> tokens(HttpHeaders fields, AsciiString name) {
+    List<String> tokens = new ArrayList<>(2);
+    for (String line : fields.getAll(name)) {
+      for (int start = 0; start < line.length(); ) {
+        int comma = line.indexOf(',', start);
+        int end = comma < 0 ? line.length() : comma;
+        String token = line.substring(start, end).trim();
+        if (!token.isEmpty()) {
+          tokens.add(token);
+        }
+        start = end + 1;
+      }
+    }
+    return tokens;
+  }
+
+  /** Whether Transfer-Encoding is just {@code chunked}, the one coding that the proxy knows. */
+  public static boolean isOnlyChunked(HttpHeaders fields) {
+    List<String> codings = tokens(fields, HttpHeaderNames.TRANSFER_ENCODING);
+    return codings.size() == 1 && HttpHeaderValues.CHUNKED.contentEqualsIgnoreCase(codings.get(0));
+  }
+
+  /** Naming these in Connection would let a peer make one body look like the next message. */
+  private static boolean isNeededDownstream(String name) {
+    return HttpHeaderNames.CONTENT_LENGTH.contentEqualsIgnoreCase(name)
+        || HttpHeaderNames.TRANSFER_ENCODING.contentEqualsIgnoreCase(name)
+        || HttpHeaderNames.HOST.contentEqualsIgnoreCase(name);
+  }
+}

@@ -1,0 +1,106 @@
+package io.evenkeel.netty.internal.message;
+
+import io.evenkeel.core.internal.Text;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a path as routes see it, so that no other spelling of a path slips past its route. */
+public final class PathSegments {
+  public static final String DOT_SEGMENT = "the path has a dot segment";
+
+  private PathSegments() {}
+
+  public static List<String> ofPrefix(String prefix) {
+    if (!prefix.startsWith("/") || prefix.chars().anyMatch(c -> "?#;*".indexOf(c) >= 0)) {
+      throw new IllegalArgumentException(
+          "path-prefix must begin with / and hold none of ? # ; *, unlike " + Text.quoted(prefix));
+    }
+    List<String> segments = of(HttpSyntax.utf8Octets(prefix));
+    if (segments == null) {
+      throw new IllegalArgumentException(
+          "path-prefix " + Text.quoted(prefix) + " has a dot segment");
+    }
+    return segments;
+  }
+
+  /**
+   * The decoded segments, without empty ones and without parameters; null if one is a dot segment.
+   */
+  public static @Nullable List<String> of(String target) {
+    int end = indexOrEnd(target, '?', 0, target.length());
+    int fragment = indexOrEnd(target, '#', 0, end);
+    List<String> segments = new ArrayList<>();
+    for (int start = 0; start < end; ) {
+      int slash = indexOrEnd(target, '/', start, end);
+      if (hidesDotSegment(decode(target, start, slash))) {
+        return null;
+      }
+      int stop = Math.min(indexOrEnd(target, ';', start, slash), fragment);
+      if (stop > start) {
+        segments.add(decode(target, start, stop));
+      }
+      start = slash + 1;
+    }
+    return segments;
+  }
+
+  public static boolean startsWith(List<String> path, List<String> prefix) {
+    return path.size() >= prefix.size() && path.subList(0, prefix.size()).equals(prefix);
+  }
+
+  /** Where in the target its first {@code count} segments end. */
+  public static int endOf(int count, String target) {
+    int end = indexOrEnd(target, '#', 0, indexOrEnd(target, '?', 0, target.length()));
+    int at = 0;
+    for (int left = count; left > 0 && at < end; ) {
+      int start = at + 1;
+      at = indexOrEnd(target, '/', start, end);
+      left -= indexOrEnd(target, ';', start, at) > start ? 1 : 0;
+    }
+    return at;
+  }
+
+  /** Some upstreams also split at an encoded slash or a backslash, and stop at ; or #. */
+  private static boolean hidesDotSegment(String decoded) {
+    int dots = 0; // in the current part, or -1 once it holds anything else
+    for (int at = 0; at <= decoded.length(); at++) {
+      char c = at < decoded.length() ? decoded.charAt(at) : '/';
+      boolean separator = c == '/' || c == '\\';
+      if ((separator || c == ';' || c == '#') && (dots == 1 || dots == 2)) {
+        return true;
+      }
+      dots = separator ? 0 : c == '.' && dots >= 0 ? dots + 1 : -1;
+    }
+    return false;
+  }
+
+  /** A stray % stays as it is. */
+  private static String decode(String text, int start, int end) {
+    if (indexOrEnd(text, '%', start, end) == end) {
+      return text.substring(start, end);
+    }
+    StringBuilder decoded = new StringBuilder(end - start);
+    for (int at = start; at < end; at++) {
+      char c = text.charAt(at);
+      if (c == '%'
+          && at + 2 < end
+          && HexFormat.isHexDigit(text.charAt(at + 1))
+          && HexFormat.isHexDigit(text.charAt(at + 2))) {
+        c = (char) HexFormat.fromHexDigits(text, at + 1, at + 3);
+        at += 2;
+      }
+      decoded.append(c);
+    }
+    return decoded.toString();
+  }
+
+  private static int indexOrEnd(String text, char wanted, int start, int end) {
+    int at = start;
+    while (at < end && text.charAt(at) != wanted) {
+      at++;
+    }
+    return at;
+  }
+}

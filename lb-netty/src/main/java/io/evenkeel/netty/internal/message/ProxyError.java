@@ -1,0 +1,82 @@
+package io.evenkeel.netty.internal.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.util.AsciiString;
+
+/** Why the proxy could not pass something on: an RFC 9209 error type, and the status for it. */
+public enum ProxyError {
+  BAD_REQUEST(400, "http_request_error"),
+  NO_ROUTE(404, "destination_not_found"),
+  REQUEST_TIMEOUT(408, "http_request_error"),
+  BODY_TOO_LARGE(413, "http_request_error"),
+  TARGET_TOO_LONG(414, "http_request_error"),
+  RATE_LIMITED(429, "http_request_denied"),
+  FIELDS_TOO_LARGE(431, "http_request_error"),
+  NOT_IMPLEMENTED(501, "http_request_error"),
+  VERSION_NOT_SUPPORTED(505, "http_request_error"),
+
+  NO_UPSTREAM(503, "destination_unavailable"),
+  OVERLOAD(503, "connection_limit_reached"),
+
+  NAME_NOT_RESOLVED(502, "dns_error"),
+  CONNECT_REFUSED(502, "connection_refused"),
+  UNROUTABLE(502, "destination_ip_unroutable"),
+  CONNECT_TIMEOUT(504, "connection_timeout"),
+  TLS_UNTRUSTED(502, "tls_certificate_error"),
+  TLS_FAILED(502, "tls_protocol_error"),
+  /** An HTTP/2 upstream refused the stream, or went away before it. */
+  NOT_PROCESSED(502, "connection_terminated"),
+  STREAM_CANCELLED(502, "http_response_incomplete"),
+  DEADLINE_PASSED(504, "http_response_timeout"),
+  CONNECTION_LOST(502, "connection_terminated"),
+  RESPONSE_INCOMPLETE(502, "http_response_incomplete"),
+  RESPONSE_MALFORMED(502, "http_protocol_error"),
+  RESPONSE_TIMEOUT(504, "connection_read_timeout"),
+
+  /** The upstream was drained past its deadline, or turned unhealthy. */
+  EVICTED(502, "destination_unavailable"),
+  FILTER_TIMEOUT(504, "proxy_internal_error"),
+  /** This process ran out of descriptors or ports. */
+  OUT_OF_SOCKETS(503, "proxy_internal_error"),
+  /** The host's own code threw. Not 500, which clients would blame on the application. */
+  INTERNAL(502, "proxy_internal_error");
+
+  public static final AsciiString PROXY_STATUS = AsciiString.cached("proxy-status");
+
+  private final int status;
+  private final String type;
+
+  ProxyError(int status, String type) {
+    this.status = status;
+    this.type = type;
+  }
+
+  public int status() {
+    return status;
+  }
+
+  /** The value for Proxy-Status. The detail may be empty, and must be a constant. */
+  public String proxyStatus(String detail) {
+    return "evenkeel; error=" + type + (detail.isEmpty() ? "" : "; details=\"" + detail + "\"");
+  }
+
+  /** An answer that names the cause, and never an address. The caller releases it. */
+  public FullHttpResponse response(String detail) {
+    HttpResponseStatus code = HttpResponseStatus.valueOf(status);
+    byte[] text = (code + (detail.isEmpty() ? "" : ": " + detail) + "\n").getBytes(UTF_8);
+    FullHttpResponse response =
+        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, code, Unpooled.wrappedBuffer(text));
+    response
+        .headers()
+        .set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8")
+        .set(PROXY_STATUS, proxyStatus(detail));
+    return response;
+  }
+}

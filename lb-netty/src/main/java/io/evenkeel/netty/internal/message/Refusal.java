@@ -1,0 +1,28 @@
+package io.evenkeel.netty.internal.message;
+
+import static java.util.Objects.requireNonNull;
+
+/** A request that the proxy turns away. Any client can cause one, so it has no stack trace. */
+public final class Refusal extends Exception {
+  private static final long serialVersionUID = 1;
+
+  private final ProxyError error;
+
+  /** The detail is sent to the client, so it must be a constant. */
+  public Refusal(ProxyError error, String detail) {
+    super(detail, null, false, false);
+    this.error = error;
+  }
+
+  public static Refusal badRequest(String detail) {
+    return new Refusal(ProxyError.BAD_REQUEST, detail);
+  }
+
+  public ProxyError error() {
+    return error;
+  }
+
+  public String detail() {
+    return requireNonNull(getMessage());
+  }
+}
