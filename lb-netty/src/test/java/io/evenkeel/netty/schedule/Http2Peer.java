@@ -29,7 +29,17 @@ final class Http2Peer extends Peer {
   private final EmbeddedChannel channel = new EmbeddedChannel();
   private final Http2ConnectionHandler codec;
   private final ChannelHandlerContext ctx;
-  private boolean gotLateBody;
+  private final VirtualSocket proxy;
+  private long bytesReceived;
+  private long bytesSent;
+
+  /** Where this origin's first GOAWAY ends in its output. */
+  private long endOfGoAway = Long.MAX_VALUE;
+
+  /** The proxy wrote the bytes that are being decoded before it had read a GOAWAY. */
+  private boolean decodingEarlyBytes;
+
+  private boolean gotLateFrame;
   private final Map<Integer, Stream> streams = new LinkedHashMap<>();
 
   /** Run outside the codec, which would turn a failed check into a connection error. */
@@ -37,6 +47,7 @@ final class Http2Peer extends Peer {
 
   Http2Peer(Run run, VirtualSocket proxy, boolean isClient) {
     super(run, proxy, isClient);
+    this.proxy = proxy;
     Dice dice = run.dice;
     Http2Settings settings =
         new Http2Settings().initialWindowSize(dice.oneIn(2) ? 65_535 : 4 * dice.grain);
@@ -47,7 +58,7 @@ final class Http2Peer extends Peer {
         new Http2ConnectionHandlerBuilder()
             .server(!isClient)
             .initialSettings(settings)
-            .frameLogger(new LateBodies())
+            .frameLogger(new LateFrames())
             .frameListener(new Frames())
             .build();
     codec.connection().addListener(new Closings());
@@ -61,13 +72,25 @@ final class Http2Peer extends Peer {
 
   @Override
   void receive(String text) {
-    channel
-        .pipeline()
-        .fireChannelRead(Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1)))
-        .fireChannelReadComplete();
+    long earlyBytesLeft = Math.max(0, proxy.writtenBeforeReading(endOfGoAway) - bytesReceived);
+    int early = (int) Math.min(text.length(), earlyBytesLeft);
+    bytesReceived += text.length();
+    decode(text.substring(0, early), true);
+    decode(text.substring(early), false);
+    channel.pipeline().fireChannelReadComplete();
     settle();
-    if (gotLateBody) {
+    if (gotLateFrame) {
       close();
+    } else {
+      // Netty sends no second GOAWAY with the same last stream, so an error shows only as a close.
+      assertThat(channel.isOpen()).as("the proxy kept to the protocol after a GOAWAY").isTrue();
+    }
+  }
+
+  private void decode(String text, boolean early) {
+    if (!text.isEmpty() && channel.isOpen()) {
+      decodingEarlyBytes = early;
+      channel.pipeline().fireChannelRead(Unpooled.wrappedBuffer(text.getBytes(ISO_8859_1)));
     }
   }
 
@@ -123,6 +146,7 @@ final class Http2Peer extends Peer {
           Unpooled.EMPTY_BUFFER,
           ctx.newPromise());
       settle();
+      endOfGoAway = Math.min(endOfGoAway, bytesSent);
     } else if (!streams.isEmpty()) {
       Stream stream = run.dice.pick(List.copyOf(streams.values()));
       forfeit(stream.party);
@@ -144,6 +168,7 @@ final class Http2Peer extends Peer {
     }
     channel.flush();
     for (ByteBuf bytes; (bytes = channel.readOutbound()) != null; bytes.release()) {
+      bytesSent += bytes.readableBytes();
       unsent.append(bytes.toString(ISO_8859_1));
     }
     if (!events.isEmpty()) {
@@ -266,9 +291,12 @@ final class Http2Peer extends Peer {
     }
   }
 
-  /** Netty's server ends the connection over a body that crosses its GOAWAY, and says nothing. */
-  private final class LateBodies extends Http2FrameLogger {
-    LateBodies() {
+  /**
+   * After its GOAWAY, Netty's server silently closes the connection over DATA or RST_STREAM on a
+   * later stream, which it should ignore. The proxy cannot avoid frames that cross the GOAWAY.
+   */
+  private final class LateFrames extends Http2FrameLogger {
+    LateFrames() {
       super(LogLevel.TRACE);
     }
 
@@ -280,10 +308,21 @@ final class Http2Peer extends Peer {
         ByteBuf data,
         int padding,
         boolean last) {
-      gotLateBody |=
-          !isClient
-              && codec.connection().goAwaySent()
-              && id > codec.connection().remote().lastStreamKnownByPeer();
+      gotLateFrame |= isPastGoAway(id);
+    }
+
+    @Override
+    public void logRstStream(Direction direction, ChannelHandlerContext unused, int id, long code) {
+      if (direction == Direction.INBOUND && isPastGoAway(id) && decodingEarlyBytes) {
+        run.saw("a reset that crosses a GOAWAY");
+        gotLateFrame = true;
+      }
+    }
+
+    private boolean isPastGoAway(int id) {
+      return !isClient
+          && codec.connection().goAwaySent()
+          && id > codec.connection().remote().lastStreamKnownByPeer();
     }
   }
 

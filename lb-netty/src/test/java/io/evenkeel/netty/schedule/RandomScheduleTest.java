@@ -69,6 +69,13 @@ class RandomScheduleTest {
   }
 
   @Test
+  void noCallHangsWhenAnOriginClosesOverAResetThatCrossedItsGoAway() {
+    Set<String> seen = new TreeSet<>();
+    play(89_501, seen, null);
+    assertThat(seen).contains("a reset that crosses a GOAWAY", "a cut response");
+  }
+
+  @Test
   void aSeedRepeatsExactlyUpToAShutdown() {
     for (long seed = 0; seed < 20; seed++) {
       List<String> first = new ArrayList<>();

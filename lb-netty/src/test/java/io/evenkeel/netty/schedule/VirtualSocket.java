@@ -23,6 +23,9 @@ import java.net.Socket;
 import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** The proxy's end of a cable. It fires the events that Netty's NIO or epoll channel would. */
 final class VirtualSocket extends AbstractChannel implements SocketChannel, Actor {
@@ -34,6 +37,12 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
   final String name;
   private final Run run;
   private final Config config = new Config();
+
+  /** For each read, from the total read after it to the total written before it. */
+  private final NavigableMap<Long, Long> writtenByRead = new TreeMap<>();
+
+  private long bytesRead;
+  private long bytesWritten;
   private ChannelPromise connecting;
   private boolean unanswered;
   private boolean connected;
@@ -71,6 +80,15 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
     }
   }
 
+  /**
+   * How many bytes the proxy had written, flushed or not, before it had read this many. Unlimited
+   * until it has read them.
+   */
+  long writtenBeforeReading(long bytes) {
+    Map.Entry<Long, Long> read = writtenByRead.ceilingEntry(bytes);
+    return read == null ? Long.MAX_VALUE : read.getValue();
+  }
+
   /** Epoll hears of a hang-up even while reading is paused, and then delivers all that is left. */
   private boolean mustReadAll() {
     return run.plan.likeEpoll && cable.proxy.isHungUp();
@@ -105,6 +123,8 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
           break;
         }
         run.note(name, "reads", text);
+        bytesRead += text.length();
+        writtenByRead.put(bytesRead, bytesWritten);
         readPending = false;
         pipeline()
             .fireChannelRead(alloc().buffer(text.length()).writeBytes(text.getBytes(ISO_8859_1)));
@@ -143,7 +163,8 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
 
   @Override
   protected Object filterOutboundMessage(Object message) {
-    return (ByteBuf) message;
+    bytesWritten += ((ByteBuf) message).readableBytes();
+    return message;
   }
 
   @Override
