@@ -7,10 +7,10 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.connection.internal.BackendSettings;
-import io.evenkeel.netty.connection.internal.PoolBackend;
-import io.evenkeel.netty.connection.internal.RetryRules;
-import io.evenkeel.netty.connection.internal.SocketDialer;
+import io.evenkeel.netty.internal.dial.SocketDialer;
+import io.evenkeel.netty.internal.upstream.BackendSettings;
+import io.evenkeel.netty.internal.upstream.PoolBackend;
+import io.evenkeel.netty.internal.upstream.RetryRules;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Any number of proxies and routes may share one. Thread-safe.
  */
-public sealed interface Backend extends AutoCloseable permits PoolBackend {
+public sealed interface Backend extends AutoCloseable permits DefaultBackend {
   /** A backend with the default settings. The caller must close it. */
   static Backend of(UpstreamPool pool) {
     return builder().build(pool);
@@ -181,7 +181,9 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
      *     header to send
      */
     public Backend build(UpstreamPool pool) {
-      return PoolBackend.start(pool, settings());
+      DefaultBackend backend = new DefaultBackend(pool, settings());
+      backend.start();
+      return backend;
     }
 
     private BackendSettings settings() {
@@ -196,7 +198,7 @@ public sealed interface Backend extends AutoCloseable permits PoolBackend {
           (SocketDialer) dialer,
           responseTimeout.toNanos(),
           idleTimeout.toNanos(),
-          (RetryRules) retry,
+          ((RetryRules.Source) retry).rules(),
           retryBudget,
           closeOnUnhealthy,
           maxAge.toNanos(),

@@ -4,17 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.connection.internal.Handshakes;
-import io.evenkeel.netty.connection.internal.SocketDialer;
 import io.evenkeel.netty.dns.NameResolver;
-import io.evenkeel.netty.dns.internal.KnownNames;
 import io.evenkeel.netty.internal.channel.NettyVersion;
+import io.evenkeel.netty.internal.dial.AddressCache;
+import io.evenkeel.netty.internal.dial.Handshakes;
+import io.evenkeel.netty.internal.dial.SocketDialer;
 import io.evenkeel.netty.tls.ClientTls;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.handler.ssl.ApplicationProtocolNames;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Thread-safe, and holds nothing that needs closing.
  */
-public sealed interface Dialer permits SocketDialer {
+public sealed interface Dialer permits DefaultDialer {
   /** Starts from the default settings. */
   static Builder builder() {
     NettyVersion.requireSupported();
@@ -51,7 +52,15 @@ public sealed interface Dialer permits SocketDialer {
     private int proxyProtocol;
     private NameResolver resolver = NameResolver.system();
 
+    private Function<EventLoop, Channel> tcpSockets = SocketDialer::newTcpSocket;
+
     private Builder() {}
+
+    /** Lets tests dial over simulated sockets. */
+    Builder tcpSockets(Function<EventLoop, Channel> sockets) {
+      tcpSockets = sockets;
+      return this;
+    }
 
     /** How long it may take to resolve the name, connect and shake hands. Default 2 s. */
     public Builder connectTimeout(Duration timeout) {
@@ -94,8 +103,8 @@ public sealed interface Dialer permits SocketDialer {
       List<String> protocols = http2 ? List.of(ApplicationProtocolNames.HTTP_2) : List.of();
       Handshakes handshakes =
           new Handshakes(proxyProtocol, tls == null ? null : tls.handlers(protocols), http2);
-      return new SocketDialer(
-          connectTimeout, handshakes, new KnownNames(resolver, System::nanoTime));
+      return new DefaultDialer(
+          connectTimeout, handshakes, new AddressCache(resolver, System::nanoTime), tcpSockets);
     }
   }
 }

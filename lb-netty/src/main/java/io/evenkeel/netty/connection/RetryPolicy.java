@@ -1,7 +1,7 @@
 package io.evenkeel.netty.connection;
 
 import io.evenkeel.core.internal.Checks;
-import io.evenkeel.netty.connection.internal.RetryRules;
+import io.evenkeel.netty.internal.upstream.RetryRules;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * so it is off by default, is for idempotent requests only, and draws on the backend's budget.
  * Immutable.
  */
-public sealed interface RetryPolicy permits RetryRules {
+public sealed interface RetryPolicy permits DefaultRetryPolicy {
 
   /** Starts from the default settings. */
   static Builder builder() {
@@ -71,7 +71,7 @@ public sealed interface RetryPolicy permits RetryRules {
 
     /** The settings as they now stand. */
     public RetryPolicy build() {
-      return new RetryRules(attempts, statuses, onTimeout, deadline);
+      return new DefaultRetryPolicy(new RetryRules(attempts, statuses, onTimeout, deadline));
     }
   }
 }

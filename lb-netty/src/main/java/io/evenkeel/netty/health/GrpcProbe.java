@@ -7,7 +7,7 @@ import io.evenkeel.core.health.Probe;
 import io.evenkeel.core.health.ProbeResult;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.netty.connection.Dialer;
-import io.evenkeel.netty.connection.internal.SocketDialer;
+import io.evenkeel.netty.internal.dial.SocketDialer;
 import io.evenkeel.netty.internal.message.Grpc;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.EventLoopGroup;

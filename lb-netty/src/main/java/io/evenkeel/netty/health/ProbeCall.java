@@ -1,9 +1,9 @@
 package io.evenkeel.netty.health;
 
 import io.evenkeel.core.health.ProbeResult;
-import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.upstream.Connection;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;

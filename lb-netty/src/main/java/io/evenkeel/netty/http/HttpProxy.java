@@ -6,18 +6,18 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
-import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.http.internal.HttpSettings;
 import io.evenkeel.netty.http.internal.http1.Http1;
 import io.evenkeel.netty.ingress.Ingress;
-import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.access.AccessListeners;
 import io.evenkeel.netty.internal.channel.AddressRanges;
 import io.evenkeel.netty.internal.channel.NettyVersion;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.ReplaceableInitializer;
+import io.evenkeel.netty.internal.ingress.IngressPipeline;
+import io.evenkeel.netty.internal.proxy.DefaultBackends;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
@@ -46,7 +46,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Thread-safe. It starts no thread and runs on the event loops of its clients' channels.
  */
 public final class HttpProxy implements AutoCloseable {
-  private record Generation(HttpSettings settings, Doorway doorway, ChannelHandler initializer) {}
+  private record Generation(
+      HttpSettings settings, IngressPipeline doorway, ChannelHandler initializer) {}
 
   private final DefaultBackends defaults = new DefaultBackends();
   private final OpenClients clients = new OpenClients(defaults::close);
@@ -94,7 +95,7 @@ public final class HttpProxy implements AutoCloseable {
             listeners.get(AccessListeners.NO_ROUTE),
             clients,
             this::latest);
-    Doorway doorway = (Doorway) builder.ingress;
+    IngressPipeline doorway = (IngressPipeline) builder.ingress;
     return new Generation(
         settings,
         doorway,

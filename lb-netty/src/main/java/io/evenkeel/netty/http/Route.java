@@ -9,8 +9,6 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.RetryPolicy;
-import io.evenkeel.netty.connection.internal.DefaultBackends;
-import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
@@ -18,6 +16,8 @@ import io.evenkeel.netty.http.internal.Destination;
 import io.evenkeel.netty.internal.message.HostPattern;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.PathSegments;
+import io.evenkeel.netty.internal.proxy.DefaultBackends;
+import io.evenkeel.netty.internal.upstream.RetryRules;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.util.AsciiString;
 import java.time.Duration;
@@ -82,7 +82,7 @@ public final class Route {
         hashKey != null ? hashKey : usualKey,
         responseTimeout.toNanos(),
         idleTimeout.toNanos(),
-        (RetryRules) retry,
+        retry == null ? null : ((RetryRules.Source) retry).rules(),
         listener);
   }
 

@@ -1,7 +1,6 @@
 package io.evenkeel.netty.http;
 
 import io.evenkeel.netty.access.AccessListener;
-import io.evenkeel.netty.connection.internal.DefaultBackends;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.http.internal.Destination;
@@ -9,6 +8,7 @@ import io.evenkeel.netty.http.internal.Routing;
 import io.evenkeel.netty.internal.message.HostPattern;
 import io.evenkeel.netty.internal.message.PathSegments;
 import io.evenkeel.netty.internal.message.Refusal;
+import io.evenkeel.netty.internal.proxy.DefaultBackends;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.List;

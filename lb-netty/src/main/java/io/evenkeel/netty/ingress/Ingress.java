@@ -3,7 +3,6 @@ package io.evenkeel.netty.ingress;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
-import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.channel.AddressRanges;
 import io.evenkeel.netty.internal.channel.ClientAddresses;
 import io.evenkeel.netty.tls.ServerTls;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Thread-safe. Proxies that share one share its connection limit. A proxy that is reconfigured
  * keeps the count that it had, and so goes on sharing that with the others.
  */
-public sealed interface Ingress permits Doorway {
+public sealed interface Ingress permits DefaultIngress {
   /** Starts with no TLS, no PROXY protocol, and no limit on who connects. */
   static Builder builder() {
     return new Builder();
@@ -84,7 +83,7 @@ public sealed interface Ingress permits Doorway {
 
     /** The settings as they now stand. */
     public Ingress build() {
-      return new Doorway(tls, proxies, allowed, denied, maxConnections);
+      return new DefaultIngress(tls, proxies, allowed, denied, maxConnections);
     }
   }
 }

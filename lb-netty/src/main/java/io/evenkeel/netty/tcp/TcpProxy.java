@@ -7,15 +7,15 @@ import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
-import io.evenkeel.netty.connection.internal.DefaultBackends;
-import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.ingress.Ingress;
-import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.access.AccessListeners;
 import io.evenkeel.netty.internal.channel.NettyVersion;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.ReplaceableInitializer;
+import io.evenkeel.netty.internal.ingress.IngressPipeline;
 import io.evenkeel.netty.internal.message.HostPattern;
+import io.evenkeel.netty.internal.proxy.DefaultBackends;
+import io.evenkeel.netty.internal.upstream.PoolBackend;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -41,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  * and a failed connect moves to another upstream. Thread-safe.
  */
 public final class TcpProxy implements AutoCloseable {
-  private record Generation(TcpSettings settings, Doorway doorway, ChannelHandler initializer) {}
+  private record Generation(
+      TcpSettings settings, IngressPipeline doorway, ChannelHandler initializer) {}
 
   private final DefaultBackends defaults = new DefaultBackends();
   private final OpenClients clients = new OpenClients(defaults::close);
@@ -76,7 +77,7 @@ public final class TcpProxy implements AutoCloseable {
             builder.tunnelTimeout.toNanos(),
             AccessListeners.byRoute(builder.listeners, AccessListeners.TCP, routes),
             clients);
-    Doorway doorway = (Doorway) builder.ingress;
+    IngressPipeline doorway = (IngressPipeline) builder.ingress;
     return new Generation(
         settings,
         doorway,
@@ -148,7 +149,8 @@ public final class TcpProxy implements AutoCloseable {
 
     /** Where connections go. The proxy never closes it. */
     public Builder backend(Backend backend) {
-      this.backend = carryingBytes(backend);
+      carryingBytes(backend);
+      this.backend = backend;
       return this;
     }
 

@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.access.AccessListener;
-import io.evenkeel.netty.connection.internal.Connection;
-import io.evenkeel.netty.connection.internal.Placement;
-import io.evenkeel.netty.connection.internal.PoolBackend;
-import io.evenkeel.netty.ingress.internal.Doorway;
 import io.evenkeel.netty.internal.access.AccessListeners;
 import io.evenkeel.netty.internal.access.AccessRecord;
 import io.evenkeel.netty.internal.access.Recorder;
 import io.evenkeel.netty.internal.channel.ClientAddresses;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.ingress.IngressPipeline;
 import io.evenkeel.netty.internal.memory.HeldBytes;
 import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.upstream.Connection;
+import io.evenkeel.netty.internal.upstream.Placement;
+import io.evenkeel.netty.internal.upstream.PoolBackend;
 import io.evenkeel.netty.tcp.internal.Relay;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -103,7 +103,7 @@ final class TcpSession extends ChannelInboundHandlerAdapter
       awaitsServerName = false;
     } else if (event instanceof SslHandshakeCompletionEvent handshake && handshake.isSuccess()) {
       awaitsHandshake = false;
-    } else if (event.equals(Doorway.PROXY_HEADER_READ)) {
+    } else if (event.equals(IngressPipeline.PROXY_HEADER_READ)) {
       awaitsProxyHeader = false;
     } else {
       if (event instanceof ChannelInputShutdownEvent

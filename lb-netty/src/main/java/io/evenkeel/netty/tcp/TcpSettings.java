@@ -1,9 +1,9 @@
 package io.evenkeel.netty.tcp;
 
 import io.evenkeel.netty.access.AccessListener;
-import io.evenkeel.netty.connection.internal.PoolBackend;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.message.HostPattern;
+import io.evenkeel.netty.internal.upstream.PoolBackend;
 import io.netty.channel.Channel;
 import java.util.List;
 import java.util.Map;

@@ -15,11 +15,11 @@ import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.connection.internal.Handshakes;
-import io.evenkeel.netty.connection.internal.SocketDialer;
 import io.evenkeel.netty.dns.NameResolver;
-import io.evenkeel.netty.dns.internal.KnownNames;
 import io.evenkeel.netty.http.HttpProxy;
+import io.evenkeel.netty.internal.dial.AddressCache;
+import io.evenkeel.netty.internal.dial.Handshakes;
+import io.evenkeel.netty.internal.dial.SocketDialer;
 import io.evenkeel.netty.metrics.BackendMetrics;
 import io.evenkeel.netty.testing.H2Wire;
 import io.evenkeel.netty.testing.Message;
@@ -56,8 +56,11 @@ class BackendTest {
   /** Every name resolves to {@link #address}, and is renewed by the time in {@link #now}. */
   private Dialer followingTheAddress(boolean http2) {
     NameResolver resolver = host -> completedFuture(List.of(IpLiterals.parse(address.get())));
-    return new SocketDialer(
-        Waits.PATIENCE, new Handshakes(0, null, http2), new KnownNames(resolver, now::get));
+    return new DefaultDialer(
+        Waits.PATIENCE,
+        new Handshakes(0, null, http2),
+        new AddressCache(resolver, now::get),
+        SocketDialer::newTcpSocket);
   }
 
   private Wire http(Backend backend) {

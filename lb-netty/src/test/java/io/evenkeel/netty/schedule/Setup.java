@@ -8,8 +8,8 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
+import io.evenkeel.netty.connection.Internals;
 import io.evenkeel.netty.connection.RetryPolicy;
-import io.evenkeel.netty.connection.internal.SocketDialer;
 import io.evenkeel.netty.http.HttpProxy;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.tcp.TcpProxy;
@@ -151,9 +151,8 @@ final class Setup {
         plan.upstreams == Plan.Upstreams.EITHER
             ? dice.oneIn(2)
             : plan.upstreams == Plan.Upstreams.HTTP_2;
-    SocketDialer real =
-        (SocketDialer) Dialer.builder().connectTimeout(timeout()).http2(http2).build();
-    return real.over(loop -> run.newUpstreamSocket(http2));
+    Dialer.Builder real = Dialer.builder().connectTimeout(timeout()).http2(http2);
+    return Internals.over(real, loop -> run.newUpstreamSocket(http2)).build();
   }
 
   private Backend.Builder drawBackend() {

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.upstream.Outcome;
-import io.evenkeel.netty.connection.internal.Connection;
-import io.evenkeel.netty.connection.internal.Placement;
-import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
 import io.evenkeel.netty.internal.http2.HeaderConversion;
 import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.upstream.Connection;
+import io.evenkeel.netty.internal.upstream.Placement;
+import io.evenkeel.netty.internal.upstream.RetryRules;
 import io.netty.handler.codec.http.HttpRequest;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package io.evenkeel.netty.http.internal;
 
 import io.evenkeel.netty.access.AccessListener;
-import io.evenkeel.netty.connection.internal.PoolBackend;
-import io.evenkeel.netty.connection.internal.RetryRules;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
+import io.evenkeel.netty.internal.upstream.PoolBackend;
+import io.evenkeel.netty.internal.upstream.RetryRules;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package io.evenkeel.netty.connection.internal.http;
 
-import io.evenkeel.netty.connection.internal.Connection;
 import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.channel.GatheredFlush;
 import io.evenkeel.netty.internal.channel.Sockets;
@@ -9,6 +8,7 @@ import io.evenkeel.netty.internal.http1.Http1Writer;
 import io.evenkeel.netty.internal.message.HopByHop;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.upstream.Connection;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.evenkeel.netty.connection.internal.Connection;
-import io.evenkeel.netty.connection.internal.Trunk;
 import io.evenkeel.netty.internal.http2.HeaderConversion;
+import io.evenkeel.netty.internal.http2.Http2ClientConnection;
 import io.evenkeel.netty.internal.http2.Http2Stream;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.message.Statuses;
+import io.evenkeel.netty.internal.upstream.Connection;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.DefaultHttpResponse;
@@ -37,7 +37,7 @@ final class Http2Upstream extends Http2Stream implements UpstreamEdge {
   private static final int LAST_FLUSH_SECONDS = 30;
 
   private final Connection connection;
-  private final Trunk trunk;
+  private final Http2ClientConnection trunk;
 
   private @Nullable Listener listener;
   private boolean toHead;
@@ -51,7 +51,7 @@ final class Http2Upstream extends Http2Stream implements UpstreamEdge {
    */
   private long owed = -1;
 
-  Http2Upstream(Connection connection, Trunk trunk) {
+  Http2Upstream(Connection connection, Http2ClientConnection trunk) {
     super(trunk);
     this.connection = connection;
     this.trunk = trunk;

@@ -1,9 +1,9 @@
 package io.evenkeel.netty.connection.internal.http;
 
-import io.evenkeel.netty.connection.internal.Connection;
-import io.evenkeel.netty.connection.internal.Trunk;
 import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.http2.Http2ClientConnection;
 import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.upstream.Connection;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.HttpContent;
@@ -40,7 +40,7 @@ public interface UpstreamEdge {
     if (connection.codec() instanceof Http1Upstream edge) {
       return edge;
     }
-    Trunk trunk = connection.channel().pipeline().get(Trunk.class);
+    Http2ClientConnection trunk = connection.channel().pipeline().get(Http2ClientConnection.class);
     return trunk != null ? new Http2Upstream(connection, trunk) : Http1Upstream.install(connection);
   }
 

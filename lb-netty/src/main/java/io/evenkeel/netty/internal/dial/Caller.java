@@ -1,0 +1,19 @@
+package io.evenkeel.netty.internal.dial;
+
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.netty.channel.Channel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * On whose behalf a connection is opened, as a PROXY header would tell it.
+ *
+ * @param client the client's addresses, or null if it has none, as on a Unix socket
+ */
+public record Caller(boolean isProxy, @Nullable ClientAddresses client) {
+  /** The proxy itself, for a probe or a connection that is opened ahead of traffic. */
+  public static final Caller PROXY = new Caller(true, null);
+
+  public static Caller of(Channel client) {
+    return new Caller(false, ClientAddresses.of(client));
+  }
+}

@@ -1,0 +1,72 @@
+package io.evenkeel.netty.internal.dial;
+
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.http2.Http2ClientConnection;
+import io.evenkeel.netty.internal.http2.Http2Codec;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.ApplicationProtocolNames;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.concurrent.Promise;
+import java.util.function.BiFunction;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** What follows the connect, in order: a PROXY header, TLS, and HTTP/2's exchange of settings. */
+public record Handshakes(
+    int proxyProtocol, @Nullable BiFunction<Channel, Upstream, SslHandler> tls, boolean http2) {
+
+  /** Completes the result, whose owner closes the channel if that is a failure. */
+  void perform(Channel channel, Upstream upstream, Caller caller, Promise<Channel> result) {
+    if (proxyProtocol != 0) {
+      ProxyProtocol.sendHeader(proxyProtocol, channel, caller);
+    }
+    if (tls == null) {
+      speak(channel, result);
+      return;
+    }
+    SslHandler handler = tls.apply(channel, upstream);
+    handler.setHandshakeTimeoutMillis(0); // the connect timeout covers it
+    ChannelHandler failures = new Failures(result);
+    channel.pipeline().addLast(handler, failures);
+    handler
+        .handshakeFuture()
+        .addListener(
+            done -> {
+              if (!done.isSuccess()) {
+                result.tryFailure(done.cause());
+              } else if (http2
+                  && !ApplicationProtocolNames.HTTP_2.equals(handler.applicationProtocol())) {
+                result.tryFailure(new SSLException("the upstream does not offer h2 by ALPN"));
+              } else {
+                channel.pipeline().remove(failures);
+                speak(channel, result);
+              }
+            });
+  }
+
+  private void speak(Channel channel, Promise<Channel> result) {
+    if (http2) {
+      channel
+          .pipeline()
+          .addLast(Http2Codec.forClient(parts -> new Http2ClientConnection(parts, result)));
+    } else if (!result.trySuccess(channel)) {
+      channel.close();
+    }
+  }
+
+  private static final class Failures extends ChannelInboundHandlerAdapter {
+    private final Promise<Channel> result;
+
+    Failures(Promise<Channel> result) {
+      this.result = result;
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+      result.tryFailure(failure);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.evenkeel.netty.internal.dial;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.transport.Transport;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.channel.EventLoop;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http2.Http2Exception;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import javax.net.ssl.SSLException;
+
+/** The dialer. */
+public abstract class SocketDialer {
+  private final Duration timeout;
+  private final Handshakes handshakes;
+  private final AddressCache names;
+  private final Function<EventLoop, Channel> tcpSockets;
+
+  protected SocketDialer(
+      Duration timeout,
+      Handshakes handshakes,
+      AddressCache names,
+      Function<EventLoop, Channel> tcpSockets) {
+    this.handshakes = handshakes;
+    this.timeout = timeout;
+    this.names = names;
+    this.tcpSockets = tcpSockets;
+  }
+
+  /** An unregistered TCP channel of the type that the loop's transport takes. */
+  public static Channel newTcpSocket(EventLoop loop) {
+    return Dial.newSocket(Transport.of(loop).socketChannelType());
+  }
+
+  public io.netty.util.concurrent.Future<Channel> dial(EventLoop loop, Upstream upstream) {
+    return dial(loop, upstream, Caller.PROXY);
+  }
+
+  public boolean speaksHttp2() {
+    return handshakes.http2();
+  }
+
+  /** Whether each connection tells the upstream of one client, and so can serve no other. */
+  public boolean namesClient() {
+    return handshakes.proxyProtocol() != 0;
+  }
+
+  public io.netty.util.concurrent.Future<Channel> dial(
+      EventLoop loop, Upstream upstream, Caller caller) {
+    if (!loop.inEventLoop()) {
+      throw new IllegalStateException("dial must be called on the event loop that it is given");
+    }
+    Dial dial =
+        new Dial(
+            loop,
+            timeout,
+            tcpSockets,
+            (channel, result) -> handshakes.perform(channel, upstream, caller, result));
+    if (upstream.address() instanceof InetSocketAddress address && address.isUnresolved()) {
+      names
+          .addresses(address.getHostString())
+          .whenCompleteAsync(
+              (found, failure) -> {
+                if (failure != null) {
+                  dial.fail(requireNonNullElse(failure.getCause(), failure));
+                } else {
+                  dial.connect(
+                      found.stream()
+                          .map(ip -> new InetSocketAddress(ip, address.getPort()))
+                          .toList());
+                }
+              },
+              loop);
+    } else {
+      dial.connect(List.of(upstream.address()));
+    }
+    return dial.result();
+  }
+
+  /** Whether the channel leads to an address that the upstream's name no longer has. */
+  public boolean isOutdated(Upstream upstream, Channel channel) {
+    return upstream.address() instanceof InetSocketAddress address
+        && address.isUnresolved()
+        && channel.remoteAddress() instanceof InetSocketAddress remote
+        && names.hasLeft(address.getHostString(), remote.getAddress());
+  }
+
+  /** What a failed dial means. */
+  public static ProxyError classify(Throwable failure) {
+    if (failure instanceof DecoderException && failure.getCause() != null) {
+      return classify(failure.getCause());
+    }
+    if (failure instanceof SSLException) {
+      return failure.getCause() instanceof CertificateException
+          ? ProxyError.TLS_UNTRUSTED
+          : ProxyError.TLS_FAILED;
+    }
+    if (failure instanceof Http2Exception) {
+      return ProxyError.RESPONSE_MALFORMED;
+    }
+    if (failure instanceof ConnectTimeoutException) {
+      return ProxyError.CONNECT_TIMEOUT;
+    }
+    if (failure instanceof UnknownHostException) {
+      return ProxyError.NAME_NOT_RESOLVED;
+    }
+    if (failure instanceof NoRouteToHostException) {
+      return ProxyError.UNROUTABLE;
+    }
+    // Native transports report exhausted ports only in words.
+    if (failure instanceof ChannelException
+        || failure instanceof BindException
+        || Text.of(failure).contains("Cannot assign requested address")) {
+      return ProxyError.OUT_OF_SOCKETS;
+    }
+    return failure instanceof IOException ? ProxyError.CONNECT_REFUSED : ProxyError.INTERNAL;
+  }
+}

@@ -1,0 +1,97 @@
+package io.evenkeel.netty.internal.ingress;
+
+import io.evenkeel.netty.internal.channel.AddressRanges;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.tls.ServerTls;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelInitializer;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The ingress. */
+public abstract class IngressPipeline {
+  /** Fired down the pipeline once a PROXY header has been read and its client admitted. */
+  public static final Object PROXY_HEADER_READ = new Object();
+
+  private final @Nullable ServerTls tls;
+  private final AddressRanges proxies;
+  private final @Nullable AddressRanges allowed;
+  private final AddressRanges denied;
+  private final int maxConnections;
+  private volatile AtomicInteger connections = new AtomicInteger();
+
+  protected IngressPipeline(
+      @Nullable ServerTls tls,
+      AddressRanges proxies,
+      @Nullable AddressRanges allowed,
+      AddressRanges denied,
+      int maxConnections) {
+    this.tls = tls;
+    this.proxies = proxies;
+    this.allowed = allowed;
+    this.denied = denied;
+    this.maxConnections = maxConnections;
+  }
+
+  /**
+   * A child handler that turns a client away, or sets up its pipeline and hands it to the proxy.
+   */
+  public ChannelInitializer<Channel> initializer(List<String> protocols, Consumer<Channel> proxy) {
+    Supplier<ChannelHandler> tlsHandlers = tls == null ? null : tls.handlers(protocols);
+    return new ChannelInitializer<>() {
+      @Override
+      protected void initChannel(Channel channel) {
+        boolean proxied = expectsProxyHeader(channel);
+        if ((!proxied && !admits(channel)) || !takePlace(channel)) {
+          Sockets.reset(channel);
+          return;
+        }
+        if (proxied) {
+          channel
+              .pipeline()
+              .addLast(new ProxyLineDecoder(), new ProxyHeaderHandler(IngressPipeline.this));
+        }
+        if (tlsHandlers != null) {
+          channel.pipeline().addLast(tlsHandlers.get());
+        }
+        proxy.accept(channel);
+      }
+    };
+  }
+
+  /** Goes on with the count of the ingress that this one replaces. */
+  public void succeed(IngressPipeline before) {
+    connections = before.connections;
+  }
+
+  public boolean terminatesTls() {
+    return tls != null;
+  }
+
+  public boolean expectsProxyHeader(Channel channel) {
+    return !proxies.isEmpty() && proxies.contains(ClientAddresses.address(channel));
+  }
+
+  boolean admits(Channel channel) {
+    if (allowed == null && denied.isEmpty()) {
+      return true;
+    }
+    InetAddress client = ClientAddresses.address(channel);
+    return (allowed == null || allowed.contains(client)) && !denied.contains(client);
+  }
+
+  private boolean takePlace(Channel channel) {
+    AtomicInteger count = connections;
+    if (count.getAndUpdate(open -> open < maxConnections ? open + 1 : open) >= maxConnections) {
+      return false;
+    }
+    channel.closeFuture().addListener(closed -> count.decrementAndGet());
+    return true;
+  }
+}

@@ -1,0 +1,95 @@
+package io.evenkeel.netty.internal.ingress;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.evenkeel.core.internal.IpLiterals;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.haproxy.HAProxyCommand;
+import io.netty.handler.codec.haproxy.HAProxyMessage;
+import io.netty.handler.codec.haproxy.HAProxyProxiedProtocol.AddressFamily;
+import io.netty.util.ReferenceCountUtil;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits behind {@link ProxyLineDecoder} for the PROXY header, and lets nothing pass without a good
+ * one.
+ */
+final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
+  private static final int TIMEOUT_SECONDS = 10;
+
+  private final IngressPipeline doorway;
+  private @Nullable Future<?> timer;
+
+  ProxyHeaderHandler(IngressPipeline doorway) {
+    this.doorway = doorway;
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext ctx) {
+    timer = ctx.executor().schedule(() -> Sockets.reset(ctx.channel()), TIMEOUT_SECONDS, SECONDS);
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext ctx) {
+    requireNonNull(timer).cancel(false);
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext ctx, Object message) {
+    try {
+      if (ctx.channel().isActive()
+          && believe(message, ctx.channel())
+          && doorway.admits(ctx.channel())) {
+        ctx.pipeline().remove(this);
+        ctx.fireUserEventTriggered(IngressPipeline.PROXY_HEADER_READ);
+        return;
+      }
+      Sockets.reset(ctx.channel());
+    } finally {
+      ReferenceCountUtil.release(message);
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+    Sockets.log(ctx.channel(), failure);
+    Sockets.reset(ctx.channel());
+  }
+
+  /**
+   * False unless this is a good header. One without IP addresses, as from the proxy's own probe,
+   * leaves the socket's in force.
+   */
+  private static boolean believe(Object message, Channel channel) {
+    if (message instanceof ClientAddresses ends) {
+      ends.attachTo(channel);
+      return true;
+    }
+    if (!(message instanceof HAProxyMessage header)) {
+      return message.equals(ProxyLineDecoder.UNKNOWN);
+    }
+    AddressFamily family = header.proxiedProtocol().addressFamily();
+    if (header.command() != HAProxyCommand.PROXY
+        || (family != AddressFamily.AF_IPv4 && family != AddressFamily.AF_IPv6)) {
+      return true;
+    }
+    InetAddress source = IpLiterals.parse(header.sourceAddress());
+    InetAddress target = IpLiterals.parse(header.destinationAddress());
+    if (source == null || target == null) {
+      return false;
+    }
+    new ClientAddresses(
+            new InetSocketAddress(source, header.sourcePort()),
+            new InetSocketAddress(target, header.destinationPort()))
+        .attachTo(channel);
+    return true;
+  }
+}

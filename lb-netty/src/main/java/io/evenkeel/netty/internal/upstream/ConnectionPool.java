@@ -1,0 +1,176 @@
+package io.evenkeel.netty.internal.upstream;
+
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.dial.Caller;
+import io.evenkeel.netty.internal.dial.SocketDialer;
+import io.evenkeel.netty.internal.http2.Http2ClientConnection;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.Future;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The unused connections to one member under one name. A connection goes back only to the shelf
+ * that it was dialled from, so it never serves another name, or a later member at the same address.
+ * A closed shelf still dials, but keeps nothing. Confined to one event loop.
+ */
+final class ConnectionPool {
+  /** The member's upstream when this was made, and so the name that every connection is for. */
+  final Upstream upstream;
+
+  private final PoolBackend backend;
+  private final SocketDialer dialer;
+  private final EventLoop loop;
+  private final Member member;
+  private final String name;
+  private final @Nullable Http2ConnectionPool trunks;
+  private @Nullable IdleConnections idle;
+  private @Nullable WarmConnections warm;
+  private boolean closed;
+
+  ConnectionPool(PoolBackend backend, SocketDialer dialer, EventLoop loop, Member member) {
+    this.backend = backend;
+    this.dialer = dialer;
+    this.loop = loop;
+    this.member = member;
+    this.upstream = member.upstream();
+    this.name = nameOf(upstream);
+    this.trunks =
+        dialer.speaksHttp2() && !dialer.namesClient()
+            ? new Http2ConnectionPool(loop, this::warmOrNew, this::isOutdated)
+            : null;
+  }
+
+  /** Whether its member still gets traffic, under the same name. */
+  boolean isCurrent() {
+    MemberState state = member.state();
+    return !closed
+        && !backend.isClosed()
+        && state != MemberState.ABSENT
+        && state != MemberState.DRAINING
+        && state != MemberState.DISABLED
+        && name.equals(nameOf(member.upstream()));
+  }
+
+  private static String nameOf(Upstream upstream) {
+    Map<String, String> labels = upstream.labels();
+    return labels.isEmpty() ? "" : labels.getOrDefault(Upstream.HOST_NAME, "");
+  }
+
+  /** An open connection, if one is at hand. A relay gets only one never used. */
+  @Nullable Connection take(boolean forRelay) {
+    if (trunks != null) {
+      Channel channel = trunks.withRoom();
+      return channel == null ? null : new Connection(this, channel, true);
+    }
+    for (Connection next; (next = poll(forRelay)) != null; ) {
+      if (next.channel().isActive() && !isOutdated(next.channel())) {
+        return next;
+      }
+      next.close();
+    }
+    return null;
+  }
+
+  private @Nullable Connection poll(boolean forRelay) {
+    Connection used = forRelay || idle == null ? null : idle.poll();
+    if (used != null) {
+      return used;
+    }
+    Channel channel = warm == null ? null : warm.poll(forRelay);
+    return channel == null ? null : new Connection(this, channel, true);
+  }
+
+  /** Gets a channel where none is at hand. Pass it to {@link #adopt} as the result completes. */
+  Future<Channel> open(Caller caller, boolean alone) {
+    return trunks != null && !alone ? trunks.awaitRoom() : dial(caller);
+  }
+
+  Connection adopt(Channel channel, boolean alone) {
+    return dialer.namesClient() || alone
+        ? new Connection(upstream, channel)
+        : new Connection(this, channel, false);
+  }
+
+  private Future<Channel> warmOrNew() {
+    for (Channel next; warm != null && (next = warm.poll(false)) != null; ) {
+      if (next.isActive()) {
+        Http2ClientConnection trunk = Http2ClientConnection.of(next);
+        if (trunk.hasRoom() && !isOutdated(next)) {
+          return loop.newSucceededFuture(next);
+        }
+        trunk.retire();
+      }
+    }
+    return dial(Caller.PROXY);
+  }
+
+  private Future<Channel> dial(Caller caller) {
+    return backend.traffic.watch(member, dialer.dial(loop, upstream, caller));
+  }
+
+  private boolean isOutdated(Channel channel) {
+    return dialer.isOutdated(upstream, channel);
+  }
+
+  void keep(Connection connection) {
+    long idleNanos = backend.settings().idleNanos();
+    if (idleNanos == 0 || !isCurrent()) {
+      connection.close();
+      return;
+    }
+    IdleConnections kept = idle;
+    if (kept == null || kept.timeoutNanos != idleNanos) {
+      closeIdle();
+      kept = new IdleConnections(loop, idleNanos);
+      idle = kept;
+    }
+    kept.add(connection);
+  }
+
+  /** Opens or closes warm connections, until there are as many as the member should have now. */
+  void warmUp() {
+    BackendSettings settings = backend.settings();
+    MemberState state = member.state();
+    boolean wanted =
+        !closed
+            && dialer == settings.dialer()
+            && (state == MemberState.AVAILABLE || state == MemberState.UNCHECKED);
+    int share = wanted ? settings.warmShare(loop, member.upstream()) : 0;
+    if (share == 0) {
+      closeWarm();
+      return;
+    }
+    if (warm == null) {
+      warm = new WarmConnections(loop, () -> dial(Caller.PROXY), upstream);
+    }
+    warm.fillTo(share);
+  }
+
+  /** Lets the open streams finish. */
+  void close() {
+    closed = true;
+    closeIdle();
+    closeWarm();
+    if (trunks != null) {
+      trunks.close();
+    }
+  }
+
+  private void closeIdle() {
+    if (idle != null) {
+      idle.close();
+      idle = null;
+    }
+  }
+
+  private void closeWarm() {
+    if (warm != null) {
+      warm.close();
+      warm = null;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package io.evenkeel.netty.internal.upstream;
+
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.dial.SocketDialer;
+import io.netty.channel.EventLoop;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One backend's unused connections on one event loop, to which it is confined. */
+final class ConnectionPools {
+  final SocketDialer dialer;
+  private final PoolBackend backend;
+  private final EventLoop loop;
+  private final Map<Upstream, ConnectionPool> shelves = new HashMap<>();
+  private boolean closed;
+
+  ConnectionPools(PoolBackend backend, SocketDialer dialer, EventLoop loop) {
+    this.backend = backend;
+    this.dialer = dialer;
+    this.loop = loop;
+  }
+
+  /**
+   * The member's connections. This goes by the member as it is now, since the loop hears of a
+   * change only later, and of a new name never. One that gets no traffic has a closed shelf.
+   */
+  ConnectionPool shelf(Member member) {
+    ConnectionPool known = shelves.get(member.upstream());
+    if (known != null && known.isCurrent()) {
+      return known;
+    }
+    if (known != null) {
+      discard(member);
+    }
+    ConnectionPool shelf = new ConnectionPool(backend, dialer, loop, member);
+    if (closed || !shelf.isCurrent()) {
+      shelf.close();
+      return shelf;
+    }
+    shelves.put(member.upstream(), shelf);
+    if (known != null) {
+      shelf.warmUp();
+    }
+    return shelf;
+  }
+
+  /** Brings the connections in line with the member's state as it is now. */
+  void follow(Member member) {
+    if (member.state() == MemberState.UNHEALTHY) {
+      discard(member);
+    } else if (shelves.containsKey(member.upstream())
+        || !backend.settings().warmLoops().isEmpty()) {
+      shelf(member).warmUp();
+    }
+  }
+
+  private void discard(Member member) {
+    ConnectionPool shelf = shelves.remove(member.upstream());
+    if (shelf != null) {
+      shelf.close();
+    }
+  }
+
+  void close() {
+    closed = true;
+    shelves.values().forEach(ConnectionPool::close);
+    shelves.clear();
+  }
+}

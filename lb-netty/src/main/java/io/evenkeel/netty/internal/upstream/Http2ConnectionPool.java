@@ -1,0 +1,107 @@
+package io.evenkeel.netty.internal.upstream;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.evenkeel.netty.internal.http2.Http2ClientConnection;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.Promise;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The HTTP/2 connections to one upstream. Requests that find no room share one dial, and another
+ * follows if that connection cannot take them all. Confined to one event loop.
+ */
+final class Http2ConnectionPool {
+  private final EventLoop loop;
+  private final Supplier<io.netty.util.concurrent.Future<Channel>> dialer;
+  private final Predicate<Channel> outdated;
+  private final List<Http2ClientConnection> open = new ArrayList<>();
+  private final ArrayDeque<Promise<Channel>> waiting = new ArrayDeque<>();
+  private boolean dialling;
+  private boolean closed;
+
+  Http2ConnectionPool(
+      EventLoop loop,
+      Supplier<io.netty.util.concurrent.Future<Channel>> dialer,
+      Predicate<Channel> outdated) {
+    this.loop = loop;
+    this.dialer = dialer;
+    this.outdated = outdated;
+  }
+
+  @Nullable Channel withRoom() {
+    for (int index = 0; index < open.size(); index++) {
+      Http2ClientConnection trunk = open.get(index);
+      Channel channel = trunk.context().channel();
+      if (trunk.isSpent() || outdated.test(channel)) {
+        open.remove(index--).retire();
+      } else if (trunk.hasRoom()) {
+        return channel;
+      }
+    }
+    return null;
+  }
+
+  /** Completes with a channel that has room, on which the listener must open its stream at once. */
+  io.netty.util.concurrent.Future<Channel> awaitRoom() {
+    Promise<Channel> room = loop.newPromise();
+    waiting.add(room);
+    if (!dialling) {
+      dialling = true;
+      loop.execute(this::dial); // once the caller is listening
+    }
+    return room;
+  }
+
+  /** Lets the open streams finish. */
+  void close() {
+    closed = true;
+    open.forEach(Http2ClientConnection::retire);
+    open.clear();
+  }
+
+  private void dial() {
+    io.netty.util.concurrent.Future<Channel> dial = dialer.get();
+    dial.addListener(
+        done -> {
+          Http2ClientConnection trunk =
+              dial.isSuccess() ? dial.getNow().pipeline().get(Http2ClientConnection.class) : null;
+          if (trunk != null && trunk.hasRoom()) {
+            serve(trunk);
+          } else {
+            Optional.ofNullable(trunk).ifPresent(Http2ClientConnection::retire);
+            fail(requireNonNullElse(dial.cause(), new IOException("the upstream went away")));
+          }
+        });
+  }
+
+  private void serve(Http2ClientConnection trunk) {
+    open.add(trunk);
+    while (!waiting.isEmpty() && trunk.hasRoom()) {
+      waiting.remove().trySuccess(trunk.context().channel());
+    }
+    waiting.removeIf(Promise::isDone);
+    dialling = !waiting.isEmpty();
+    if (closed) {
+      close();
+    }
+    if (dialling) {
+      loop.execute(this::dial);
+    }
+  }
+
+  private void fail(Throwable cause) {
+    List<Promise<Channel>> failed = List.copyOf(waiting);
+    waiting.clear();
+    dialling = false;
+    failed.forEach(room -> room.tryFailure(cause));
+  }
+}

@@ -1,0 +1,32 @@
+package io.evenkeel.netty.internal.upstream;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Each request earns a fraction of a retry, and a few can be saved up. However long an outage
+ * lasts, it then raises the load by that fraction at most. Thread-safe.
+ */
+final class RetryBudget {
+  private static final long ONE = 1000;
+
+  /**
+   * Enough for the requests in flight when one member fails, and for a pool with little traffic.
+   */
+  private static final long MOST_SAVED = 20 * ONE;
+
+  private final AtomicLong balance = new AtomicLong(MOST_SAVED);
+
+  void earn(double fraction) {
+    if (balance.get() < MOST_SAVED) {
+      balance.addAndGet(Math.round(fraction * ONE));
+    }
+  }
+
+  boolean spend() {
+    return balance.getAndUpdate(saved -> saved >= ONE ? saved - ONE : saved) >= ONE;
+  }
+
+  void refund() {
+    balance.addAndGet(ONE);
+  }
+}
