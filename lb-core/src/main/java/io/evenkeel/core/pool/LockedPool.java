@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LockedPool implements UpstreamPool {
   private final Object lock = new Object();
-  private final Outbox outbox = new Outbox();
+  private final Dispatcher dispatcher = new Dispatcher();
   private final Latencies latencies = new Latencies();
   private final String name;
   private final Alarms alarms;
@@ -54,11 +54,11 @@ final class LockedPool implements UpstreamPool {
     name = settings.name;
     alarms = new Alarms(settings.clock);
     selector = new Selector(settings, random);
-    probing = new Probing(settings, random, outbox, this::probed);
+    probing = new Probing(settings, random, dispatcher, this::probed);
 
-    membership = new Membership(settings, selector, alarms, probing, outbox);
+    membership = new Membership(settings, selector, alarms, probing, dispatcher);
     tallies = new Tallies(settings.clock);
-    queue = new WaitQueue(settings, selector, outbox, tallies, this::grant);
+    queue = new WaitQueue(settings, selector, dispatcher, tallies, this::grant);
   }
 
   @Override
@@ -79,14 +79,14 @@ final class LockedPool implements UpstreamPool {
         return lease(request);
       }
     } finally {
-      outbox.deliver();
+      dispatcher.dispatch();
     }
   }
 
   @Override
   public CompletableFuture<Lease> acquire(
       LeaseRequest request, ScheduledExecutorService scheduler) {
-    Waiter waiter = new Waiter(request, requireNonNull(scheduler));
+    Waiter waiter = new Waiter(request, requireNonNull(scheduler), dispatcher);
     try {
       synchronized (lock) {
         Lease lease = lease(request);
@@ -100,7 +100,7 @@ final class LockedPool implements UpstreamPool {
         }
       }
     } finally {
-      outbox.deliver();
+      dispatcher.dispatch();
     }
     waiter.result.whenComplete(
         (lease, failure) -> {
@@ -234,7 +234,7 @@ final class LockedPool implements UpstreamPool {
           subscribe(null);
           queue.refuseAll(closedRefusal());
           selector.members().forEach(member -> probing.stop((PoolMember) member));
-          outbox.post(() -> probing.firstRound.completeExceptionally(closedRefusal()));
+          dispatcher.addCallback(() -> probing.firstRound.completeExceptionally(closedRefusal()));
         });
   }
 
@@ -248,12 +248,12 @@ final class LockedPool implements UpstreamPool {
       return;
     }
     if (subscription != null) {
-      outbox.post(subscription::close);
+      dispatcher.addCallback(subscription::close);
     }
     subscription = discovery == null ? null : new Subscription(discovery, name, this::discovered);
     probing.awaitsDiscovery = subscription != null;
     if (subscription != null) {
-      outbox.post(subscription::start);
+      dispatcher.addCallback(subscription::start);
     }
   }
 
@@ -271,11 +271,13 @@ final class LockedPool implements UpstreamPool {
   }
 
   private void probed(PoolMember member, ProbeLoop source, boolean healthy, String reason) {
-    change(
+    // The probe loop dispatches the callbacks itself, once it has scheduled its next probe.
+    changeWithoutDispatch(
         () -> {
           if (member.probes == source) { // else it was removed while the probe ran
             membership.probed(member, healthy, reason);
           }
+          return this;
         });
   }
 
@@ -293,15 +295,19 @@ final class LockedPool implements UpstreamPool {
 
   private <T> T changeAndGet(Supplier<T> change) {
     try {
-      synchronized (lock) {
-        catchUp();
-        T result = change.get();
-        settle();
-        probing.settle();
-        return result;
-      }
+      return changeWithoutDispatch(change);
     } finally {
-      outbox.deliver();
+      dispatcher.dispatch();
+    }
+  }
+
+  private <T> T changeWithoutDispatch(Supplier<T> change) {
+    synchronized (lock) {
+      catchUp();
+      T result = change.get();
+      settle();
+      probing.settle();
+      return result;
     }
   }
 
@@ -348,7 +354,7 @@ final class LockedPool implements UpstreamPool {
         breaker.responded(ticket);
         settle();
       }
-      outbox.deliver();
+      dispatcher.dispatch();
     }
 
     @Override
@@ -372,7 +378,7 @@ final class LockedPool implements UpstreamPool {
         alarms.runDue();
         settle();
       }
-      outbox.deliver();
+      dispatcher.dispatch();
     }
 
     @Override

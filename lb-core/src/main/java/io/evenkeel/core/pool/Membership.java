@@ -30,7 +30,7 @@ final class Membership {
 
   private final String pool;
   private final Selector selector;
-  private final Outbox outbox;
+  private final Dispatcher dispatcher;
   private final Breakers breakers;
   private final Probing probing;
   private final SlowStart slowStart;
@@ -44,7 +44,7 @@ final class Membership {
       Selector selector,
       Alarms alarms,
       Probing probing,
-      Outbox outbox) {
+      Dispatcher dispatcher) {
     this.pool = settings.name;
     this.listeners = new CopyOnWriteArrayList<>(settings.listeners);
     this.selector = selector;
@@ -52,7 +52,7 @@ final class Membership {
     this.slowStart = new SlowStart(settings.slowStart, alarms, selector);
     this.clock = settings.clock;
     this.probing = probing;
-    this.outbox = outbox;
+    this.dispatcher = dispatcher;
   }
 
   static List<Upstream> distinct(Collection<Upstream> upstreams) {
@@ -269,7 +269,7 @@ final class Membership {
 
   private void tell(PoolEvent event) {
     for (PoolListener listener : listeners) {
-      outbox.post(() -> listener.onChange(event));
+      dispatcher.addCallback(() -> listener.onChange(event));
     }
   }
 
@@ -277,7 +277,7 @@ final class Membership {
     CompletableFuture<Void> idle = member.idle;
     if (idle != null) {
       member.idle = null;
-      outbox.post(finished ? () -> idle.complete(null) : () -> idle.cancel(false));
+      dispatcher.addCallback(finished ? () -> idle.complete(null) : () -> idle.cancel(false));
     }
   }
 }

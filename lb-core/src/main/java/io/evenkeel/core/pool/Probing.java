@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one probe loop running per member, and knows when the first round is in. */
 final class Probing {
-  /** Takes a verdict into the pool. Called with no lock held. */
+  /** Applies a health change to the pool. Called with no lock held; it runs no callback. */
   @FunctionalInterface
   interface Verdicts {
     void accept(PoolMember member, ProbeLoop source, boolean healthy, String reason);
@@ -22,7 +22,7 @@ final class Probing {
   final CompletableFuture<Void> firstRound = new CompletableFuture<>();
 
   private final RandomGenerator random;
-  private final Outbox outbox;
+  private final Dispatcher dispatcher;
   private final Verdicts verdicts;
 
   // Guarded by the pool's lock, as are all methods.
@@ -32,11 +32,15 @@ final class Probing {
   private boolean firstRoundIn;
   boolean awaitsDiscovery;
 
-  Probing(UpstreamPool.Builder settings, RandomGenerator random, Outbox outbox, Verdicts verdicts) {
+  Probing(
+      UpstreamPool.Builder settings,
+      RandomGenerator random,
+      Dispatcher dispatcher,
+      Verdicts verdicts) {
     this.check = settings.healthCheck;
     this.scheduler = settings.scheduler;
     this.random = random;
-    this.outbox = outbox;
+    this.dispatcher = dispatcher;
     this.verdicts = verdicts;
   }
 
@@ -71,18 +75,18 @@ final class Probing {
       return;
     }
     // The host may now shut the old scheduler down.
-    outbox.post(running::stop);
+    dispatcher.addCallback(running::stop);
     ProbeLoop moved = newLoop(member, settings);
     if (member.probed != MemberState.UNCHECKED) {
       moved.assume(member.probed == MemberState.AVAILABLE);
     }
-    outbox.post(moved::start);
+    dispatcher.addSubmission(moved::start);
   }
 
   void start(PoolMember member) {
     if (check != null) {
       setProbed(member, MemberState.UNCHECKED);
-      outbox.post(newLoop(member, check)::start);
+      dispatcher.addSubmission(newLoop(member, check)::start);
     }
   }
 
@@ -93,13 +97,14 @@ final class Probing {
             member::upstream,
             requireNonNull(scheduler),
             random.nextLong(),
-            (source, healthy, reason) -> verdicts.accept(member, source, healthy, reason));
+            (source, healthy, reason) -> verdicts.accept(member, source, healthy, reason),
+            dispatcher::dispatch);
     return member.probes;
   }
 
   void stop(PoolMember member) {
     if (member.probes != null) {
-      outbox.post(member.probes::stop);
+      dispatcher.addCallback(member.probes::stop);
       member.probes = null;
       setProbed(member, MemberState.AVAILABLE);
     }
@@ -114,7 +119,7 @@ final class Probing {
   void settle() {
     if (unchecked == 0 && !awaitsDiscovery && !firstRoundIn) {
       firstRoundIn = true;
-      outbox.post(() -> firstRound.complete(null));
+      dispatcher.addCallback(() -> firstRound.complete(null));
     }
   }
 

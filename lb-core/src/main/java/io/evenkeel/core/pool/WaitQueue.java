@@ -14,7 +14,7 @@ final class WaitQueue {
   private int capacity;
   private Duration timeout;
   private final Selector selector;
-  private final Outbox outbox;
+  private final Dispatcher dispatcher;
   private final Tallies tallies;
   private final Function<PoolMember, Lease> grant;
   private final Set<Waiter> waiters = new LinkedHashSet<>();
@@ -22,14 +22,14 @@ final class WaitQueue {
   WaitQueue(
       UpstreamPool.Builder settings,
       Selector selector,
-      Outbox outbox,
+      Dispatcher dispatcher,
       Tallies tallies,
       Function<PoolMember, Lease> grant) {
     this.pool = settings.name;
     this.capacity = settings.queueSize;
     this.timeout = settings.queueTimeout;
     this.selector = selector;
-    this.outbox = outbox;
+    this.dispatcher = dispatcher;
     this.tallies = tallies;
     this.grant = grant;
   }
@@ -90,6 +90,10 @@ final class WaitQueue {
   }
 
   private boolean settle(Waiter waiter) {
+    if (waiter.result.isDone()) {
+      // The caller gave up. The stage that removes it may still be behind its own slow stages.
+      return true;
+    }
     PoolMember member;
     try {
       member = selector.choose(waiter.request);
@@ -99,7 +103,7 @@ final class WaitQueue {
     }
     if (member != null) {
       Lease lease = grant.apply(member);
-      outbox.post(() -> waiter.grant(lease));
+      dispatcher.addSubmission(() -> waiter.grant(lease));
       return true;
     }
     if (selector.isWorthWaiting(waiter.request)) {
@@ -119,7 +123,7 @@ final class WaitQueue {
     if (cause instanceof NoUpstreamException refusal) {
       tallies.refused(refusal);
     }
-    outbox.post(() -> waiter.refuse(cause));
+    dispatcher.addSubmission(() -> waiter.refuse(cause));
   }
 
   private NoUpstreamException noneAvailable() {

@@ -5,17 +5,20 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 
 /**
- * One caller in the wait queue. It hears its answer on its own scheduler, so that its code never
- * runs on the thread that happened to free the slot. Call its methods with no lock held.
+ * One caller in the wait queue. Its future completes on its own scheduler, so that its stages do
+ * not run on the thread that freed the slot. Call its methods with no lock held.
+ *
+ * <p>Whatever the scheduler throws is treated as a rejection. Otherwise the lease would go to a
+ * caller that never receives it, and the other waiters would lose that slot.
  */
 final class Waiter {
   final LeaseRequest request;
   final CompletableFuture<Lease> result = new CompletableFuture<>();
   private final ScheduledExecutorService scheduler;
+  private final Dispatcher dispatcher;
 
   /** Set as it joins the queue, before its timer starts. */
   Duration timeout = Duration.ZERO;
@@ -23,39 +26,46 @@ final class Waiter {
   // Owned by Tallies.
   long queuedAt;
 
-  Waiter(LeaseRequest request, ScheduledExecutorService scheduler) {
+  Waiter(LeaseRequest request, ScheduledExecutorService scheduler, Dispatcher dispatcher) {
     this.request = request;
     this.scheduler = scheduler;
+    this.dispatcher = dispatcher;
   }
 
   void startTimer(Runnable onTimeout) {
     try {
       Future<?> timer = scheduler.schedule(onTimeout, timeout.toNanos(), NANOSECONDS);
       result.whenComplete((lease, failure) -> timer.cancel(false));
-    } catch (RejectedExecutionException rejected) {
-      result.completeExceptionally(rejected);
+    } catch (Throwable schedulerFailure) {
+      result.completeExceptionally(schedulerFailure);
     }
   }
 
   void grant(Lease lease) {
     try {
-      scheduler.execute(
+      completeOnScheduler(
           () -> {
             if (!result.complete(lease)) {
-              lease.close(); // the caller gave up while the lease was on its way
+              lease.close(); // the caller gave up after the lease was granted
             }
           });
-    } catch (RejectedExecutionException rejected) {
+    } catch (Throwable schedulerFailure) {
       lease.close();
-      result.completeExceptionally(rejected);
+      dispatcher.complete(() -> result.completeExceptionally(schedulerFailure));
     }
   }
 
   void refuse(Throwable cause) {
+    Runnable failure = () -> result.completeExceptionally(cause);
     try {
-      scheduler.execute(() -> result.completeExceptionally(cause));
-    } catch (RejectedExecutionException rejected) {
-      result.completeExceptionally(cause);
+      completeOnScheduler(failure);
+    } catch (Throwable schedulerFailure) {
+      dispatcher.complete(failure);
     }
+  }
+
+  /** Goes through the dispatcher because a scheduler may run the task on the calling thread. */
+  private void completeOnScheduler(Runnable completion) {
+    scheduler.execute(() -> dispatcher.complete(completion));
   }
 }

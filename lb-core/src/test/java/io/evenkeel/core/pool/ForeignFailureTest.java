@@ -12,6 +12,10 @@ import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Member;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -84,6 +88,49 @@ class ForeignFailureTest {
 
     assertThatThrownBy(() -> keyed.getNow(null)).cause().isSameAs(failure);
     assertThat(plain).isCompleted();
+  }
+
+  @Test
+  void aSchedulerThatThrowsOnTheGrantFailsItsWaiterAndPassesTheLeaseOn() {
+    ScheduledExecutorService broken =
+        new ScheduledThreadPoolExecutor(0) {
+          @Override
+          public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+            return time.schedule(task, delay, unit);
+          }
+
+          @Override
+          public void execute(Runnable task) {
+            fail();
+          }
+        };
+    assertOnlyItsOwnWaiterFails(broken);
+  }
+
+  @Test
+  void aSchedulerThatThrowsOnTheTimerFailsItsWaiterAndFreesItsPlace() {
+    ScheduledExecutorService broken =
+        new ScheduledThreadPoolExecutor(0) {
+          @Override
+          public ScheduledFuture<?> schedule(Runnable task, long delay, TimeUnit unit) {
+            fail();
+            return null;
+          }
+        };
+    assertOnlyItsOwnWaiterFails(broken);
+  }
+
+  private void assertOnlyItsOwnWaiterFails(ScheduledExecutorService broken) {
+    UpstreamPool pool = pool(time, "a").maxInFlight(1).build();
+    Lease running = leaseOn(pool, "a");
+    CompletableFuture<Lease> first = pool.acquire(LeaseRequest.any(), broken);
+    CompletableFuture<Lease> second = pool.acquire(LeaseRequest.any(), time);
+
+    running.close();
+    time.runDue();
+
+    assertThat(second).isCompleted();
+    assertThatThrownBy(() -> first.getNow(null)).cause().isSameAs(failure);
   }
 
   @Test

@@ -51,12 +51,12 @@ class PoolInterleavingsTest {
     Lincheck.runConcurrentTest(
         200,
         () -> {
-          Outbox outbox = new Outbox();
+          CallbackQueue queue = new CallbackQueue();
           AtomicInteger made = new AtomicInteger();
           Runnable caller =
               () -> {
-                outbox.post(made::incrementAndGet);
-                outbox.deliver();
+                queue.add(made::incrementAndGet);
+                queue.runAll();
               };
           Thread other = new Thread(caller);
           other.start();
@@ -67,7 +67,7 @@ class PoolInterleavingsTest {
             throw new IllegalStateException(interrupted);
           }
           if (made.get() != 2) {
-            throw new AssertionError("a call was left in the outbox");
+            throw new AssertionError("a call was left in the queue");
           }
         });
   }

@@ -40,6 +40,7 @@ public final class ProbeLoop {
   private final ScheduledExecutorService scheduler;
   private final SplittableRandom random;
   private final Listener listener;
+  private final Runnable afterProbe;
 
   private boolean decided;
   private boolean healthy;
@@ -54,12 +55,14 @@ public final class ProbeLoop {
       Supplier<Upstream> upstream,
       ScheduledExecutorService scheduler,
       long seed,
-      Listener listener) {
+      Listener listener,
+      Runnable afterProbe) {
     this.settings = settings;
     this.upstream = upstream;
     this.scheduler = scheduler;
     this.random = new SplittableRandom(seed);
     this.listener = listener;
+    this.afterProbe = afterProbe;
   }
 
   /** Takes effect after the pause that is running. */
@@ -124,6 +127,8 @@ public final class ProbeLoop {
       count(result);
     }
     scheduleNext();
+    // This runs application callbacks. It comes last so that a slow one cannot stop the probes.
+    afterProbe.run();
   }
 
   private void count(ProbeResult result) {
