@@ -3,6 +3,7 @@ package io.evenkeel.core.metrics;
 import io.evenkeel.core.metrics.internal.Meters;
 import io.evenkeel.core.metrics.internal.UpstreamMeters;
 import io.evenkeel.core.pool.PoolEvent;
+import io.evenkeel.core.pool.PoolListener;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.pool.internal.LeaseTally;
 import io.evenkeel.core.pool.internal.PoolTally;
@@ -19,7 +20,7 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The meters of one pool in one registry. */
-final class PoolBinding implements PoolTally.Reader {
+final class PoolBinding implements PoolListener, PoolTally.Reader {
   private static final List<MemberState> STATES =
       List.of(
           MemberState.AVAILABLE,

@@ -1,13 +1,12 @@
 package io.evenkeel.core.pool.internal;
 
-import io.evenkeel.core.pool.PoolListener;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
 
 /** A pool's totals, which outlive its members. Written under the pool's lock, read anywhere. */
 public final class PoolTally {
   /** A pool counts only while it has a listener of this kind, which a host's wrapper passes on. */
-  public interface Reader extends PoolListener {
+  public interface Reader {
     /** Called as the listener is added. */
     void read(PoolTally tally, IntSupplier openLeases, IntSupplier queueDepth);
   }
