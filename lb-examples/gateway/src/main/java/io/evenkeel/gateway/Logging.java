@@ -44,10 +44,6 @@ public final class Logging extends ContextAwareBase implements Configurator {
     loggers().getLogger("io.evenkeel").setLevel(Level.DEBUG);
   }
 
-  static void flush() {
-    loggers().stop();
-  }
-
   private static LoggerContext loggers() {
     return (LoggerContext) LoggerFactory.getILoggerFactory();
   }

@@ -3,6 +3,7 @@ package io.evenkeel.gateway;
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.ConfigException;
+import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.gateway.simulate.SimulateCommand;
 import java.nio.file.Path;
@@ -28,10 +29,6 @@ import picocli.CommandLine.Spec;
 public final class Main implements Callable<Integer> {
   private static final int CANNOT_START = 1;
   private static final int WRONG_INPUT = 2;
-
-  /** Memory that is given up when there is none left, so that the process can still say so. */
-  @SuppressWarnings("UnusedVariable")
-  private static byte @Nullable [] lastWords;
 
   @Option(
       names = {"-f", "--file"},
@@ -61,27 +58,15 @@ public final class Main implements Callable<Integer> {
 
   public static void main(String[] args) {
     int exitCode = CANNOT_START;
-    lastWords = new byte[1 << 20];
+    Exit.prepare();
     try {
       exitCode = commandLine().execute(args);
-    } catch (OutOfMemoryError full) {
-      lastWords = null;
-      System.err.println("Out of memory: this needs a larger heap, set with java -Xmx.");
     } catch (Error fatal) {
+      Exit.ifOutOfMemory(fatal);
       LoggerFactory.getLogger(Main.class).error("Stopped by an error", fatal);
     } finally {
-      exit(exitCode);
-    }
-  }
-
-  /** Also after an error, or the event loops would keep a half-started process alive. */
-  private static void exit(int exitCode) {
-    try {
-      Logging.flush();
-      System.exit(exitCode);
-    } finally {
-      Runtime.getRuntime()
-          .halt(exitCode); // reached only if exiting needed memory that is not there
+      // Exit after an error too, or the event loops would keep a half-started process alive.
+      Exit.with(exitCode);
     }
   }
 
@@ -95,6 +80,7 @@ public final class Main implements Callable<Integer> {
             })
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
+              Exit.ifOutOfMemory(failure);
               if (!(failure instanceof ConfigException || failure instanceof StartException)) {
                 throw failure;
               }

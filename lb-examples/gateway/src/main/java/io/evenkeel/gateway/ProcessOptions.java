@@ -3,6 +3,7 @@ package io.evenkeel.gateway;
 import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
+import io.evenkeel.gateway.exit.MemoryWatch;
 import io.evenkeel.gateway.server.Gateway;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.gateway.workers.JavaCommand;
@@ -120,6 +121,7 @@ final class ProcessOptions {
 
   private void setUp() {
     requireInRange();
+    MemoryWatch.start();
     if (debug) {
       Logging.debug();
     }

@@ -42,19 +42,20 @@ final class Child implements AutoCloseable {
 
   /** With 64 MiB each of heap and direct memory. */
   static Child smallGateway(Path folder, String... arguments) throws IOException {
-    return gateway(
-        folder,
-        List.of("-Xmx64m", "-XX:MaxDirectMemorySize=64m", "-XX:+ExitOnOutOfMemoryError"),
-        arguments);
+    return gateway(folder, List.of("-Xmx64m", "-XX:MaxDirectMemorySize=64m"), arguments);
   }
 
   static Child gateway(Path folder, List<String> flags, String... arguments) throws IOException {
+    return new Child(folder, gatewayCommand(flags, arguments));
+  }
+
+  static List<String> gatewayCommand(List<String> flags, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(flags);
     command.addAll(List.of("-jar", Path.of("target/lb-gateway.jar").toAbsolutePath().toString()));
     command.addAll(List.of(arguments));
-    return new Child(folder, command);
+    return command;
   }
 
   static boolean isInstalled(String program) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.evenkeel.gateway.exit.Exit;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -47,6 +48,7 @@ final class AdminRoutes {
     int ifFailed = ACTIONS.contains(target.rawPath()) ? 400 : 503;
     return completedFuture(target)
         .thenCompose(this::serve)
+        .whenComplete((response, failure) -> Exit.ifOutOfMemory(failure))
         .exceptionally(
             failure ->
                 text(

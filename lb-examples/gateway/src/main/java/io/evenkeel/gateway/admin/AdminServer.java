@@ -2,6 +2,7 @@ package io.evenkeel.gateway.admin;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.evenkeel.gateway.exit.Exit;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
@@ -65,7 +66,10 @@ public final class AdminServer extends ChannelInitializer<Channel> {
         ctx.close(); // it asks faster than it reads
         return;
       }
-      previous = previous.thenCompose(sent -> answer(ctx, request));
+      previous =
+          previous
+              .thenCompose(sent -> answer(ctx, request))
+              .whenComplete((sent, failure) -> Exit.ifOutOfMemory(failure));
     }
 
     /** Reads only the request's head, which is not pooled. */
@@ -75,11 +79,18 @@ public final class AdminServer extends ChannelInitializer<Channel> {
         ctx.close();
         return completedFuture(null);
       }
-      return current.answer(request).thenAcceptAsync(ctx::writeAndFlush, ctx.executor());
+      return current
+          .answer(request)
+          .thenAcceptAsync(
+              response ->
+                  ctx.writeAndFlush(response)
+                      .addListener(written -> Exit.ifOutOfMemory(written.cause())),
+              ctx.executor());
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+      Exit.ifOutOfMemory(failure);
       ctx.close();
     }
   }

@@ -3,6 +3,7 @@ package io.evenkeel.gateway.log;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.netty.access.AccessListener;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.OutputStream;
@@ -80,10 +81,16 @@ public final class AccessLog implements AutoCloseable {
   }
 
   private void drain() {
-    for (Runnable step; (step = queue.poll()) != null; ) {
-      step.run();
+    try {
+      for (Runnable step; (step = queue.poll()) != null; ) {
+        step.run();
+      }
+      writer.flush();
+    } catch (RuntimeException | Error failure) {
+      // The executor would keep the failure to itself, and never run this task again.
+      Exit.ifOutOfMemory(failure);
+      throw failure;
     }
-    writer.flush();
   }
 
   /** Writes what is queued, but does not let a stuck file keep the process alive. */

@@ -19,6 +19,8 @@ import io.evenkeel.gateway.config.Parts;
 import io.evenkeel.gateway.config.PoolPlan;
 import io.evenkeel.gateway.config.ReportingPlan;
 import io.evenkeel.gateway.config.RunningPool;
+import io.evenkeel.gateway.exit.EventLoopWatch;
+import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.EventLoopGroup;
@@ -75,6 +77,7 @@ public final class Gateway implements Control, AutoCloseable {
     this.source = source;
     this.plan = source.get();
     this.group = transport.newEventLoopGroup(threads);
+    EventLoopWatch.watch(group);
     this.ports = worker ? Ports.shared(transport, group) : Ports.exclusive(transport, group);
   }
 
@@ -104,6 +107,7 @@ public final class Gateway implements Control, AutoCloseable {
     return CompletableFuture.runAsync(this::reloadNow, reloader)
         .whenComplete(
             (done, failure) -> {
+              Exit.ifOutOfMemory(failure);
               if (failure == null) {
                 LOG.info("Reloaded");
               } else {

@@ -3,6 +3,7 @@ package io.evenkeel.gateway.server;
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.Bind;
+import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -64,6 +65,7 @@ public final class Port {
             .bind(localAddress(bind, transport))
             .awaitUninterruptibly();
     if (!binding.isSuccess()) {
+      Exit.ifOutOfMemory(binding.cause());
       // Native transports put the call's name and error number first.
       String cause = String.valueOf(binding.cause().getMessage());
       throw cannotListen(bind, cause.replaceFirst("^bind\\(.*?: ", ""));
@@ -75,6 +77,7 @@ public final class Port {
             new ChannelInboundHandlerAdapter() {
               @Override
               public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
+                Exit.ifOutOfMemory(failure);
                 // Netty has already paused accepting for a second.
                 LOG.warn("Cannot accept on {}: {}", bind, failure.getMessage());
               }

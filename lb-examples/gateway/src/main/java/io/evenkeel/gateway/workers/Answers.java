@@ -1,5 +1,6 @@
 package io.evenkeel.gateway.workers;
 
+import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.server.StartException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +27,7 @@ record Answers(SortedMap<Integer, String> texts, Map<WorkerProcess, String> refu
           call.apply(worker)
               .whenComplete(
                   (text, failure) -> {
+                    Exit.ifOutOfMemory(failure);
                     if (failure == null) {
                       answers.texts.put(worker.number, text);
                     } else if (!worker.isLost()) {

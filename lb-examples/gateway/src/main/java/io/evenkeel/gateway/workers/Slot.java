@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.server.StartException;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -41,7 +42,9 @@ final class Slot {
 
   void start() {
     ThreadFactory threads = new DefaultThreadFactory("evenkeel-slot", true);
-    ended = CompletableFuture.runAsync(this::keepFilled, task -> threads.newThread(task).start());
+    ended =
+        CompletableFuture.runAsync(this::keepFilled, task -> threads.newThread(task).start())
+            .whenComplete((done, failure) -> Exit.ifOutOfMemory(failure));
   }
 
   /** Sends {@code DRAIN} or {@code ABORT}, and starts no other worker. */
@@ -66,6 +69,7 @@ final class Slot {
       try {
         fate = "exited with " + runOne();
       } catch (IOException | RuntimeException failure) {
+        Exit.ifOutOfMemory(failure);
         String cause = Failures.message(failure);
         if (!stopped.isDone()
             && started.completeExceptionally(

@@ -12,6 +12,8 @@ import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.config.ListenerPlan;
+import io.evenkeel.gateway.exit.EventLoopWatch;
+import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.log.ProcessLogEncoder;
 import io.evenkeel.gateway.server.AdminListener;
 import io.evenkeel.gateway.server.Port;
@@ -68,6 +70,7 @@ public final class Supervisor implements Control, AutoCloseable {
             .mapToObj(number -> new Slot(number, java, fleet))
             .toList();
     this.group = transport.newEventLoopGroup(1);
+    EventLoopWatch.watch(group);
     this.adminPorts = Ports.exclusive(transport, group);
   }
 
@@ -100,6 +103,7 @@ public final class Supervisor implements Control, AutoCloseable {
         .thenRunAsync(this::reloadNow, changer)
         .whenComplete(
             (done, failure) -> {
+              Exit.ifOutOfMemory(failure);
               if (failure == null) {
                 LOG.info("Reloaded all workers");
               } else {

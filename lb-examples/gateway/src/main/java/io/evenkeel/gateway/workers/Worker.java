@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
+import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.server.Gateway;
 import io.evenkeel.gateway.server.Ports;
 import io.evenkeel.netty.transport.Transport;
@@ -71,6 +72,7 @@ public final class Worker {
               execute(Command.valueOf(request.get(0)), request.subList(1, request.size()));
           link.send(Link.DONE, List.of(answer));
         } catch (RuntimeException failure) {
+          Exit.ifOutOfMemory(failure);
           link.send(Link.FAILED, List.of(Failures.message(failure)));
         }
       }
