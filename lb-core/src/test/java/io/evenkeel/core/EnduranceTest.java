@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.balancer.Picker;
 import io.evenkeel.core.health.Ejection;
-import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breaker;
 import io.evenkeel.core.health.internal.Breakers;
+import io.evenkeel.core.health.internal.LazyTimers;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Member;
@@ -32,7 +32,7 @@ class EnduranceTest {
   private static final long MANY = (1L << 31) + 1000;
 
   private final Breakers breakers =
-      new Breakers(Ejection.builder().window(ofDays(1)).build(), new Alarms(() -> 0));
+      new Breakers(Ejection.builder().window(ofDays(1)).build(), new LazyTimers(() -> 0));
 
   /** Only the rotation, which least-connections shares, carries anything from pick to pick. */
   @Test

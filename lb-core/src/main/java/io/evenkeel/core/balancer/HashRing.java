@@ -29,12 +29,12 @@ final class HashRing {
 
   private final Member[] members;
   private final long[] points;
-  private final double heaviest;
+  private final double maxWeight;
 
   HashRing(List<Member> unordered) {
     members = unordered.stream().filter(it -> it.upstream().weight() > 0).toArray(Member[]::new);
     Arrays.sort(members, Comparator.comparing(member -> member.upstream().authority()));
-    heaviest = unordered.stream().mapToInt(it -> it.upstream().weight()).max().orElse(0);
+    maxWeight = unordered.stream().mapToInt(it -> it.upstream().weight()).max().orElse(0);
     points = new long[members.length * POINTS];
     for (int index = 0; index < members.length; index++) {
       long seed = Hashes.seed(members[index].upstream().authority());
@@ -58,7 +58,7 @@ final class HashRing {
       for (int step = 0; step < points.length; step++) {
         long point = points[(first + step) % points.length];
         double distance = (double) (((point - position) >>> INDEX_BITS) & POSITION_MASK);
-        if (distance / heaviest >= bestScore) {
+        if (distance / maxWeight >= bestScore) {
           break;
         }
         Member member = members[(int) (point & INDEX_MASK)];

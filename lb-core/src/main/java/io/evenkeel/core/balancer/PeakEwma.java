@@ -6,14 +6,14 @@ import io.evenkeel.core.upstream.Member;
 
 /** Two choices, compared by the time that one more request is likely to take. */
 final class PeakEwma extends TwoChoices {
-  private static final double FADE_NANOS = SECONDS.toNanos(10);
+  private static final double DECAY_NANOS = SECONDS.toNanos(10);
 
   @Override
-  boolean isBetter(Member member, Member rival) {
-    if (member.latencyNanos() == 0 || rival.latencyNanos() == 0) {
-      return super.isBetter(member, rival); // an unmeasured member is taken to be like its rival
+  boolean isBetter(Member member, Member other) {
+    if (member.latencyNanos() == 0 || other.latencyNanos() == 0) {
+      return super.isBetter(member, other); // an unmeasured member is taken to be like its rival
     }
-    return cost(member) < cost(rival);
+    return cost(member) < cost(other);
   }
 
   /**
@@ -21,11 +21,14 @@ final class PeakEwma extends TwoChoices {
    * request in flight the last measurement counts in full, so it is tried by one at a time.
    */
   private static double cost(Member member) {
-    double fade =
-        member.inFlight() == 0 ? StrictMath.exp(-member.latencyAgeNanos() / FADE_NANOS) : 1;
+    double decay =
+        member.inFlight() == 0 ? StrictMath.exp(-member.latencyAgeNanos() / DECAY_NANOS) : 1;
     double ramp = member.effectiveWeight() / member.upstream().weight();
     // The draw has favoured heavy members already, and a heavy member answers no sooner.
-    return fade * member.latencyNanos() * (1 + member.inFlight() / member.effectiveWeight()) / ramp;
+    return decay
+        * member.latencyNanos()
+        * (1 + member.inFlight() / member.effectiveWeight())
+        / ramp;
   }
 
   @Override

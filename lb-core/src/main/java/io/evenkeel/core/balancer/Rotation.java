@@ -19,21 +19,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class Rotation implements Picker {
   /** Past this the time line is shifted back to zero, before doubles grow too coarse for it. */
-  private static final double HORIZON = 1 << 16;
+  private static final double REBASE_AT = 1 << 16;
 
   private static final double UNUSABLE = Double.POSITIVE_INFINITY;
 
-  private static final double RESTING = Double.MAX_VALUE;
+  private static final double DEFERRED = Double.MAX_VALUE;
 
   private final ToDoubleFunction<Member> ranking;
-  private final Seat[] heap;
-  private final PriorityQueue<Seat> resting =
-      new PriorityQueue<>(Comparator.comparingDouble(seat -> seat.wakesAt));
+  private final Entry[] heap;
+  private final PriorityQueue<Entry> deferred =
+      new PriorityQueue<>(Comparator.comparingDouble(entry -> entry.deferredUntil));
   private double now;
 
   private Rotation(ToDoubleFunction<Member> ranking, int size) {
     this.ranking = ranking;
-    this.heap = new Seat[size];
+    this.heap = new Entry[size];
   }
 
   static Picker of(Roster roster, ToDoubleFunction<Member> ranking) {
@@ -44,8 +44,8 @@ final class Rotation implements Picker {
     Rotation rotation = new Rotation(ranking, members.size());
     double start = randomTurn(members, roster.random());
     for (int index = 0; index < members.size(); index++) {
-      Seat seat = rotation.seat(members.get(index), index, start);
-      roster.watch(seat.member, seat);
+      Entry entry = rotation.addEntry(members.get(index), index, start);
+      roster.watch(entry.member, entry);
     }
     return rotation;
   }
@@ -69,117 +69,117 @@ final class Rotation implements Picker {
     return (index + Math.sqrt(0.5)) / size;
   }
 
-  private Seat seat(Member member, int index, double start) {
-    Seat seat = new Seat(member);
+  private Entry addEntry(Member member, int index, double start) {
+    Entry entry = new Entry(member);
     int weight = turnsPerRound(member);
     double phase = phase(index, heap.length) - start * weight;
-    seat.turn = (phase - Math.floor(phase)) / weight;
-    seat.rank = rankOf(seat);
-    rise(seat, index);
-    return seat;
+    entry.turn = (phase - Math.floor(phase)) / weight;
+    entry.rank = rankOf(entry);
+    siftUp(entry, index);
+    return entry;
   }
 
   @Override
   public @Nullable Member pick(Pick pick) {
-    while (!resting.isEmpty() && resting.element().wakesAt <= Math.max(now, heap[0].turn)) {
-      resting.remove().setResting(false);
+    while (!deferred.isEmpty() && deferred.element().deferredUntil <= Math.max(now, heap[0].turn)) {
+      deferred.remove().setDeferred(false);
     }
-    Seat seat = bestAllowed(pick, 0);
-    if (seat == null) {
+    Entry entry = bestAllowed(pick, 0);
+    if (entry == null) {
       return null;
     }
-    now = Math.max(now, seat.turn);
+    now = Math.max(now, entry.turn);
     // Turns missed while busy or down are skipped, not owed: repaying them would be a burst.
-    double weight = seat.member.effectiveWeight();
-    seat.turn += (Math.floor((now - seat.turn) * weight) + 1) / weight;
-    sink(seat, seat.index);
-    if (weight < seat.member.upstream().weight() && !seat.isResting) {
-      seat.wakesAt = seat.turn;
-      seat.setResting(true);
-      resting.add(seat);
+    double weight = entry.member.effectiveWeight();
+    entry.turn += (Math.floor((now - entry.turn) * weight) + 1) / weight;
+    siftDown(entry, entry.index);
+    if (weight < entry.member.upstream().weight() && !entry.isDeferred) {
+      entry.deferredUntil = entry.turn;
+      entry.setDeferred(true);
+      deferred.add(entry);
     }
-    if (now > HORIZON) {
-      rewind();
+    if (now > REBASE_AT) {
+      rebase();
     }
-    return seat.member;
+    return entry.member;
   }
 
   /** Descends only past members that the request avoids, and those are few. */
-  private @Nullable Seat bestAllowed(Pick pick, int index) {
+  private @Nullable Entry bestAllowed(Pick pick, int index) {
     if (index >= heap.length || heap[index].rank == UNUSABLE) {
       return null;
     }
     if (pick.allows(heap[index].member)) {
       return heap[index];
     }
-    Seat left = bestAllowed(pick, 2 * index + 1);
-    Seat right = bestAllowed(pick, 2 * index + 2);
+    Entry left = bestAllowed(pick, 2 * index + 1);
+    Entry right = bestAllowed(pick, 2 * index + 2);
     return left == null || (right != null && right.precedes(left)) ? right : left;
   }
 
-  private void rewind() {
-    for (Seat seat : heap) {
-      seat.turn -= now;
-      seat.wakesAt -= now;
+  private void rebase() {
+    for (Entry entry : heap) {
+      entry.turn -= now;
+      entry.deferredUntil -= now;
     }
     now = 0;
   }
 
-  private double rankOf(Seat seat) {
-    if (!seat.member.isUsable()) {
+  private double rankOf(Entry entry) {
+    if (!entry.member.isUsable()) {
       return UNUSABLE;
     }
-    return seat.isResting ? RESTING : ranking.applyAsDouble(seat.member);
+    return entry.isDeferred ? DEFERRED : ranking.applyAsDouble(entry.member);
   }
 
-  private void rise(Seat seat, int from) {
+  private void siftUp(Entry entry, int from) {
     int index = from;
-    while (index > 0 && seat.precedes(heap[(index - 1) / 2])) {
+    while (index > 0 && entry.precedes(heap[(index - 1) / 2])) {
       place(heap[(index - 1) / 2], index);
       index = (index - 1) / 2;
     }
-    place(seat, index);
+    place(entry, index);
   }
 
-  private void sink(Seat seat, int from) {
+  private void siftDown(Entry entry, int from) {
     int index = from;
     for (int child = 2 * index + 1; child < heap.length; child = 2 * index + 1) {
       if (child + 1 < heap.length && heap[child + 1].precedes(heap[child])) {
         child++;
       }
-      if (!heap[child].precedes(seat)) {
+      if (!heap[child].precedes(entry)) {
         break;
       }
       place(heap[child], index);
       index = child;
     }
-    place(seat, index);
+    place(entry, index);
   }
 
-  private void place(Seat seat, int index) {
-    heap[index] = seat;
-    seat.index = index;
+  private void place(Entry entry, int index) {
+    heap[index] = entry;
+    entry.index = index;
   }
 
   /** A member's place in the heap; run when the member changes. */
-  private final class Seat implements Runnable {
+  private final class Entry implements Runnable {
     final Member member;
     double rank;
     double turn;
     int index;
-    boolean isResting;
-    double wakesAt;
+    boolean isDeferred;
+    double deferredUntil;
 
-    Seat(Member member) {
+    Entry(Member member) {
       this.member = member;
     }
 
-    void setResting(boolean rests) {
-      isResting = rests;
+    void setDeferred(boolean value) {
+      isDeferred = value;
       run();
     }
 
-    boolean precedes(Seat other) {
+    boolean precedes(Entry other) {
       return rank < other.rank || (rank == other.rank && turn < other.turn);
     }
 
@@ -188,9 +188,9 @@ final class Rotation implements Picker {
       double before = rank;
       rank = rankOf(this);
       if (rank < before) {
-        rise(this, index);
+        siftUp(this, index);
       } else if (rank > before) {
-        sink(this, index);
+        siftDown(this, index);
       }
     }
   }

@@ -20,17 +20,17 @@ record Subset(int clientIndex, int size, Balancer inner) implements Balancer {
 
   @Override
   public Picker newPicker(Roster roster) {
-    List<Member> circle =
+    List<Member> ring =
         roster.members().stream()
             .filter(member -> member.upstream().weight() > 0)
             .map(it -> new Placed(Hashes.draw(Hashes.seed(it.upstream().authority()), 0), it))
             .sorted(Comparator.comparingLong(Placed::position))
             .map(Placed::member)
             .collect(Collectors.toCollection(ArrayList::new));
-    Collections.rotate(circle, -(int) (Hashes.fraction(Long.reverse(clientIndex)) * circle.size()));
-    int edge = Math.min(size, circle.size());
+    Collections.rotate(ring, -(int) (Hashes.fraction(Long.reverse(clientIndex)) * ring.size()));
+    int edge = Math.min(size, ring.size());
     return Fallback.of(
-        inner, roster, List.of(circle.subList(0, edge), circle.subList(edge, circle.size())));
+        inner, roster, List.of(ring.subList(0, edge), ring.subList(edge, ring.size())));
   }
 
   @Override

@@ -15,9 +15,9 @@ class TwoChoices implements Balancer {
     };
   }
 
-  boolean isBetter(Member member, Member rival) {
+  boolean isBetter(Member member, Member other) {
     return member.inFlight() / member.effectiveWeight()
-        < rival.inFlight() / rival.effectiveWeight();
+        < other.inFlight() / other.effectiveWeight();
   }
 
   @Override

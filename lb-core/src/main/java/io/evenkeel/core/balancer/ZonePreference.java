@@ -13,14 +13,14 @@ record ZonePreference(String zone, double minHealthy, Balancer inner) implements
   public Picker newPicker(Roster roster) {
     List<Member> local = roster.members().stream().filter(this::isLocal).toList();
     List<Member> remote = roster.members().stream().filter(member -> !isLocal(member)).toList();
-    Picker near = Fallback.of(inner, roster, List.of(local));
-    Picker far = Fallback.of(inner, roster, List.of(remote));
+    Picker localPicker = Fallback.of(inner, roster, List.of(local));
+    Picker remotePicker = Fallback.of(inner, roster, List.of(remote));
     double enough = minHealthy * local.stream().mapToDouble(it -> it.upstream().weight()).sum();
     Total healthy = new Total(roster.subset(local), ZonePreference::healthyWeight);
     return pick -> {
       boolean stays = healthy.get() >= enough || chance(pick) * enough < healthy.get();
-      Member member = (stays ? near : far).pick(pick);
-      return member != null ? member : (stays ? far : near).pick(pick);
+      Member member = (stays ? localPicker : remotePicker).pick(pick);
+      return member != null ? member : (stays ? remotePicker : localPicker).pick(pick);
     };
   }
 

@@ -5,8 +5,8 @@ import io.evenkeel.core.metrics.internal.UpstreamMeters;
 import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.PoolListener;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.pool.internal.LeaseTally;
-import io.evenkeel.core.pool.internal.PoolTally;
+import io.evenkeel.core.pool.internal.LeaseStats;
+import io.evenkeel.core.pool.internal.PoolStats;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Outcome;
@@ -20,7 +20,7 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The meters of one pool in one registry. */
-final class PoolBinding implements PoolListener, PoolTally.Reader {
+final class PoolBinding implements PoolListener, PoolStats.Reader {
   private static final List<MemberState> STATES =
       List.of(
           MemberState.AVAILABLE,
@@ -63,18 +63,18 @@ final class PoolBinding implements PoolListener, PoolTally.Reader {
   }
 
   @Override
-  public void read(PoolTally tally, IntSupplier openLeases, IntSupplier queueDepth) {
-    defineLeases(tally.leases, totals);
+  public void read(PoolStats stats, IntSupplier openLeases, IntSupplier queueDepth) {
+    defineLeases(stats.leases, totals);
     totals.gauge("in.flight", IN_FLIGHT, openLeases::getAsInt);
     totals.gauge("queue.depth", "Requests that wait for a lease", queueDepth::getAsInt);
     totals.timer(
         "queue.wait",
         "Time spent in the queue, however it ended",
-        tally.waits::count,
-        tally.waits::micros);
+        stats.waits::count,
+        stats.waits::micros);
     String help = "Requests for a lease that got none";
-    totals.counter("refusals", help, tally.refusedAsBusy::get, "reason", "busy");
-    totals.counter("refusals", help, tally.refusedAsUnavailable::get, "reason", "unavailable");
+    totals.counter("refusals", help, stats.refusedAsBusy::get, "reason", "busy");
+    totals.counter("refusals", help, stats.refusedAsUnavailable::get, "reason", "unavailable");
   }
 
   private void defineUpstream(Member member, Meters meters) {
@@ -84,27 +84,27 @@ final class PoolBinding implements PoolListener, PoolTally.Reader {
         "1 while it is in rotation, else 0",
         () -> member.state() == MemberState.AVAILABLE ? 1 : 0);
     meters.counter("ejections", EJECTIONS, ejectionsOf(member)::get);
-    if (member instanceof LeaseTally.Source source) {
-      defineLeases(source.tally(), meters);
+    if (member instanceof LeaseStats.Source source) {
+      defineLeases(source.stats(), meters);
     }
   }
 
-  private static void defineLeases(LeaseTally tally, Meters meters) {
-    for (Outcome outcome : LeaseTally.OUTCOMES) {
+  private static void defineLeases(LeaseStats stats, Meters meters) {
+    for (Outcome outcome : LeaseStats.OUTCOMES) {
       meters.counter(
           "requests",
           "Leases that have ended",
-          () -> tally.count(outcome),
+          () -> stats.count(outcome),
           "outcome",
           outcome.toString());
     }
     meters.timer(
         "latency",
         "From a lease to the start of a good answer",
-        tally.latency::count,
-        tally.latency::micros);
+        stats.latency::count,
+        stats.latency::micros);
     meters.timer(
-        "duration", "From a lease to its end", tally.duration::count, tally.duration::micros);
+        "duration", "From a lease to its end", stats.duration::count, stats.duration::micros);
   }
 
   @Override

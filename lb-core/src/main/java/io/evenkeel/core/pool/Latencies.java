@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
  * Keeps each member's latency as a moving average that jumps to peaks. Guarded by the pool's lock.
  */
 final class Latencies {
-  private static final double MEMORY_NANOS = SECONDS.toNanos(10);
+  private static final double DECAY_NANOS = SECONDS.toNanos(10);
   private static final int FAILURE_PENALTY = 10;
 
   /** Of the pool's recent good answers; 0 before the first. */
@@ -15,10 +15,10 @@ final class Latencies {
   /** The same, each times its member's load per weight: what a failing member competes with. */
   private double typicalUnderLoad;
 
-  void answered(PoolMember member, long elapsed, long now) {
+  void responded(PoolMember member, long elapsed, long now) {
     double load = Math.max(1, (double) member.inFlight / Math.max(1, member.upstream.weight()));
-    typical = follow(typical, (double) elapsed);
-    typicalUnderLoad = follow(typicalUnderLoad, load * (double) elapsed);
+    typical = movingAverage(typical, (double) elapsed);
+    typicalUnderLoad = movingAverage(typicalUnderLoad, load * (double) elapsed);
     record(member, elapsed, now);
   }
 
@@ -36,19 +36,18 @@ final class Latencies {
   }
 
   /** An answer that was never awaited would have taken at least this long. */
-  void abandoned(PoolMember member, long elapsed, long now) {
+  void cancelled(PoolMember member, long elapsed, long now) {
     if (member.latency > 0 && elapsed > member.latency) {
       record(member, elapsed, now);
     }
   }
 
-  private static double follow(double average, double sample) {
+  private static double movingAverage(double average, double sample) {
     return average == 0 ? sample : average + (sample - average) / 32;
   }
 
   private static void record(PoolMember member, long sample, long now) {
-    double kept =
-        member.latency == 0 ? 0 : MEMORY_NANOS / (MEMORY_NANOS + (now - member.measuredAt));
+    double kept = member.latency == 0 ? 0 : DECAY_NANOS / (DECAY_NANOS + (now - member.measuredAt));
     member.latency =
         Math.max((double) Math.max(1, sample), kept * member.latency + (1 - kept) * sample);
     member.measuredAt = now;

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.discovery.Discovery;
-import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breaker;
+import io.evenkeel.core.health.internal.LazyTimers;
 import io.evenkeel.core.health.internal.ProbeLoop;
 import io.evenkeel.core.internal.Checks;
-import io.evenkeel.core.pool.internal.PoolTally;
+import io.evenkeel.core.pool.internal.PoolStats;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
@@ -30,20 +30,21 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pool. Every operation takes the one lock, changes the parts, lets them {@linkplain #settle()
- * settle}, and only after releasing the lock makes the calls into foreign code that resulted.
+ * The pool. Every operation takes the one lock, changes the parts, lets them {@linkplain
+ * #serveWaiters() settle}, and only after releasing the lock makes the calls into foreign code that
+ * resulted.
  */
 final class LockedPool implements UpstreamPool {
   private final Object lock = new Object();
   private final Dispatcher dispatcher = new Dispatcher();
   private final Latencies latencies = new Latencies();
   private final String name;
-  private final Alarms alarms;
+  private final LazyTimers timers;
   private final Selector selector;
   private final Probing probing;
   private final Membership membership;
   private final WaitQueue queue;
-  private final Tallies tallies;
+  private final StatsRecorder stats;
   private UpstreamPool.Builder current;
   private @Nullable Subscription subscription;
   private boolean closed;
@@ -52,13 +53,13 @@ final class LockedPool implements UpstreamPool {
     RandomGenerator random = settings.random != null ? settings.random : new SplittableRandom();
     current = settings.snapshot();
     name = settings.name;
-    alarms = new Alarms(settings.clock);
+    timers = new LazyTimers(settings.clock);
     selector = new Selector(settings, random);
     probing = new Probing(settings, random, dispatcher, this::probed);
 
-    membership = new Membership(settings, selector, alarms, probing, dispatcher);
-    tallies = new Tallies(settings.clock);
-    queue = new WaitQueue(settings, selector, dispatcher, tallies, this::grant);
+    membership = new Membership(settings, selector, timers, probing, dispatcher);
+    stats = new StatsRecorder(settings.clock);
+    queue = new WaitQueue(settings, selector, dispatcher, stats, this::grant);
   }
 
   @Override
@@ -95,7 +96,7 @@ final class LockedPool implements UpstreamPool {
         }
         NoUpstreamException refusal = closed ? closedRefusal() : queue.offer(waiter);
         if (refusal != null) {
-          tallies.refused(refusal);
+          stats.refused(refusal);
           return CompletableFuture.failedFuture(refusal);
         }
       }
@@ -113,7 +114,7 @@ final class LockedPool implements UpstreamPool {
   }
 
   private @Nullable Lease lease(LeaseRequest request) {
-    catchUp();
+    runDueTimers();
     PoolMember member = closed ? null : selector.choose(request);
     return member == null ? null : grant(member);
   }
@@ -123,7 +124,7 @@ final class LockedPool implements UpstreamPool {
     Lease lease = new PoolLease(member, breaker, breaker.admit());
     member.addLoad(1);
     selector.refresh(member);
-    selector.settle(); // a trial request takes its member out of the serving tier
+    selector.updateServingTier(); // a trial request takes its member out of the serving tier
     return lease;
   }
 
@@ -204,14 +205,14 @@ final class LockedPool implements UpstreamPool {
 
   @Override
   public CompletionStage<Void> ready() {
-    return probing.firstRound.copy();
+    return probing.ready.copy();
   }
 
   @Override
   public void addListener(PoolListener listener) {
-    if (listener instanceof PoolTally.Reader reader) {
+    if (listener instanceof PoolStats.Reader reader) {
       reader.read(
-          changeAndGet(() -> tallies.add(reader)),
+          changeAndGet(() -> stats.add(reader)),
           () -> changeAndGet(membership::openLeases),
           () -> changeAndGet(queue::depth));
     }
@@ -221,8 +222,8 @@ final class LockedPool implements UpstreamPool {
   @Override
   public void removeListener(PoolListener listener) {
     membership.listeners.remove(listener);
-    if (listener instanceof PoolTally.Reader reader) {
-      change(() -> tallies.remove(reader));
+    if (listener instanceof PoolStats.Reader reader) {
+      change(() -> stats.remove(reader));
     }
   }
 
@@ -234,7 +235,7 @@ final class LockedPool implements UpstreamPool {
           subscribe(null);
           queue.refuseAll(closedRefusal());
           selector.members().forEach(member -> probing.stop((PoolMember) member));
-          dispatcher.addCallback(() -> probing.firstRound.completeExceptionally(closedRefusal()));
+          dispatcher.addCallback(() -> probing.ready.completeExceptionally(closedRefusal()));
         });
   }
 
@@ -303,23 +304,23 @@ final class LockedPool implements UpstreamPool {
 
   private <T> T changeWithoutDispatch(Supplier<T> change) {
     synchronized (lock) {
-      catchUp();
+      runDueTimers();
       T result = change.get();
-      settle();
-      probing.settle();
+      serveWaiters();
+      probing.completeReadyIfDue();
       return result;
     }
   }
 
   /** Applies what the passing of time has changed. Waiters profit before any newcomer does. */
-  private void catchUp() {
-    if (alarms.runDue()) {
-      settle();
+  private void runDueTimers() {
+    if (timers.runDue()) {
+      serveWaiters();
     }
   }
 
-  private void settle() {
-    selector.settle();
+  private void serveWaiters() {
+    selector.updateServingTier();
     queue.serve();
   }
 
@@ -327,15 +328,15 @@ final class LockedPool implements UpstreamPool {
   private final class PoolLease implements Lease {
     private final PoolMember member;
     private final Breaker breaker;
-    private final int ticket;
-    private final long grantedAt = alarms.now();
+    private final int token;
+    private final long grantedAt = timers.now();
     private boolean responded;
     private boolean completed;
 
-    PoolLease(PoolMember member, Breaker breaker, int ticket) {
+    PoolLease(PoolMember member, Breaker breaker, int token) {
       this.member = member;
       this.breaker = breaker;
-      this.ticket = ticket;
+      this.token = token;
     }
 
     @Override
@@ -351,8 +352,8 @@ final class LockedPool implements UpstreamPool {
         }
         responded = true;
         measure(Outcome.SUCCESS);
-        breaker.responded(ticket);
-        settle();
+        breaker.responded(token);
+        serveWaiters();
       }
       dispatcher.dispatch();
     }
@@ -368,15 +369,15 @@ final class LockedPool implements UpstreamPool {
         if (!responded) {
           measure(outcome);
         }
-        breaker.completed(ticket, outcome, responded);
+        breaker.completed(token, outcome, responded);
         member.addLoad(-1);
-        tallies.ended(member, outcome, grantedAt);
+        stats.ended(member, outcome, grantedAt);
         member.completed++;
         member.faults += outcome.isFault() ? 1 : 0;
         selector.refresh(member);
         membership.leaseEnded(member);
-        alarms.runDue();
-        settle();
+        timers.runDue();
+        serveWaiters();
       }
       dispatcher.dispatch();
     }
@@ -385,18 +386,18 @@ final class LockedPool implements UpstreamPool {
     public <T> void report(Key<T> key, T value) {
       synchronized (lock) {
         Reports reports = Objects.requireNonNullElseGet(member.reports, Reports::new);
-        reports.put(key, value, alarms.now());
+        reports.put(key, value, timers.now());
         member.reports = reports;
       }
     }
 
     private void measure(Outcome outcome) {
-      long now = alarms.now();
+      long now = timers.now();
       if (outcome == Outcome.SUCCESS) {
-        latencies.answered(member, now - grantedAt, now);
-        tallies.answered(member, now - grantedAt);
+        latencies.responded(member, now - grantedAt, now);
+        stats.responded(member, now - grantedAt);
       } else if (outcome == Outcome.CANCELLED) {
-        latencies.abandoned(member, now - grantedAt, now);
+        latencies.cancelled(member, now - grantedAt, now);
       } else {
         latencies.failed(member, now - grantedAt, now);
       }

@@ -32,16 +32,16 @@ public final class MemberSnapshot {
   }
 
   private static String explain(PoolMember member) {
-    String standing = member.state + " (" + member.reason + ")";
+    String stateAndReason = member.state + " (" + member.reason + ")";
     if (!member.usable) {
-      return member.full ? "at max-in-flight" : standing;
+      return member.full ? "at max-in-flight" : stateAndReason;
     }
     if (member.state == MemberState.AVAILABLE) {
       return member.ramp < 1
           ? "in slow start, at " + Math.round(100 * member.ramp) + "%"
-          : standing;
+          : stateAndReason;
     }
-    return standing
+    return stateAndReason
         + (member.tier == Tier.TRUSTED ? ", and due for its trial" : ", but no other can serve");
   }
 

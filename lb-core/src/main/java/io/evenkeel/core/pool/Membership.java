@@ -3,8 +3,8 @@ package io.evenkeel.core.pool;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.balancer.Balancer;
-import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breakers;
+import io.evenkeel.core.health.internal.LazyTimers;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Who is in the pool and in what state, and telling listeners so. Guarded by the pool's lock. */
 final class Membership {
   private record Replacement(
-      List<Member> previous, List<PoolMember> next, List<Upstream> nextAsTheyWere) {}
+      List<Member> previous, List<PoolMember> next, List<Upstream> upstreamsBefore) {}
 
   final List<PoolListener> listeners;
 
@@ -42,14 +42,14 @@ final class Membership {
   Membership(
       UpstreamPool.Builder settings,
       Selector selector,
-      Alarms alarms,
+      LazyTimers timers,
       Probing probing,
       Dispatcher dispatcher) {
     this.pool = settings.name;
     this.listeners = new CopyOnWriteArrayList<>(settings.listeners);
     this.selector = selector;
-    this.breakers = new Breakers(settings.ejection, alarms);
-    this.slowStart = new SlowStart(settings.slowStart, alarms, selector);
+    this.breakers = new Breakers(settings.ejection, timers);
+    this.slowStart = new SlowStart(settings.slowStart, timers, selector);
     this.clock = settings.clock;
     this.probing = probing;
     this.dispatcher = dispatcher;
@@ -84,7 +84,7 @@ final class Membership {
       if (!settings.ejection.isEnabled()) {
         requireNonNull(member.breaker).restore("ejection was turned off");
       }
-      review(member, "probes were turned off");
+      reevaluate(member, "probes were turned off");
     }
   }
 
@@ -125,7 +125,7 @@ final class Membership {
     for (int index = 0; index < change.next.size(); index++) {
       admit(
           change.next.get(index),
-          change.nextAsTheyWere.get(index).weight(),
+          change.upstreamsBefore.get(index).weight(),
           change.previous.isEmpty());
     }
     for (Member member : change.previous) {
@@ -135,17 +135,18 @@ final class Membership {
     }
   }
 
-  private void admit(PoolMember member, int previousWeight, boolean founder) {
+  private void admit(PoolMember member, int previousWeight, boolean initialMember) {
     if (member.breaker == null) {
       known.put(member.upstream, member);
       member.breaker = breakers.add(() -> breakerChanged(member));
       member.drained = false;
-      member.founder = founder;
-      settleDrain(member, false);
+      member.initialMember = initialMember;
+      endDrain(member, false);
       probing.start(member);
-      announce(member, "added");
+      applyState(member, "added");
     } else if (member.upstream.weight() != previousWeight) {
-      announce(member, "weight changed from " + previousWeight + " to " + member.upstream.weight());
+      applyState(
+          member, "weight changed from " + previousWeight + " to " + member.upstream.weight());
     }
   }
 
@@ -153,7 +154,7 @@ final class Membership {
     breakers.remove(requireNonNull(member.breaker));
     member.breaker = null;
     probing.stop(member);
-    announce(member, "removed");
+    applyState(member, "removed");
     leaseEnded(member);
   }
 
@@ -163,33 +164,33 @@ final class Membership {
       return CompletableFuture.completedStage(null);
     }
     member.drained = true;
-    review(member, "drained by the host");
-    if (member.idle == null) {
-      member.idle = new CompletableFuture<>();
+    reevaluate(member, "drained by the host");
+    if (member.pendingDrain == null) {
+      member.pendingDrain = new CompletableFuture<>();
     }
-    CompletionStage<Void> idle = copyOf(member.idle);
+    CompletionStage<Void> drain = copyOf(member.pendingDrain);
     leaseEnded(member);
-    return idle;
+    return drain;
   }
 
   /** Unlike {@link CompletableFuture#copy()}, this reports a cancellation as one. */
-  private static CompletionStage<Void> copyOf(CompletableFuture<Void> idle) {
+  private static CompletionStage<Void> copyOf(CompletableFuture<Void> drain) {
     CompletableFuture<Void> copy = new CompletableFuture<>();
-    idle.handle((done, cancelled) -> cancelled == null ? copy.complete(null) : copy.cancel(false));
+    drain.handle((done, cancelled) -> cancelled == null ? copy.complete(null) : copy.cancel(false));
     return copy;
   }
 
   /** The token of the drain under way, if there is one. */
   @Nullable Object pendingDrain(Upstream upstream) {
     PoolMember member = known.get(upstream);
-    return member == null ? null : member.idle;
+    return member == null ? null : member.pendingDrain;
   }
 
   @SuppressWarnings("ReferenceEquality") // the very drain that set the timer
   void drainOverdue(Upstream upstream, Object token) {
     PoolMember member = known.get(upstream);
-    if (member != null && token == member.idle) {
-      tell(new PoolEvent(pool, member, member.state, "its time to drain is up", true));
+    if (member != null && token == member.pendingDrain) {
+      notifyListeners(new PoolEvent(pool, member, member.state, "its time to drain is up", true));
     }
   }
 
@@ -197,8 +198,8 @@ final class Membership {
     PoolMember member = known.get(upstream);
     if (member != null && member.state == MemberState.DRAINING) {
       member.drained = false;
-      settleDrain(member, false);
-      review(member, "restored by the host");
+      endDrain(member, false);
+      reevaluate(member, "restored by the host");
     }
   }
 
@@ -209,7 +210,7 @@ final class Membership {
 
   void leaseEnded(PoolMember member) {
     if (member.inFlight == 0) {
-      settleDrain(member, true);
+      endDrain(member, true);
       if (member.breaker == null) {
         known.remove(member.upstream);
       }
@@ -223,28 +224,28 @@ final class Membership {
       requireNonNull(member.breaker).restore(reason);
     }
     probing.record(member, healthy, reason);
-    review(member, reason);
+    reevaluate(member, reason);
   }
 
   private void breakerChanged(PoolMember member) {
     String reason = requireNonNull(member.breaker).reason();
     if (member.state == MemberState.EJECTED && !reason.equals(member.reason)) {
-      announce(member, reason);
+      applyState(member, reason);
     } else {
-      review(member, reason);
+      reevaluate(member, reason);
     }
   }
 
   /** Applies a change in the facts, and tells of it if the member's state changes. */
-  private void review(PoolMember member, String cause) {
+  private void reevaluate(PoolMember member, String cause) {
     if (member.dueState() != member.state) {
-      announce(member, cause);
+      applyState(member, cause);
     } else {
       selector.move(member, member.dueTier(probing.failsOpen()));
     }
   }
 
-  private void announce(PoolMember member, String cause) {
+  private void applyState(PoolMember member, String cause) {
     MemberState previous = member.state;
     MemberState state = member.dueState();
     // What keeps it out matters more than the change that uncovered it.
@@ -261,23 +262,24 @@ final class Membership {
       member.latency = 0; // it describes the outage, and would starve a member that has recovered
     }
     if (state != previous) {
-      slowStart.follow(member);
+      slowStart.stateChanged(member);
     }
     selector.move(member, member.dueTier(probing.failsOpen()));
-    tell(new PoolEvent(pool, member, previous, state == previous ? cause : member.reason, false));
+    notifyListeners(
+        new PoolEvent(pool, member, previous, state == previous ? cause : member.reason, false));
   }
 
-  private void tell(PoolEvent event) {
+  private void notifyListeners(PoolEvent event) {
     for (PoolListener listener : listeners) {
       dispatcher.addCallback(() -> listener.onChange(event));
     }
   }
 
-  private void settleDrain(PoolMember member, boolean finished) {
-    CompletableFuture<Void> idle = member.idle;
-    if (idle != null) {
-      member.idle = null;
-      dispatcher.addCallback(finished ? () -> idle.complete(null) : () -> idle.cancel(false));
+  private void endDrain(PoolMember member, boolean finished) {
+    CompletableFuture<Void> drain = member.pendingDrain;
+    if (drain != null) {
+      member.pendingDrain = null;
+      dispatcher.addCallback(finished ? () -> drain.complete(null) : () -> drain.cancel(false));
     }
   }
 }

@@ -3,10 +3,10 @@ package io.evenkeel.core.pool;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.balancer.Roster;
-import io.evenkeel.core.health.internal.Alarms;
 import io.evenkeel.core.health.internal.Breaker;
+import io.evenkeel.core.health.internal.LazyTimers;
 import io.evenkeel.core.health.internal.ProbeLoop;
-import io.evenkeel.core.pool.internal.LeaseTally;
+import io.evenkeel.core.pool.internal.LeaseStats;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
@@ -22,9 +22,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Everything that a pool knows about one upstream. Written only under the pool's lock. */
-final class PoolMember implements Member, LeaseTally.Source {
+final class PoolMember implements Member, LeaseStats.Source {
   private static final Logger LOG = LoggerFactory.getLogger(PoolMember.class);
-  static final Runnable[] UNWATCHED = {};
+  static final Runnable[] NO_WATCHERS = {};
 
   private final LongSupplier clock;
 
@@ -40,7 +40,7 @@ final class PoolMember implements Member, LeaseTally.Source {
   volatile @Nullable Reports reports;
 
   /** Null until a meter asks for it. */
-  volatile @Nullable LeaseTally tally;
+  volatile @Nullable LeaseStats stats;
 
   // The facts from which its state follows.
   /** Null while it is not in the pool. */
@@ -56,17 +56,17 @@ final class PoolMember implements Member, LeaseTally.Source {
   long faults;
 
   // Owned by SlowStart.
-  boolean founder;
-  Alarms.@Nullable Alarm rampStep;
+  boolean initialMember;
+  LazyTimers.@Nullable Timer rampStep;
 
   @Nullable ProbeLoop probes;
-  @Nullable CompletableFuture<Void> idle;
+  @Nullable CompletableFuture<Void> pendingDrain;
 
   // Owned by Selector.
   Tier tier = Tier.NEVER;
   boolean full;
   @Nullable Roster roster;
-  Runnable[] watchers = UNWATCHED;
+  Runnable[] watchers = NO_WATCHERS;
 
   PoolMember(Upstream upstream, LongSupplier clock) {
     this.clock = clock;
@@ -117,9 +117,9 @@ final class PoolMember implements Member, LeaseTally.Source {
   }
 
   @Override
-  public synchronized LeaseTally tally() {
-    LeaseTally known = Objects.requireNonNullElseGet(tally, LeaseTally::new);
-    tally = known;
+  public synchronized LeaseStats stats() {
+    LeaseStats known = Objects.requireNonNullElseGet(stats, LeaseStats::new);
+    stats = known;
     return known;
   }
 

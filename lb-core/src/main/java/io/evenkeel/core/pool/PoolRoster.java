@@ -34,7 +34,7 @@ final class PoolRoster implements Roster {
     installed = true;
     for (PoolMember member : members) {
       member.roster = this;
-      member.watchers = watchers.getOrDefault(member, PoolMember.UNWATCHED);
+      member.watchers = watchers.getOrDefault(member, PoolMember.NO_WATCHERS);
     }
   }
 
@@ -55,7 +55,7 @@ final class PoolRoster implements Roster {
     if (installed) {
       throw new IllegalStateException("a strategy may watch members only while making its picker");
     }
-    Runnable[] before = watchers.getOrDefault(member, PoolMember.UNWATCHED);
+    Runnable[] before = watchers.getOrDefault(member, PoolMember.NO_WATCHERS);
     Runnable[] after = Arrays.copyOf(before, before.length + 1);
     after[before.length] = requireNonNull(watcher);
     watchers.put(member, after);

@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 final class Probing {
   /** Applies a health change to the pool. Called with no lock held; it runs no callback. */
   @FunctionalInterface
-  interface Verdicts {
+  interface HealthListener {
     void accept(PoolMember member, ProbeLoop source, boolean healthy, String reason);
   }
 
-  final CompletableFuture<Void> firstRound = new CompletableFuture<>();
+  final CompletableFuture<Void> ready = new CompletableFuture<>();
 
   private final RandomGenerator random;
   private final Dispatcher dispatcher;
-  private final Verdicts verdicts;
+  private final HealthListener healthListener;
 
   // Guarded by the pool's lock, as are all methods.
   private @Nullable HealthCheck check;
@@ -36,12 +36,12 @@ final class Probing {
       UpstreamPool.Builder settings,
       RandomGenerator random,
       Dispatcher dispatcher,
-      Verdicts verdicts) {
+      HealthListener healthListener) {
     this.check = settings.healthCheck;
     this.scheduler = settings.scheduler;
     this.random = random;
     this.dispatcher = dispatcher;
-    this.verdicts = verdicts;
+    this.healthListener = healthListener;
   }
 
   boolean failsOpen() {
@@ -61,7 +61,7 @@ final class Probing {
       if (check == null) {
         stop(member);
       } else if (member.probes != null) {
-        follow(member, member.probes, check);
+        reconfigureLoop(member, member.probes, check);
       } else {
         start(member);
         setProbed(member, MemberState.AVAILABLE);
@@ -69,7 +69,7 @@ final class Probing {
     }
   }
 
-  private void follow(PoolMember member, ProbeLoop running, HealthCheck settings) {
+  private void reconfigureLoop(PoolMember member, ProbeLoop running, HealthCheck settings) {
     if (running.runsOn(requireNonNull(scheduler))) {
       running.configure(settings);
       return;
@@ -97,7 +97,7 @@ final class Probing {
             member::upstream,
             requireNonNull(scheduler),
             random.nextLong(),
-            (source, healthy, reason) -> verdicts.accept(member, source, healthy, reason),
+            (source, healthy, reason) -> healthListener.accept(member, source, healthy, reason),
             dispatcher::dispatch);
     return member.probes;
   }
@@ -116,10 +116,10 @@ final class Probing {
   }
 
   /** Call at the end of a change. */
-  void settle() {
+  void completeReadyIfDue() {
     if (unchecked == 0 && !awaitsDiscovery && !firstRoundIn) {
       firstRoundIn = true;
-      dispatcher.addCallback(() -> firstRound.complete(null));
+      dispatcher.addCallback(() -> ready.complete(null));
     }
   }
 

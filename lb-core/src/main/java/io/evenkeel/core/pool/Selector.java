@@ -54,7 +54,7 @@ final class Selector implements Pick {
     for (Member member : roster.members()) {
       // A removed member may be held for long, and through its roster would hold every later one.
       ((PoolMember) member).roster = null;
-      ((PoolMember) member).watchers = PoolMember.UNWATCHED;
+      ((PoolMember) member).watchers = PoolMember.NO_WATCHERS;
     }
     next.install();
     roster = next;
@@ -73,7 +73,10 @@ final class Selector implements Pick {
     return member.roster == roster;
   }
 
-  /** Files a member under a tier. The change takes effect for others at {@link #settle()}. */
+  /**
+   * Files a member under a tier. The change takes effect for others at {@link
+   * #updateServingTier()}.
+   */
   void move(PoolMember member, Tier tier) {
     if (tier != member.tier) {
       inTier(member.tier).remove(member);
@@ -87,7 +90,7 @@ final class Selector implements Pick {
   }
 
   /** Lets the best tier that has any member serve. */
-  void settle() {
+  void updateServingTier() {
     if (moved) {
       moved = false;
       serve(bestTierFor(LeaseRequest.any()));
@@ -112,20 +115,20 @@ final class Selector implements Pick {
 
   @Nullable PoolMember choose(LeaseRequest wanted) {
     if (wanted.avoided.isEmpty()) {
-      return ask(wanted);
+      return pickFor(wanted);
     }
     // A retry that has tried the whole serving tier may go on to the next.
     Tier usual = serving;
     serve(bestTierFor(wanted));
     try {
-      return ask(wanted);
+      return pickFor(wanted);
     } finally {
       serve(usual);
     }
   }
 
   /** Whether a request that found no member could get one by waiting for a lease to end. */
-  boolean isWorthWaiting(LeaseRequest wanted) {
+  boolean canWait(LeaseRequest wanted) {
     return fullMembers > 0 && bestTierFor(wanted) != Tier.NEVER;
   }
 
@@ -133,7 +136,7 @@ final class Selector implements Pick {
     return usableMembers == 0 && serving != Tier.NEVER;
   }
 
-  private @Nullable PoolMember ask(LeaseRequest wanted) {
+  private @Nullable PoolMember pickFor(LeaseRequest wanted) {
     if (usableMembers == 0) {
       return null;
     }

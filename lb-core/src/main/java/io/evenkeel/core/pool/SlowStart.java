@@ -1,6 +1,6 @@
 package io.evenkeel.core.pool;
 
-import io.evenkeel.core.health.internal.Alarms;
+import io.evenkeel.core.health.internal.LazyTimers;
 import io.evenkeel.core.upstream.MemberState;
 import java.time.Duration;
 
@@ -9,12 +9,12 @@ final class SlowStart {
   private static final int STEPS = 20;
 
   private long windowNanos;
-  private final Alarms alarms;
+  private final LazyTimers timers;
   private final Selector selector;
 
-  SlowStart(Duration window, Alarms alarms, Selector selector) {
+  SlowStart(Duration window, LazyTimers timers, Selector selector) {
     this.windowNanos = window.toNanos();
-    this.alarms = alarms;
+    this.timers = timers;
     this.selector = selector;
   }
 
@@ -24,7 +24,7 @@ final class SlowStart {
   }
 
   /** Call when the member's state has changed. */
-  void follow(PoolMember member) {
+  void stateChanged(PoolMember member) {
     if (member.state == MemberState.UNCHECKED) {
       return;
     }
@@ -33,24 +33,25 @@ final class SlowStart {
       member.rampStep = null;
     }
     // A pool's first members have nobody to leave the traffic to.
-    boolean ramps = member.state == MemberState.AVAILABLE && !member.founder && windowNanos > 0;
-    member.founder = false;
+    boolean ramps =
+        member.state == MemberState.AVAILABLE && !member.initialMember && windowNanos > 0;
+    member.initialMember = false;
     if (ramps) {
-      step(member, alarms.now());
+      step(member, timers.now());
     } else {
       member.ramp = 1;
     }
   }
 
   private void step(PoolMember member, long startedAt) {
-    long elapsed = alarms.now() - startedAt;
+    long elapsed = timers.now() - startedAt;
     long stepNanos = Math.max(1, windowNanos / STEPS);
     long steps = Math.min(STEPS, Math.max(1, elapsed / stepNanos));
     member.ramp = (double) steps / STEPS;
     member.rampStep =
         member.ramp == 1
             ? null
-            : alarms.after(stepNanos - elapsed % stepNanos, () -> step(member, startedAt));
+            : timers.after(stepNanos - elapsed % stepNanos, () -> step(member, startedAt));
     selector.refresh(member);
   }
 }

@@ -15,7 +15,7 @@ final class WaitQueue {
   private Duration timeout;
   private final Selector selector;
   private final Dispatcher dispatcher;
-  private final Tallies tallies;
+  private final StatsRecorder stats;
   private final Function<PoolMember, Lease> grant;
   private final Set<Waiter> waiters = new LinkedHashSet<>();
 
@@ -23,14 +23,14 @@ final class WaitQueue {
       UpstreamPool.Builder settings,
       Selector selector,
       Dispatcher dispatcher,
-      Tallies tallies,
+      StatsRecorder stats,
       Function<PoolMember, Lease> grant) {
     this.pool = settings.name;
     this.capacity = settings.queueSize;
     this.timeout = settings.queueTimeout;
     this.selector = selector;
     this.dispatcher = dispatcher;
-    this.tallies = tallies;
+    this.stats = stats;
     this.grant = grant;
   }
 
@@ -42,7 +42,7 @@ final class WaitQueue {
 
   /** Queues a request that found no member, or returns why it cannot wait. */
   @Nullable NoUpstreamException offer(Waiter waiter) {
-    if (!selector.isWorthWaiting(waiter.request)) {
+    if (!selector.canWait(waiter.request)) {
       return noneAvailable();
     }
     if (waiters.size() >= capacity) {
@@ -50,7 +50,7 @@ final class WaitQueue {
     }
     waiter.timeout = timeout;
     waiters.add(waiter);
-    tallies.queued(waiter);
+    stats.queued(waiter);
     return null;
   }
 
@@ -61,7 +61,7 @@ final class WaitQueue {
   boolean remove(Waiter waiter) {
     boolean waited = waiters.remove(waiter);
     if (waited) {
-      tallies.leftQueue(waiter);
+      stats.leftQueue(waiter);
     }
     return waited;
   }
@@ -78,18 +78,18 @@ final class WaitQueue {
     if (waiters.isEmpty()) {
       return;
     }
-    for (Iterator<Waiter> line = waiters.iterator(); line.hasNext(); ) {
-      Waiter waiter = line.next();
-      if (settle(waiter)) {
-        line.remove();
-        tallies.leftQueue(waiter);
+    for (Iterator<Waiter> iterator = waiters.iterator(); iterator.hasNext(); ) {
+      Waiter waiter = iterator.next();
+      if (tryFinish(waiter)) {
+        iterator.remove();
+        stats.leftQueue(waiter);
       } else if (selector.isSaturated() && waiter.request.avoided.isEmpty()) {
         return;
       }
     }
   }
 
-  private boolean settle(Waiter waiter) {
+  private boolean tryFinish(Waiter waiter) {
     if (waiter.result.isDone()) {
       // The caller gave up. The stage that removes it may still be behind its own slow stages.
       return true;
@@ -106,7 +106,7 @@ final class WaitQueue {
       dispatcher.addSubmission(() -> waiter.grant(lease));
       return true;
     }
-    if (selector.isWorthWaiting(waiter.request)) {
+    if (selector.canWait(waiter.request)) {
       return false;
     }
     refuse(waiter, noneAvailable());
@@ -115,13 +115,13 @@ final class WaitQueue {
 
   void refuseAll(NoUpstreamException cause) {
     waiters.forEach(waiter -> refuse(waiter, cause));
-    waiters.forEach(tallies::leftQueue);
+    waiters.forEach(stats::leftQueue);
     waiters.clear();
   }
 
   private void refuse(Waiter waiter, Throwable cause) {
     if (cause instanceof NoUpstreamException refusal) {
-      tallies.refused(refusal);
+      stats.refused(refusal);
     }
     dispatcher.addSubmission(() -> waiter.refuse(cause));
   }

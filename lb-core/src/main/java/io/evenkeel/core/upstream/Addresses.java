@@ -43,7 +43,7 @@ final class Addresses {
     Path normal;
     try {
       normal = Path.of(path).normalize();
-    } catch (InvalidPathException unspellable) {
+    } catch (InvalidPathException unencodable) {
       throw invalid(text, "this locale cannot spell the socket's path");
     }
     if (!normal.toString().equals(normal.toString().strip())) {

@@ -32,7 +32,7 @@ public final class Upstream {
   /** The label that holds the name under which an address was discovered. TLS verifies it. */
   public static final String HOST_NAME = "host-name";
 
-  private static final int HEAVIEST = 1_000_000;
+  private static final int MAX_WEIGHT = 1_000_000;
 
   private final SocketAddress address;
   private final String authority;
@@ -81,7 +81,8 @@ public final class Upstream {
 
   /** A copy with another weight, from 0 (no traffic) to 1,000,000. */
   public Upstream withWeight(int weight) {
-    return new Upstream(address, authority, Checks.between("weight", 0, HEAVIEST, weight), labels);
+    return new Upstream(
+        address, authority, Checks.between("weight", 0, MAX_WEIGHT, weight), labels);
   }
 
   /** A copy with one more label, or another value for one. Labels are for strategies to read. */

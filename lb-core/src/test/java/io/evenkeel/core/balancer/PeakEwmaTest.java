@@ -51,7 +51,7 @@ class PeakEwmaTest {
   }
 
   @Test
-  void latencyJumpsToAPeakAndSinksSlowly() {
+  void latencyRisesToAPeakAtOnceAndDecaysSlowly() {
     answer("a", 10, Outcome.SUCCESS);
     answer("a", 500, Outcome.SUCCESS);
     answer("a", 10, Outcome.SUCCESS);
@@ -86,7 +86,7 @@ class PeakEwmaTest {
   }
 
   @Test
-  void manyFailuresDoNotBanishAMemberForGood() {
+  void manyFailuresDoNotExcludeAMemberPermanently() {
     answer("a", 10, Outcome.SUCCESS);
     for (int request = 0; request < 100; request++) {
       answer("b", 1, Outcome.FAILURE);
@@ -117,7 +117,7 @@ class PeakEwmaTest {
   }
 
   @Test
-  void aLongDownloadIsNoSlowAnswer() {
+  void aLongDownloadIsNotASlowResponse() {
     Lease download = leaseOn(pool, "a");
     time.advance(ofMillis(5));
     download.responded();

@@ -52,7 +52,7 @@ class RotationTest {
 
   @ParameterizedTest
   @MethodSource("rotating")
-  void aMemberThatReturnsIsOwedNoTurns(Balancer balancer) {
+  void aMemberThatReturnsGetsNoExtraTurns(Balancer balancer) {
     for (String members : List.of("a b", "a=10 b=10")) {
       UpstreamPool pool = pool(time, members).balancer(balancer).build();
       pool.drain(up("b"));
@@ -77,7 +77,7 @@ class RotationTest {
 
   @ParameterizedTest
   @MethodSource("rotating")
-  void sharesStayExactAcrossManyRewindsOfTheTimeLine(Balancer balancer) {
+  void sharesStayExactAcrossManyRebasesOfVirtualTime(Balancer balancer) {
     UpstreamPool pool = pool(time, "a=3 b").balancer(balancer).build();
     assertThat(tally(pool, 1_200_000)).isEqualTo(Map.of("a", 900_000, "b", 300_000));
   }
@@ -121,7 +121,7 @@ class RotationTest {
   }
 
   @Test
-  void aRampingMemberKeepsItsShareAcrossARewindOfTheTimeLine() {
+  void aRampingMemberKeepsItsShareAcrossARebaseOfVirtualTime() {
     BalancerFixture fixture = BalancerFixture.of(Balancer.leastConnections());
     fixture.add("a:80").setInFlight(1);
     FakeMember ramping = fixture.add("b:80").setEffectiveWeight(0.25);

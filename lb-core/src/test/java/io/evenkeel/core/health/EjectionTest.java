@@ -101,7 +101,7 @@ class EjectionTest {
   }
 
   @Test
-  void theBackOffIsForgottenOnlyAfterALongSpellOfHealth() {
+  void theBackOffResetsOnlyAfterALongHealthyPeriod() {
     end(pool, "a", Outcome.FAILURE, 5);
     end(pool, "a", Outcome.SUCCESS, 1);
     end(pool, "a", Outcome.FAILURE, 5);
@@ -113,7 +113,7 @@ class EjectionTest {
   }
 
   @Test
-  void stragglersFromBeforeAnEjectionChangeNothing() {
+  void leasesFromBeforeAnEjectionChangeNothing() {
     Lease good = leaseOn(pool, "a");
     Lease bad = leaseOn(pool, "a");
     end(pool, "a", Outcome.FAILURE, 5);
@@ -195,7 +195,7 @@ class EjectionTest {
   }
 
   @Test
-  void theSpellOfHealthCountsFromTheReturn() {
+  void theHealthyPeriodCountsFromTheEndOfTheEjection() {
     time.advance(ofMinutes(60));
     end(pool, "a", Outcome.FAILURE, 5);
     end(pool, "a", Outcome.SUCCESS, 1);

@@ -133,7 +133,7 @@ class HealthCheckTest {
   }
 
   @Test
-  void aMemberThatProbesSawRecoverNeedNotSitOutItsEjection() {
+  void aRecoverySeenByProbesEndsAnEjection() {
     UpstreamPool pool = checked("a b");
     end(pool, "a", Outcome.FAILURE, 5);
     time.advance(ofSeconds(2));
@@ -190,7 +190,7 @@ class HealthCheckTest {
   }
 
   @Test
-  void aPoolThatIsClosedOnAVerdictSchedulesNoMoreProbes() {
+  void aPoolThatIsClosedOnAHealthChangeSchedulesNoMoreProbes() {
     UpstreamPool pool = checked("a");
     pool.addListener(event -> pool.close());
     answers.put("a", HealthCheckTest::fail);

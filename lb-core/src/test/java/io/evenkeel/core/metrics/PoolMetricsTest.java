@@ -38,7 +38,7 @@ class PoolMetricsTest {
   }
 
   @Test
-  void latencyEndsWithTheAnswerAndDurationWithTheLease() {
+  void latencyEndsWithTheResponseAndDurationWithTheLease() {
     UpstreamPool pool = pool(time, "a").build();
     PoolMetrics.of(pool).bindTo(registry);
     Lease lease = pool.tryAcquire().orElseThrow();

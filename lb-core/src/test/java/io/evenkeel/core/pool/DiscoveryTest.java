@@ -110,7 +110,7 @@ class DiscoveryTest {
   }
 
   @Test
-  void aReplacedDiscoveryIsStoppedAndNoLongerHeard() {
+  void aReplacedDiscoveryIsStoppedAndItsUpdatesAreIgnored() {
     Registry next = new Registry();
     pool.reconfigure(pool.toBuilder().discovery(next));
     registry.feed.update(ups("late"));

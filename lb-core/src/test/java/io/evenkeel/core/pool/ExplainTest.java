@@ -84,7 +84,7 @@ class ExplainTest {
   }
 
   @Test
-  void theLastResortSaysSo() {
+  void aMemberThatServesOnlyBecauseNoOtherCanIsExplained() {
     UpstreamPool pool = pool(time, "a").build();
     end(pool, "a", Outcome.FAILURE, 5);
     assertThat(pool.explain().get(0).explanation()).endsWith("but no other can serve");

@@ -36,7 +36,7 @@ class LatencyTest {
   }
 
   @Test
-  void aPeakAndAnAnswerTenSecondsLaterCountAlike() {
+  void aPeakAndAResponseTenSecondsLaterCountAlike() {
     request("a", 100, Outcome.SUCCESS);
     time.advance(ofMillis(9980));
     request("a", 20, Outcome.SUCCESS);
@@ -52,7 +52,7 @@ class LatencyTest {
   }
 
   @Test
-  void aFailureCountsAsTenTypicalAnswers() {
+  void aFailureCountsAsTenTypicalResponses() {
     request("b", 10, Outcome.SUCCESS);
     request("b", 42, Outcome.SUCCESS); // moves what is typical by a 32nd of the difference
     request("a", 0, Outcome.FAILURE);

@@ -106,7 +106,7 @@ class MembershipTest {
   }
 
   @Test
-  void drainWaitsForARemovedMemberButNotForAStranger() {
+  void drainWaitsForARemovedMemberButNotForAnUnknownUpstream() {
     Lease open = leaseOn(pool, "a");
     pool.update(ups("b"));
     CompletionStage<Void> drained = pool.drain(up("a"));
@@ -148,7 +148,7 @@ class MembershipTest {
   }
 
   @Test
-  void listenersHearEachChangeWithItsReasonWhateverOthersThrow() {
+  void listenersReceiveEachChangeWithItsReasonWhateverOthersThrow() {
     pool.addListener(
         event -> {
           throw new IllegalStateException("broken listener");
@@ -192,7 +192,7 @@ class MembershipTest {
   }
 
   @Test
-  void aListenerThatIsRemovedHearsNoMore() {
+  void aRemovedListenerReceivesNoMoreEvents() {
     List<PoolEvent> heard = new ArrayList<>();
     PoolListener listener = heard::add;
     pool.addListener(listener);

@@ -32,7 +32,7 @@ class PoolInterleavingsTest {
       Pattern.compile(
           "java.util.(?!concurrent|function)"
               + "|io.evenkeel.core.(balancer|health|internal|testing|upstream|Pools)"
-              + "|io.evenkeel.core.pool.(Latencies|MemberSnapshot|Probing|Tallies|UpstreamPool.Builder)");
+              + "|io.evenkeel.core.pool.(Latencies|MemberSnapshot|Probing|StatsRecorder|UpstreamPool.Builder)");
 
   @Test
   void twoThreadsNeverShareASlotOrAWaiter() {
@@ -47,7 +47,7 @@ class PoolInterleavingsTest {
   }
 
   @Test
-  void aCallPostedAsAnotherThreadStopsDeliveringIsStillMade() {
+  void aCallbackAddedAsAnotherThreadFinishesTheQueueStillRuns() {
     Lincheck.runConcurrentTest(
         200,
         () -> {

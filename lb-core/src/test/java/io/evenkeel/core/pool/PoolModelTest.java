@@ -43,14 +43,14 @@ class PoolModelTest {
     boolean healthy;
     boolean ejected;
     int failures;
-    int era;
+    int generation;
   }
 
-  private record Held(Lease lease, Modelled member, int era) {}
+  private record Held(Lease lease, Modelled member, int generation) {}
 
   private final VirtualTime time = new VirtualTime();
   private final Map<String, Modelled> model = new TreeMap<>();
-  private final Set<String> sick = new HashSet<>();
+  private final Set<String> unhealthy = new HashSet<>();
   private final List<Held> held = new ArrayList<>();
   private final List<CompletableFuture<Lease>> waiting = new ArrayList<>();
   private UpstreamPool pool;
@@ -68,8 +68,8 @@ class PoolModelTest {
     HealthChecker checker =
         probe ->
             completedFuture(
-                sick.contains(name(probe.upstream()))
-                    ? ProbeResult.unhealthy("sick")
+                unhealthy.contains(name(probe.upstream()))
+                    ? ProbeResult.unhealthy("down")
                     : ProbeResult.healthy());
     pool =
         pool(time, "")
@@ -104,13 +104,13 @@ class PoolModelTest {
   }
 
   private List<Modelled> serving() {
-    List<Modelled> well =
+    List<Modelled> eligible =
         model.values().stream()
             .filter(it -> it.present && !it.drained && it.weight > 0 && it.healthy)
             .toList();
-    return well.stream().allMatch(it -> it.ejected)
-        ? well
-        : well.stream().filter(it -> !it.ejected).toList();
+    return eligible.stream().allMatch(it -> it.ejected)
+        ? eligible
+        : eligible.stream().filter(it -> !it.ejected).toList();
   }
 
   private List<Modelled> usable() {
@@ -135,7 +135,7 @@ class PoolModelTest {
         .contains(chosen)
         .allMatch(other -> chosen.load * other.weight <= other.load * chosen.weight);
     chosen.load++;
-    held.add(new Held(lease, chosen, chosen.era));
+    held.add(new Held(lease, chosen, chosen.generation));
   }
 
   private void collectWaiters() {
@@ -168,10 +168,12 @@ class PoolModelTest {
     ending.lease.complete(outcome);
     Modelled member = ending.member;
     member.load--;
-    if (ending.era == member.era && outcome == Outcome.SUCCESS) {
+    if (ending.generation == member.generation && outcome == Outcome.SUCCESS) {
       member.failures = 0;
       setEjected(member, false);
-    } else if (ending.era == member.era && outcome == Outcome.FAILURE && ++member.failures >= 2) {
+    } else if (ending.generation == member.generation
+        && outcome == Outcome.FAILURE
+        && ++member.failures >= 2) {
       setEjected(member, true);
     }
   }
@@ -180,7 +182,7 @@ class PoolModelTest {
     if (member.ejected != ejected) {
       member.ejected = ejected;
       member.failures = 0;
-      member.era++;
+      member.generation++;
     }
   }
 
@@ -198,8 +200,8 @@ class PoolModelTest {
             member.drained = false;
             member.ejected = false;
             member.failures = 0;
-            member.era++;
-            member.healthy = !sick.contains(name);
+            member.generation++;
+            member.healthy = !unhealthy.contains(name);
           }
           if (present) {
             member.weight = random.nextInt(5);
@@ -223,7 +225,7 @@ class PoolModelTest {
   private void toggleHealth() {
     String name = NAMES.get(random.nextInt(NAMES.size()));
     Modelled member = model.get(name);
-    member.healthy = sick.remove(name) || !sick.add(name);
+    member.healthy = unhealthy.remove(name) || !unhealthy.add(name);
     if (member.healthy) {
       setEjected(member, false);
     }

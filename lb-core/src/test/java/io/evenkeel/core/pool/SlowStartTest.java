@@ -116,7 +116,7 @@ class SlowStartTest {
   }
 
   @Test
-  void aStrategyHearsOfEachStep() {
+  void aStrategyIsNotifiedOfEachStep() {
     UpstreamPool pool = builder.balancer(Balancer.random()).build();
     pool.update(ups("a c"));
     time.advance(ofSeconds(50));

@@ -40,7 +40,7 @@ class WaitQueueTest {
   }
 
   @Test
-  void waitersAreServedInOrderAndNoNewcomerJumpsThem() {
+  void waitersAreServedInOrderAndBeforeNewRequests() {
     CompletableFuture<Lease> first = acquire();
     CompletableFuture<Lease> second = acquire();
     running.close();
@@ -173,7 +173,7 @@ class WaitQueueTest {
   }
 
   @Test
-  void aWaiterWhoseSchedulerEndsStillHearsAndHoldsNoLease() {
+  void aWaiterWhoseSchedulerEndsFailsAndHoldsNoLease() {
     CompletableFuture<Lease> granted = acquire();
     time.shutdown();
     running.close();
@@ -234,7 +234,7 @@ class WaitQueueTest {
   }
 
   @Test
-  void aCallerThatSettlesForNoLeaseGivesUpItsPlace() {
+  void aCallerThatCompletesItsOwnFutureLeavesTheQueue() {
     acquire().complete(null); // as completeOnTimeout does
     acquire().complete(null);
     assertThat(acquire()).isNotDone();

@@ -87,7 +87,7 @@ class BalancerFixtureTest {
   }
 
   @Test
-  void onlyTheCurrentPickerHearsAndOnlyOfCurrentMembers() {
+  void onlyTheCurrentPickerIsNotifiedAndOnlyOfCurrentMembers() {
     FakeMember stays = fixture.add("a:80");
     FakeMember leaves = fixture.add("b:80");
     fixture.pick();

@@ -20,34 +20,34 @@ public final class Breaker {
     EJECTED,
     TRIAL_DUE,
     ON_TRIAL,
-    RETIRED
+    REMOVED
   }
 
-  private final Breakers pool;
+  private final Breakers group;
   private final Runnable onChange;
 
   private Phase phase = Phase.SERVING;
   private String reason = "";
-  private Alarms.@Nullable Alarm expiry;
+  private LazyTimers.@Nullable Timer expiry;
 
   /** Even, which leaves a ticket's lowest bit for {@link #TRIAL}. */
-  private int era;
+  private int generation;
 
   // A response that begins ends a run of failures to respond, but not a run of responses cut short.
   private long failuresBeforeResponse;
   private long failuresAfterResponse;
 
-  private @Nullable Window window;
+  private @Nullable SlidingWindow window;
   private long lastEjectionNanos;
   private long restoredAt;
 
-  Breaker(Breakers pool, Runnable onChange) {
-    this.pool = pool;
+  Breaker(Breakers group, Runnable onChange) {
+    this.group = group;
     this.onChange = onChange;
   }
 
   public boolean isEjected() {
-    return phase != Phase.SERVING && phase != Phase.RETIRED;
+    return phase != Phase.SERVING && phase != Phase.REMOVED;
   }
 
   public boolean isTrialDue() {
@@ -62,27 +62,27 @@ public final class Breaker {
   /** Notes a new lease, and returns its ticket. */
   public int admit() {
     if (phase != Phase.TRIAL_DUE) {
-      return era;
+      return generation;
     }
     enter(Phase.ON_TRIAL);
-    return era | TRIAL;
+    return generation | TRIAL;
   }
 
-  public void responded(int ticket) {
-    if (isCurrent(ticket)) {
+  public void responded(int token) {
+    if (isCurrent(token)) {
       failuresBeforeResponse = 0;
-      restore(ticket == era ? "served a request while ejected" : "passed its trial request");
+      restore(token == generation ? "served a request while ejected" : "passed its trial request");
     }
   }
 
-  public void completed(int ticket, Outcome outcome, boolean responded) {
-    if (!isCurrent(ticket)) {
+  public void completed(int token, Outcome outcome, boolean responded) {
+    if (!isCurrent(token)) {
       return;
     }
-    boolean trial = ticket != era;
-    if (phase == Phase.SERVING && outcome != Outcome.CANCELLED && pool.settings.isEnabled()) {
-      window = window == null ? new Window() : window;
-      if (pool.isOutlierAfter(outcome.isFault(), window) && pool.mayEjectFor(Outcome.ERROR)) {
+    boolean trial = token != generation;
+    if (phase == Phase.SERVING && outcome != Outcome.CANCELLED && group.settings.isEnabled()) {
+      window = window == null ? new SlidingWindow() : window;
+      if (group.isOutlierAfter(outcome.isFault(), window) && group.mayEjectFor(Outcome.ERROR)) {
         eject(
             "failed "
                 + window.faults
@@ -95,13 +95,13 @@ public final class Breaker {
     if (outcome == Outcome.SUCCESS || (outcome == Outcome.ERROR && phase == Phase.SERVING)) {
       failuresAfterResponse = 0;
       if (!responded) {
-        responded(ticket);
+        responded(token);
       }
     } else if (trial && outcome == Outcome.CANCELLED) {
       enter(Phase.TRIAL_DUE);
     } else if (trial) {
       eject("its trial request ended in " + outcome);
-    } else if (outcome.isFault() && phase == Phase.SERVING && pool.settings.isEnabled()) {
+    } else if (outcome.isFault() && phase == Phase.SERVING && group.settings.isEnabled()) {
       count(outcome, responded);
     }
   }
@@ -109,17 +109,17 @@ public final class Breaker {
   /** Ends an ejection, if there is one. */
   public void restore(String why) {
     if (isEjected()) {
-      pool.ejected--;
-      restoredAt = pool.alarms.now();
-      beginEra(Phase.SERVING, why);
+      group.ejected--;
+      restoredAt = group.timers.now();
+      beginGeneration(Phase.SERVING, why);
     }
   }
 
-  void retire() {
+  void markRemoved() {
     if (isEjected()) {
-      pool.ejected--;
+      group.ejected--;
     }
-    beginEra(Phase.RETIRED, "");
+    beginGeneration(Phase.REMOVED, "");
   }
 
   private void count(Outcome fault, boolean responded) {
@@ -129,31 +129,32 @@ public final class Breaker {
       failuresBeforeResponse++;
     }
     long failures = failuresBeforeResponse + failuresAfterResponse;
-    if (failures >= pool.settings.consecutiveFailures() && pool.mayEjectFor(fault)) {
+    if (failures >= group.settings.consecutiveFailures() && group.mayEjectFor(fault)) {
       eject("failed " + failures + " times in a row (last outcome: " + fault + ")");
     }
   }
 
   private void eject(String why) {
-    long longest = pool.settings.maxDuration().toNanos();
+    long longest = group.settings.maxDuration().toNanos();
     if (!isEjected()) {
-      pool.ejected++;
-      if (pool.alarms.now() - restoredAt >= longest) {
+      group.ejected++;
+      if (group.timers.now() - restoredAt >= longest) {
         lastEjectionNanos = 0;
       }
     }
-    long first = pool.settings.duration().toNanos();
+    long first = group.settings.duration().toNanos();
     lastEjectionNanos = Math.min(longest, Math.max(first, 2 * lastEjectionNanos));
-    beginEra(Phase.EJECTED, why + "; out for " + Text.of(Duration.ofNanos(lastEjectionNanos)));
-    expiry = pool.alarms.after(lastEjectionNanos, () -> enter(Phase.TRIAL_DUE));
+    beginGeneration(
+        Phase.EJECTED, why + "; out for " + Text.of(Duration.ofNanos(lastEjectionNanos)));
+    expiry = group.timers.after(lastEjectionNanos, () -> enter(Phase.TRIAL_DUE));
   }
 
-  private void beginEra(Phase next, String why) {
+  private void beginGeneration(Phase next, String why) {
     if (expiry != null) {
       expiry.cancel();
       expiry = null;
     }
-    era += 2;
+    generation += 2;
     window = null;
     failuresBeforeResponse = 0;
     failuresAfterResponse = 0;
@@ -163,12 +164,12 @@ public final class Breaker {
 
   private void enter(Phase next) {
     phase = next;
-    if (next != Phase.RETIRED) {
+    if (next != Phase.REMOVED) {
       onChange.run();
     }
   }
 
-  private boolean isCurrent(int ticket) {
-    return (ticket & ~TRIAL) == era;
+  private boolean isCurrent(int token) {
+    return (token & ~TRIAL) == generation;
   }
 }

@@ -8,17 +8,17 @@ public final class Breakers {
   /**
    * Standard errors that a difference in rates must exceed, since it is tested on every failure.
    */
-  private static final double CHANCE = 3;
+  private static final double STANDARD_ERRORS = 3;
 
   Ejection settings;
-  private final Window everyone = new Window();
-  final Alarms alarms;
+  private final SlidingWindow wholePool = new SlidingWindow();
+  final LazyTimers timers;
   int members;
   int ejected;
 
-  public Breakers(Ejection settings, Alarms alarms) {
+  public Breakers(Ejection settings, LazyTimers timers) {
     this.settings = settings;
-    this.alarms = alarms;
+    this.timers = timers;
   }
 
   public void configure(Ejection settings) {
@@ -34,24 +34,24 @@ public final class Breakers {
   /** Forgets a member that leaves. Its open leases then count for nothing. */
   public void remove(Breaker breaker) {
     members--;
-    breaker.retire();
+    breaker.markRemoved();
   }
 
   /** Counts a result, and says whether the member now fails far more often than its peers. */
-  boolean isOutlierAfter(boolean fault, Window own) {
-    long now = alarms.now();
+  boolean isOutlierAfter(boolean fault, SlidingWindow own) {
+    long now = timers.now();
     long span = settings.window().toNanos();
     own.add(fault, now, span);
-    everyone.add(fault, now, span);
-    long others = everyone.requests - own.requests;
+    wholePool.add(fault, now, span);
+    long others = wholePool.requests - own.requests;
     if (!fault || own.requests < settings.minVolume() || others <= 0) {
       return false;
     }
     double excess =
-        (double) own.faults / own.requests - (double) (everyone.faults - own.faults) / others;
-    double common = (double) everyone.faults / everyone.requests;
+        (double) own.faults / own.requests - (double) (wholePool.faults - own.faults) / others;
+    double common = (double) wholePool.faults / wholePool.requests;
     double standardError = Math.sqrt(common * (1 - common) * (1.0 / own.requests + 1.0 / others));
-    return excess > settings.excessFailureRate() + CHANCE * standardError;
+    return excess > settings.excessFailureRate() + STANDARD_ERRORS * standardError;
   }
 
   /** A fault that a request can provoke anywhere must not empty the pool. */

@@ -32,7 +32,7 @@ public final class ProbeLoop {
   /** Hears the first result, and each later one that crosses a threshold. */
   @FunctionalInterface
   public interface Listener {
-    void onVerdict(ProbeLoop source, boolean healthy, String reason);
+    void onHealthChange(ProbeLoop source, boolean healthy, String reason);
   }
 
   private volatile HealthCheck settings;
@@ -138,7 +138,7 @@ public final class ProbeLoop {
       decided = true;
       healthy = result.isHealthy();
       contraryResults = 0;
-      listener.onVerdict(
+      listener.onHealthChange(
           this,
           healthy,
           healthy ? "passed " + probes : "failed " + probes + ": " + result.reason());

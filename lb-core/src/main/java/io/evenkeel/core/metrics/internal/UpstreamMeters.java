@@ -30,17 +30,17 @@ public final class UpstreamMeters implements PoolListener {
 
   public void start() {
     pool.addListener(this);
-    pool.members().forEach(this::follow);
+    pool.members().forEach(this::syncMeters);
   }
 
   @Override
   public void onChange(PoolEvent event) {
-    follow(event.member());
+    syncMeters(event.member());
   }
 
   /** Goes by the member as it is now, since events race with the first listing. */
   @SuppressWarnings("ReferenceEquality") // an upstream that returns may be a new member
-  private synchronized void follow(Member member) {
+  private synchronized void syncMeters(Member member) {
     Upstream upstream = member.upstream();
     Entry known = entries.get(upstream);
     boolean present = member.state() != MemberState.ABSENT;

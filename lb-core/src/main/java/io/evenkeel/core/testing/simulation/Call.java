@@ -11,7 +11,7 @@ final class Call {
   final double cost;
 
   /** Where it is counted. */
-  final Tally tally;
+  final RequestStats stats;
 
   private final Events events;
   private final long arrivedAt;
@@ -19,12 +19,12 @@ final class Call {
   private @Nullable Future<?> timer;
   private boolean ended;
 
-  Call(Events events, long arrivedAt, Lease lease, double cost, Tally tally) {
+  Call(Events events, long arrivedAt, Lease lease, double cost, RequestStats stats) {
     this.events = events;
     this.arrivedAt = arrivedAt;
     this.lease = lease;
     this.cost = cost;
-    this.tally = tally;
+    this.stats = stats;
   }
 
   void giveUpAfter(Duration timeout) {
@@ -32,10 +32,10 @@ final class Call {
   }
 
   void beginService() {
-    tally.waited(events.now() - arrivedAt);
+    stats.waited(events.now() - arrivedAt);
   }
 
-  void answer(Server server, ServerLoad load) {
+  void respond(Server server, ServerLoad load) {
     if (!ended) {
       server.reports.accept(lease, load);
       end(Outcome.SUCCESS);
@@ -50,7 +50,7 @@ final class Call {
     if (timer != null) {
       timer.cancel(false);
     }
-    tally.ended(outcome, events.now() - arrivedAt);
+    stats.ended(outcome, events.now() - arrivedAt);
     lease.complete(outcome);
   }
 }

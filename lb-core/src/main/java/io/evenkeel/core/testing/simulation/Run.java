@@ -65,8 +65,8 @@ final class Run {
   }
 
   SimulationResult toEnd() {
-    Tally warmUp = new Tally(servers.size());
-    Tally measured = new Tally(servers.size());
+    RequestStats warmUp = new RequestStats(servers.size());
+    RequestStats measured = new RequestStats(servers.size());
     long end = scenario.warmUpNanos + scenario.durationNanos;
     for (double due = nextGap(); due < (double) end; due += nextGap()) {
       events.advanceTo((long) due);
@@ -85,12 +85,12 @@ final class Run {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // the guard keeps any failure
-  private void arrive(Tally tally) {
+  private void arrive(RequestStats stats) {
     Client client = clients.get(traffic.nextInt(clients.size()));
     LeaseRequest request = scenario.requests.apply(traffic);
     double cost = scenario.costOf(request);
     long arrivedAt = events.now();
-    tally.requests++;
+    stats.requests++;
     client
         .pool
         .acquire(request, events.time)
@@ -102,10 +102,10 @@ final class Run {
                         send(
                             client,
                             server(lease.upstream()),
-                            new Call(events, arrivedAt, lease, cost, tally));
+                            new Call(events, arrivedAt, lease, cost, stats));
                       } else if (refusal instanceof NoUpstreamException) {
                         long waited = events.now() - arrivedAt;
-                        tally.ended(waited > 0 ? Outcome.TIMEOUT : Outcome.FAILURE, waited);
+                        stats.ended(waited > 0 ? Outcome.TIMEOUT : Outcome.FAILURE, waited);
                       } else {
                         throw new IllegalStateException(
                             "the strategy failed a waiting request", refusal);
@@ -115,7 +115,7 @@ final class Run {
 
   private void send(Client client, RunningServer server, Call call) {
     client.touched.set(server.index);
-    call.tally.requestsTo[server.index]++;
+    call.stats.requestsTo[server.index]++;
     if (scenario.timeout != null) {
       call.giveUpAfter(scenario.timeout);
     }

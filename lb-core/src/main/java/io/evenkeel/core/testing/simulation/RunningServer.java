@@ -44,7 +44,7 @@ final class RunningServer {
     }
     Duration drawn = Duration.ofNanos(Math.round(model.serviceTime.nextNanos(random) * call.cost));
     long work = Checks.notNegative("a service time", drawn).toNanos();
-    call.tally.gaveWork(index, work);
+    call.stats.gaveWork(index, work);
     heldCost += call.cost;
     waiting.add(new Job(call, work));
     startNext();
@@ -67,6 +67,6 @@ final class RunningServer {
     busy--;
     startNext();
     heldCost = busy == 0 ? 0 : heldCost - call.cost; // rounding must not leave an idle one a load
-    call.answer(model, new ServerLoad(busy + waiting.size(), heldCost));
+    call.respond(model, new ServerLoad(busy + waiting.size(), heldCost));
   }
 }

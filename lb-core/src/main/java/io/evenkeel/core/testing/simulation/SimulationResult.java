@@ -19,20 +19,20 @@ public final class SimulationResult {
   private final double connections;
   private final Map<Upstream, Long> requestsByUpstream = new LinkedHashMap<>();
 
-  SimulationResult(List<Server> servers, Tally tally, double connections) {
+  SimulationResult(List<Server> servers, RequestStats stats, double connections) {
     this.connections = connections;
-    latencies = tally.latencies.build().sorted().toArray();
-    requests = tally.requests;
-    errors = tally.errors;
-    meanWait = Duration.ofNanos(Math.round(tally.waitedNanos / (double) Math.max(1, tally.served)));
+    latencies = stats.latencies.build().sorted().toArray();
+    requests = stats.requests;
+    errors = stats.errors;
+    meanWait = Duration.ofNanos(Math.round(stats.waitedNanos / (double) Math.max(1, stats.served)));
     double busiest = 0;
     double work = 0;
     double workers = 0;
     for (int index = 0; index < servers.size(); index++) {
       Server server = servers.get(index);
-      requestsByUpstream.put(server.upstream, tally.requestsTo[index]);
-      busiest = Math.max(busiest, tally.workFor[index] / server.workers);
-      work += tally.workFor[index];
+      requestsByUpstream.put(server.upstream, stats.requestsTo[index]);
+      busiest = Math.max(busiest, stats.workFor[index] / server.workers);
+      work += stats.workFor[index];
       workers += server.workers;
     }
     imbalance = work == 0 ? 1 : busiest / (work / workers);

@@ -172,7 +172,7 @@ class ScenarioTest {
   }
 
   @Test
-  void nonsenseIsRefused() {
+  void invalidSettingsAreRefused() {
     assertThatIllegalStateException().isThrownBy(() -> with().build());
     assertThatIllegalArgumentException().isThrownBy(() -> with(server(A), server(A)));
     assertThatIllegalArgumentException().isThrownBy(() -> with().requestsPerSecond(Double.NaN));

@@ -13,7 +13,7 @@ class SimulationResultTest {
   private static final List<Server> SERVERS =
       List.of(Server.of(Upstream.of("small:80"), 2, ANY), Server.of(Upstream.of("big:80"), 6, ANY));
 
-  private final Tally tally = new Tally(2);
+  private final RequestStats tally = new RequestStats(2);
 
   private SimulationResult result() {
     return new SimulationResult(SERVERS, tally, 2);

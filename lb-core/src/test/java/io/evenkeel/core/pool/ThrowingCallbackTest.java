@@ -24,11 +24,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Whatever a host's code throws, the pool loses no lease and leaves no caller waiting. */
 @ParameterizedClass
 @MethodSource("failures")
-class ForeignFailureTest {
+class ThrowingCallbackTest {
   private final VirtualTime time = new VirtualTime();
   private final Throwable failure;
 
-  ForeignFailureTest(Throwable failure) {
+  ThrowingCallbackTest(Throwable failure) {
     this.failure = failure;
   }
 

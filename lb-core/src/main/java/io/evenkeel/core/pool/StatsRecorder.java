@@ -1,7 +1,7 @@
 package io.evenkeel.core.pool;
 
-import io.evenkeel.core.pool.internal.LeaseTally;
-import io.evenkeel.core.pool.internal.PoolTally;
+import io.evenkeel.core.pool.internal.LeaseStats;
+import io.evenkeel.core.pool.internal.PoolStats;
 import io.evenkeel.core.upstream.Outcome;
 import java.util.HashSet;
 import java.util.Set;
@@ -9,30 +9,30 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the counts for meters, while there is a reader. Guarded by the pool's lock. */
-final class Tallies {
-  private final Set<PoolTally.Reader> readers = new HashSet<>();
+final class StatsRecorder {
+  private final Set<PoolStats.Reader> readers = new HashSet<>();
   private final LongSupplier clock;
-  private @Nullable PoolTally total;
+  private @Nullable PoolStats total;
 
-  Tallies(LongSupplier clock) {
+  StatsRecorder(LongSupplier clock) {
     this.clock = clock;
   }
 
-  PoolTally add(PoolTally.Reader reader) {
+  PoolStats add(PoolStats.Reader reader) {
     readers.add(reader);
-    total = total == null ? new PoolTally() : total;
+    total = total == null ? new PoolStats() : total;
     return total;
   }
 
-  void remove(PoolTally.Reader reader) {
+  void remove(PoolStats.Reader reader) {
     readers.remove(reader);
     total = readers.isEmpty() ? null : total;
   }
 
-  void answered(PoolMember member, long nanos) {
+  void responded(PoolMember member, long nanos) {
     if (total != null) {
       total.leases.latency.add(nanos);
-      LeaseTally own = member.tally;
+      LeaseStats own = member.stats;
       if (own != null) {
         own.latency.add(nanos);
       }
@@ -43,7 +43,7 @@ final class Tallies {
     if (total != null) {
       long nanos = clock.getAsLong() - grantedAt;
       total.leases.ended(outcome, nanos);
-      LeaseTally own = member.tally;
+      LeaseStats own = member.stats;
       if (own != null) {
         own.ended(outcome, nanos);
       }

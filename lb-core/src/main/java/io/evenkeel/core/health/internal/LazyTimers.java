@@ -9,14 +9,14 @@ import java.util.function.LongSupplier;
  * Things to do at a later time, run by whoever next passes by, so that no scheduler is needed.
  * Guarded by the pool's lock.
  */
-public final class Alarms {
+public final class LazyTimers {
   private final LongSupplier clock;
-  private final TreeSet<Alarm> pending =
+  private final TreeSet<Timer> pending =
       new TreeSet<>(
           (a, b) -> a.due != b.due ? Long.signum(a.due - b.due) : Long.compare(a.order, b.order));
   private long created;
 
-  public Alarms(LongSupplier clock) {
+  public LazyTimers(LongSupplier clock) {
     this.clock = clock;
   }
 
@@ -24,10 +24,10 @@ public final class Alarms {
     return clock.getAsLong();
   }
 
-  public Alarm after(long nanos, Runnable action) {
-    Alarm alarm = new Alarm(now() + nanos, created++, action);
-    pending.add(alarm);
-    return alarm;
+  public Timer after(long nanos, Runnable action) {
+    Timer timer = new Timer(now() + nanos, created++, action);
+    pending.add(timer);
+    return timer;
   }
 
   /** Runs what is due, and says whether anything was. Reads no clock while nothing is pending. */
@@ -41,12 +41,12 @@ public final class Alarms {
   }
 
   /** One pending action. */
-  public final class Alarm {
+  public final class Timer {
     private final long due;
     private final long order;
     private final Runnable action;
 
-    private Alarm(long due, long order, Runnable action) {
+    private Timer(long due, long order, Runnable action) {
       this.due = due;
       this.order = order;
       this.action = action;

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 /**
  * What became of the leases of one member or pool. Written under the pool's lock, read anywhere.
  */
-public final class LeaseTally {
+public final class LeaseStats {
   public static final List<Outcome> OUTCOMES =
       List.of(
           Outcome.SUCCESS,
@@ -20,11 +20,11 @@ public final class LeaseTally {
   /** A member that can be counted. */
   public interface Source {
     /** Counts from the first call on. */
-    LeaseTally tally();
+    LeaseStats stats();
   }
 
-  public final TimeTally latency = new TimeTally();
-  public final TimeTally duration = new TimeTally();
+  public final DurationStats latency = new DurationStats();
+  public final DurationStats duration = new DurationStats();
   private final AtomicLongArray outcomes = new AtomicLongArray(OUTCOMES.size());
 
   public void ended(Outcome outcome, long nanos) {

@@ -4,15 +4,15 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntSupplier;
 
 /** A pool's totals, which outlive its members. Written under the pool's lock, read anywhere. */
-public final class PoolTally {
+public final class PoolStats {
   /** A pool counts only while it has a listener of this kind, which a host's wrapper passes on. */
   public interface Reader {
     /** Called as the listener is added. */
-    void read(PoolTally tally, IntSupplier openLeases, IntSupplier queueDepth);
+    void read(PoolStats stats, IntSupplier openLeases, IntSupplier queueDepth);
   }
 
-  public final LeaseTally leases = new LeaseTally();
-  public final TimeTally waits = new TimeTally();
+  public final LeaseStats leases = new LeaseStats();
+  public final DurationStats waits = new DurationStats();
   public final AtomicLong refusedAsBusy = new AtomicLong();
   public final AtomicLong refusedAsUnavailable = new AtomicLong();
 }

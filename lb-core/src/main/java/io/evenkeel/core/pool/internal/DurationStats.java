@@ -3,7 +3,7 @@ package io.evenkeel.core.pool.internal;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A count of durations and their sum. The pool's lock admits one writer, so no write is atomic. */
-public final class TimeTally {
+public final class DurationStats {
   private final AtomicLong count = new AtomicLong();
 
   /** In microseconds, because the nanoseconds of 100,000 open connections overflow in a day. */

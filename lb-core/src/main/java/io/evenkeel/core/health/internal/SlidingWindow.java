@@ -1,7 +1,7 @@
 package io.evenkeel.core.health.internal;
 
 /** Counts results over a span of time that slides in fifths. Guarded by the pool's lock. */
-final class Window {
+final class SlidingWindow {
   private static final int SLICES = 5;
 
   private final long[] slices = new long[2 * SLICES];

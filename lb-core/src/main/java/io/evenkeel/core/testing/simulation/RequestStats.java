@@ -4,7 +4,7 @@ import io.evenkeel.core.upstream.Outcome;
 import java.util.stream.LongStream;
 
 /** Counts what becomes of the requests of one part of a run. */
-final class Tally {
+final class RequestStats {
   final LongStream.Builder latencies = LongStream.builder();
 
   // By the server's index.
@@ -17,7 +17,7 @@ final class Tally {
   double waitedNanos;
   private long ended;
 
-  Tally(int servers) {
+  RequestStats(int servers) {
     requestsTo = new long[servers];
     workFor = new double[servers];
   }
