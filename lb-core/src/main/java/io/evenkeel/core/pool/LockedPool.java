@@ -252,7 +252,7 @@ final class LockedPool implements UpstreamPool {
       dispatcher.addCallback(subscription::close);
     }
     subscription = discovery == null ? null : new Subscription(discovery, name, this::discovered);
-    probing.awaitsDiscovery = subscription != null;
+    probing.awaitDiscovery(subscription != null);
     if (subscription != null) {
       dispatcher.addCallback(subscription::start);
     }
@@ -262,7 +262,7 @@ final class LockedPool implements UpstreamPool {
     change(
         () -> {
           if (source == subscription) {
-            probing.awaitsDiscovery = false;
+            probing.awaitDiscovery(false);
             if (upstreams != null) {
               membership.replace(upstreams, current.balancer);
               source.hasFound = true;
@@ -324,14 +324,20 @@ final class LockedPool implements UpstreamPool {
     queue.serve();
   }
 
+  /** A lease goes from OPEN to RESPONDED to COMPLETED, or from OPEN straight to COMPLETED. */
+  private enum LeaseState {
+    OPEN,
+    RESPONDED,
+    COMPLETED
+  }
+
   /** Takes the lock by hand: these methods run for every request, and must allocate nothing. */
   private final class PoolLease implements Lease {
     private final PoolMember member;
     private final Breaker breaker;
     private final int token;
     private final long grantedAt = timers.now();
-    private boolean responded;
-    private boolean completed;
+    private LeaseState state = LeaseState.OPEN;
 
     PoolLease(PoolMember member, Breaker breaker, int token) {
       this.member = member;
@@ -347,10 +353,10 @@ final class LockedPool implements UpstreamPool {
     @Override
     public void responded() {
       synchronized (lock) {
-        if (responded || completed) {
+        if (state != LeaseState.OPEN) {
           return;
         }
-        responded = true;
+        state = LeaseState.RESPONDED;
         measure(Outcome.SUCCESS);
         breaker.responded(token);
         serveWaiters();
@@ -362,10 +368,11 @@ final class LockedPool implements UpstreamPool {
     public void complete(Outcome outcome) {
       requireNonNull(outcome);
       synchronized (lock) {
-        if (completed) {
+        if (state == LeaseState.COMPLETED) {
           return;
         }
-        completed = true;
+        boolean responded = state == LeaseState.RESPONDED;
+        state = LeaseState.COMPLETED;
         if (!responded) {
           measure(outcome);
         }

@@ -33,8 +33,8 @@ public final class MemberSnapshot {
 
   private static String explain(PoolMember member) {
     String stateAndReason = member.state + " (" + member.reason + ")";
-    if (!member.usable) {
-      return member.full ? "at max-in-flight" : stateAndReason;
+    if (!member.isUsable()) {
+      return member.availability == Availability.FULL ? "at max-in-flight" : stateAndReason;
     }
     if (member.state == MemberState.AVAILABLE) {
       return member.ramp < 1

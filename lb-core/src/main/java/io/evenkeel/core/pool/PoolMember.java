@@ -31,7 +31,7 @@ final class PoolMember implements Member, LeaseStats.Source {
   // What any thread may read.
   volatile Upstream upstream;
   volatile int inFlight;
-  volatile boolean usable;
+  volatile Availability availability = Availability.OUT_OF_SERVICE;
   volatile MemberState state = MemberState.ABSENT;
   volatile String reason = "";
   volatile double ramp = 1;
@@ -64,7 +64,6 @@ final class PoolMember implements Member, LeaseStats.Source {
 
   // Owned by Selector.
   Tier tier = Tier.NEVER;
-  boolean full;
   @Nullable Roster roster;
   Runnable[] watchers = NO_WATCHERS;
 
@@ -156,7 +155,7 @@ final class PoolMember implements Member, LeaseStats.Source {
 
   @Override
   public boolean isUsable() {
-    return usable;
+    return availability == Availability.USABLE;
   }
 
   @Override

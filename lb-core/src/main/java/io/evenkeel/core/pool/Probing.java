@@ -19,6 +19,21 @@ final class Probing {
     void accept(PoolMember member, ProbeLoop source, boolean healthy, String reason);
   }
 
+  /**
+   * What {@link UpstreamPool#ready()} still waits for.
+   *
+   * <pre>
+   * AWAITING_PROBES    → AWAITING_DISCOVERY  a new discovery is configured
+   * AWAITING_DISCOVERY → AWAITING_PROBES     the discovery reports a set, fails or is removed
+   * AWAITING_PROBES    → READY               no member is unchecked; READY is final
+   * </pre>
+   */
+  private enum Readiness {
+    AWAITING_DISCOVERY,
+    AWAITING_PROBES,
+    READY
+  }
+
   final CompletableFuture<Void> ready = new CompletableFuture<>();
 
   private final RandomGenerator random;
@@ -29,8 +44,7 @@ final class Probing {
   private @Nullable HealthCheck check;
   private @Nullable ScheduledExecutorService scheduler;
   private int unchecked;
-  private boolean firstRoundIn;
-  boolean awaitsDiscovery;
+  private Readiness readiness = Readiness.AWAITING_PROBES;
 
   Probing(
       UpstreamPool.Builder settings,
@@ -115,10 +129,17 @@ final class Probing {
     setProbed(member, healthy ? MemberState.AVAILABLE : MemberState.UNHEALTHY);
   }
 
+  /** Sets whether readiness waits for a discovery's first result. A pool that is ready stays so. */
+  void awaitDiscovery(boolean awaited) {
+    if (readiness != Readiness.READY) {
+      readiness = awaited ? Readiness.AWAITING_DISCOVERY : Readiness.AWAITING_PROBES;
+    }
+  }
+
   /** Call at the end of a change. */
   void completeReadyIfDue() {
-    if (unchecked == 0 && !awaitsDiscovery && !firstRoundIn) {
-      firstRoundIn = true;
+    if (unchecked == 0 && readiness == Readiness.AWAITING_PROBES) {
+      readiness = Readiness.READY;
       dispatcher.addCallback(() -> ready.complete(null));
     }
   }

@@ -99,18 +99,32 @@ final class Selector implements Pick {
 
   /** Call after a change in the member's load or weight. */
   void refresh(PoolMember member) {
-    boolean inService = member.tier == serving && serving != Tier.NEVER;
-    boolean full = member.tier != Tier.NEVER && member.inFlight >= maxInFlight;
-    if (full != member.full) {
-      member.full = full;
-      fullMembers += full ? 1 : -1;
-    }
-    boolean usable = inService && !full;
-    if (usable != member.usable) {
-      member.usable = usable;
-      usableMembers += usable ? 1 : -1;
+    Availability before = member.availability;
+    Availability after = availabilityOf(member);
+    if (after != before) {
+      member.availability = after;
+      count(before, -1);
+      count(after, 1);
     }
     member.notifyWatchers();
+  }
+
+  private Availability availabilityOf(PoolMember member) {
+    if (member.tier == Tier.NEVER) {
+      return Availability.OUT_OF_SERVICE;
+    }
+    if (member.inFlight >= maxInFlight) {
+      return Availability.FULL;
+    }
+    return member.tier == serving ? Availability.USABLE : Availability.OUT_OF_SERVICE;
+  }
+
+  private void count(Availability availability, int change) {
+    if (availability == Availability.USABLE) {
+      usableMembers += change;
+    } else if (availability == Availability.FULL) {
+      fullMembers += change;
+    }
   }
 
   @Nullable PoolMember choose(LeaseRequest wanted) {

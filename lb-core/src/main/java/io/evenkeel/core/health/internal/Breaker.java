@@ -15,6 +15,19 @@ import org.jspecify.annotations.Nullable;
 public final class Breaker {
   private static final int TRIAL = 1;
 
+  /**
+   * The breaker's state.
+   *
+   * <pre>
+   * SERVING   → EJECTED    too many failures
+   * EJECTED   → TRIAL_DUE  the ejection time has passed
+   * TRIAL_DUE → ON_TRIAL   a lease is granted
+   * ON_TRIAL  → TRIAL_DUE  the trial request is cancelled
+   * ON_TRIAL  → EJECTED    the trial request fails
+   * EJECTED, TRIAL_DUE, ON_TRIAL → SERVING  a request succeeds, or restore() is called
+   * any       → REMOVED    the member leaves the pool; REMOVED is final
+   * </pre>
+   */
   private enum Phase {
     SERVING,
     EJECTED,

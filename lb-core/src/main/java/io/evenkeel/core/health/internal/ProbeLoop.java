@@ -35,6 +35,25 @@ public final class ProbeLoop {
     void onHealthChange(ProbeLoop source, boolean healthy, String reason);
   }
 
+  /**
+   * What the probes have shown so far.
+   *
+   * <pre>
+   * UNKNOWN   → HEALTHY, UNHEALTHY  the first conclusive result, or assume()
+   * HEALTHY   → UNHEALTHY           "fall" failed probes in a row
+   * UNHEALTHY → HEALTHY             "rise" passed probes in a row
+   * </pre>
+   */
+  private enum Health {
+    UNKNOWN,
+    HEALTHY,
+    UNHEALTHY;
+
+    static Health of(boolean healthy) {
+      return healthy ? HEALTHY : UNHEALTHY;
+    }
+  }
+
   private volatile HealthCheck settings;
   private final Supplier<Upstream> upstream;
   private final ScheduledExecutorService scheduler;
@@ -42,8 +61,7 @@ public final class ProbeLoop {
   private final Listener listener;
   private final Runnable afterProbe;
 
-  private boolean decided;
-  private boolean healthy;
+  private Health health = Health.UNKNOWN;
   private int contraryResults;
 
   private volatile boolean stopped;
@@ -79,8 +97,7 @@ public final class ProbeLoop {
    * start.
    */
   public void assume(boolean wasHealthy) {
-    decided = true;
-    healthy = wasHealthy;
+    health = Health.of(wasHealthy);
   }
 
   public void start() {
@@ -132,11 +149,12 @@ public final class ProbeLoop {
   }
 
   private void count(ProbeResult result) {
-    contraryResults = result.isHealthy() == healthy ? 0 : contraryResults + 1;
-    if (!decided || contraryResults >= (healthy ? settings.fall() : settings.rise())) {
+    boolean healthy = result.isHealthy();
+    contraryResults = Health.of(healthy) == health ? 0 : contraryResults + 1;
+    if (health == Health.UNKNOWN
+        || contraryResults >= (healthy ? settings.rise() : settings.fall())) {
       String probes = contraryResults > 1 ? contraryResults + " probes in a row" : "a probe";
-      decided = true;
-      healthy = result.isHealthy();
+      health = Health.of(healthy);
       contraryResults = 0;
       listener.onHealthChange(
           this,
