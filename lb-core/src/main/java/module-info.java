@@ -3,7 +3,8 @@
 module io.evenkeel.core {
   requires transitive org.jspecify;
   requires org.slf4j;
-  // Not transitive: a modular host would then need Micrometer to compile, used or not.
+  // This is not transitive, because every modular application would then need Micrometer to
+  // compile.
   requires static micrometer.core;
 
   exports io.evenkeel.core.balancer;

@@ -16,7 +16,7 @@ import java.net.SocketAddress;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The manual's first sample: lb-core alone, before real sockets. */
+/** Runs the manual's first sample, which uses lb-core alone, against real sockets. */
 class ClientSideSampleTest {
   private static void send(UpstreamPool pool) throws IOException {
     try (Lease lease = pool.tryAcquire().orElseThrow()) {

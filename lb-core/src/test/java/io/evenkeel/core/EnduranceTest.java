@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
- * Takes what counts picks or results past the range of an int. Each part is driven by itself, since
- * that many whole leases would take several times as long.
+ * Drives the counters of picks and results past the range of an int. Each component is driven
+ * directly, because that many whole leases would take several times as long.
  */
 @EnabledIfSystemProperty(
     named = "endurance",
@@ -34,7 +34,10 @@ class EnduranceTest {
   private final Breakers breakers =
       new Breakers(Ejection.builder().window(ofDays(1)).build(), new LazyTimers(() -> 0));
 
-  /** Only the rotation, which least-connections shares, carries anything from pick to pick. */
+  /**
+   * Rotation, which least-connections also uses, is the only picker that accumulates state across
+   * picks.
+   */
   @Test
   void sharesStayExactAndAMemberThatWasOutThroughoutReturnsToItsOwn() {
     long[] heavyPicks = {-1};

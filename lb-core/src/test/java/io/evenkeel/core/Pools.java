@@ -17,7 +17,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What the pool tests share. Upstream "a" is a:80, and so on. */
+/** Helpers that the pool tests share. The upstream named "a" has the address a:80. */
 public final class Pools {
   private Pools() {}
 
@@ -25,7 +25,7 @@ public final class Pools {
     return Upstream.of(name, 80);
   }
 
-  /** Reads "a b=3 c". */
+  /** Parses a list such as "a b=3 c", in which b has weight 3. */
   public static List<Upstream> ups(String names) {
     return Arrays.stream(names.split(" "))
         .filter(name -> !name.isEmpty())
@@ -57,7 +57,7 @@ public final class Pools {
         .orElseThrow();
   }
 
-  /** A lease on this member, got by avoiding all others. */
+  /** Acquires a lease on the named member, by avoiding all others. */
   public static Lease leaseOn(UpstreamPool pool, String name) {
     LeaseRequest request = LeaseRequest.any();
     for (Member member : pool.members()) {
@@ -66,7 +66,10 @@ public final class Pools {
     return pool.tryAcquire(request).orElseThrow();
   }
 
-  /** Who gets requests that are made one at a time and cancelled. */
+  /**
+   * Returns the names of the members that get these requests. Each request is cancelled before the
+   * next, so no load builds up.
+   */
   public static List<String> sequence(UpstreamPool pool, int count) {
     List<String> names = new ArrayList<>();
     for (int request = 0; request < count; request++) {

@@ -19,41 +19,42 @@ import io.evenkeel.core.upstream.Upstream;
 @FunctionalInterface
 public interface Balancer {
   /**
-   * Makes the picker that serves until the membership next changes. Called under the pool's lock,
-   * on any thread: it must neither block nor call the pool.
+   * Makes the picker that the pool uses until the membership next changes. Called under the pool's
+   * lock, on any thread: it must neither block nor call the pool.
    */
   Picker newPicker(Roster roster);
 
   /**
-   * The default: the member with the fewest open leases relative to its weight. Ties rotate in
-   * proportion to weight. A pick costs O(log n).
+   * The default strategy. It picks the member with the fewest open leases relative to its weight.
+   * Ties rotate in proportion to weight. A pick costs O(log n).
    */
   static Balancer leastConnections() {
     return new LeastConnections();
   }
 
   /**
-   * Members in turn, in proportion to weight and whatever their load. A heavy member's turns are
-   * spread among the others', not bunched. A pick costs O(log n).
+   * Picks members in turn, in proportion to weight and whatever their load. A heavy member's turns
+   * are spread among the others', not bunched. A pick costs O(log n).
    */
   static Balancer roundRobin() {
     return new RoundRobin();
   }
 
-  /** A member drawn at random, in proportion to weight. */
+  /** Picks a member at random, in proportion to weight. */
   static Balancer random() {
     return new WeightedRandom();
   }
 
   /**
-   * The less loaded, relative to weight, of two different members drawn in proportion to weight.
+   * Draws two different members in proportion to weight, and picks the one with less load relative
+   * to its weight.
    */
   static Balancer twoChoices() {
     return new TwoChoices();
   }
 
   /**
-   * Of two members drawn in proportion to weight, the one with the smaller {@linkplain
+   * Draws two members in proportion to weight, and picks the one with the smaller {@linkplain
    * io.evenkeel.core.upstream.Member#latencyNanos() latency} times load. A member that has been
    * idle for long is tried again, by one request at a time, however slow it was.
    */
@@ -62,7 +63,7 @@ public interface Balancer {
   }
 
   /**
-   * The same member for the same {@linkplain Pick#hashKey() key}, in every process and every
+   * Picks the same member for the same {@linkplain Pick#hashKey() key}, in every process and every
    * version, whatever the order of the members. A member that leaves moves only its own keys. A
    * request without a key is balanced by least-connections.
    */
@@ -82,7 +83,7 @@ public interface Balancer {
 
   /**
    * Uses members of a higher {@linkplain Upstream#priority() priority number} only while none of a
-   * lower one is usable, be it for health or for {@code max-in-flight}.
+   * lower one is usable, whether because of its health or of {@code max-in-flight}.
    */
   static Balancer priorityTiers(Balancer inner) {
     return new PriorityTiers(requireNonNull(inner));

@@ -29,7 +29,10 @@ final class ConsistentHash implements Balancer {
     };
   }
 
-  /** A member may hold its share of the load, the new request included, times the factor. */
+  /**
+   * The load bound: a member may hold its share of the load, counting the new request, times the
+   * load factor.
+   */
   private Predicate<Member> bound(Roster roster) {
     Total load = new Total(roster, member -> member.isUsable() ? member.inFlight() : 0);
     Total weight = new Total(roster, member -> member.isUsable() ? member.effectiveWeight() : 0);

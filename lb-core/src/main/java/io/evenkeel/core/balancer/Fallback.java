@@ -13,7 +13,7 @@ final class Fallback implements Picker {
     this.pickers = pickers;
   }
 
-  /** One of the balancer's pickers for each group of members, in order. */
+  /** Makes one picker for each group that has members. The groups are tried in the given order. */
   static Picker of(Balancer balancer, Roster roster, Collection<List<Member>> groups) {
     return new Fallback(
         groups.stream()

@@ -21,7 +21,10 @@ final class HashRing {
   private static final int POINTS = 32;
   private static final int PROBES = 16;
 
-  /** A point is a 40-bit position above the index of its member. */
+  /**
+   * A point holds its ring position in the high 40 bits and its member's index in the low 24, so
+   * sorting points sorts by position.
+   */
   private static final int INDEX_BITS = 24;
 
   private static final long INDEX_MASK = (1L << INDEX_BITS) - 1;
@@ -45,13 +48,14 @@ final class HashRing {
     Arrays.sort(points);
   }
 
-  /** The best member for the key among those that pass the test, or null if none does. */
+  /** Returns the best member for the key among the eligible ones, or null if none is eligible. */
   @Nullable Member find(String key, Predicate<Member> eligible) {
     long seed = Hashes.seed(key);
     Member best = null;
     double bestScore = Double.POSITIVE_INFINITY;
     for (int probe = 0; probe < PROBES && (probe == 0 || best != null); probe++) {
-      // Inverted, so that a key spelled like an address does not land on that member's points.
+      // The hash is inverted so that a key equal to a member's address does not land on that
+      // member's points.
       long position = ~Hashes.draw(seed, probe) & ~INDEX_MASK;
       int found = Arrays.binarySearch(points, position);
       int first = found >= 0 ? found : -found - 1;

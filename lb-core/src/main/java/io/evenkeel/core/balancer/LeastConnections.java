@@ -1,6 +1,6 @@
 package io.evenkeel.core.balancer;
 
-/** Prefers the smallest load per unit of weight; equals take turns. */
+/** Picks the member with the least load per unit of weight. Members that tie take turns. */
 final class LeastConnections implements Balancer {
   @Override
   public Picker newPicker(Roster roster) {

@@ -16,10 +16,13 @@ public interface Pick {
   /** The request's key, for strategies that hash. */
   Optional<String> hashKey();
 
-  /** What the caller attached to the request under this key. */
+  /** Returns the value that the caller attached to the request under this key. */
   <T> Optional<T> attribute(Key<T> key);
 
-  /** The pool's randomness. A strategy that draws only from this repeats under one seed. */
+  /**
+   * The pool's randomness. A strategy that draws only from this makes the same choices for the same
+   * seed.
+   */
   RandomGenerator random();
 
   /** The pool's clock, in nanoseconds from an arbitrary origin. */

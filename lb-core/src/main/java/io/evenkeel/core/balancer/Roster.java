@@ -9,7 +9,10 @@ import java.util.random.RandomGenerator;
  * pool's lock, that is, from the balancer, the picker or a watcher.
  */
 public interface Roster {
-  /** All members, usable or not, in the order in which the pool was given them. Never changes. */
+  /**
+   * All members, usable or not, in the order in which the pool was given them. The list never
+   * changes.
+   */
   List<Member> members();
 
   /**
@@ -21,7 +24,7 @@ public interface Roster {
   /** The pool's randomness. */
   RandomGenerator random();
 
-  /** A roster of some of these members, for a strategy that hands them on to another. */
+  /** A roster of some of these members, for a strategy that delegates to another strategy. */
   default Roster subset(List<Member> some) {
     List<Member> fixed = List.copyOf(some);
     Roster whole = this;

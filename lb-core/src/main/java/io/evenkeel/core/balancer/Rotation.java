@@ -9,16 +9,20 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks the member of lowest rank and, among equals, the one whose turn comes first.
+ * Picks the member with the lowest rank and, among equals, the one whose turn comes first.
  *
- * <p>Turns lie on a virtual time line, where a member of weight w has one every 1/w. Members sit in
- * a binary heap ordered by rank and turn, which the pool's notifications keep exact.
+ * <p>Turns are points in virtual time, as in weighted fair queueing: a member of weight w has one
+ * every 1/w. Members are kept in a binary heap ordered by rank and turn, and the roster's watchers
+ * update it on every change. Guarded by the pool's lock.
  *
- * <p>An idle member ranks first whatever its weight, which would undo slow start. So a member that
- * is ramping up rests after each pick, at the back of the heap, until its next turn comes.
+ * <p>An idle member ranks first whatever its weight, which would defeat slow start. So after each
+ * pick a member in slow start is deferred: it ranks last until its next turn comes.
  */
 final class Rotation implements Picker {
-  /** Past this the time line is shifted back to zero, before doubles grow too coarse for it. */
+  /**
+   * Virtual time is reset to zero when it passes this value, before doubles lose the precision that
+   * turns need.
+   */
   private static final double REBASE_AT = 1 << 16;
 
   private static final double UNUSABLE = Double.POSITIVE_INFINITY;
@@ -50,7 +54,10 @@ final class Rotation implements Picker {
     return rotation;
   }
 
-  /** Just before any turn of a round, or every new picker would favour the same member. */
+  /**
+   * Returns a time just before a random turn. With a fixed start, every new picker would favour the
+   * same member.
+   */
   private static double randomTurn(List<Member> members, RandomGenerator random) {
     long turn = random.nextLong(members.stream().mapToLong(Rotation::turnsPerRound).sum());
     int index = 0;
@@ -89,7 +96,8 @@ final class Rotation implements Picker {
       return null;
     }
     now = Math.max(now, entry.turn);
-    // Turns missed while busy or down are skipped, not owed: repaying them would be a burst.
+    // Skip the turns that the member missed while busy or down, because catching up would send it a
+    // burst.
     double weight = entry.member.effectiveWeight();
     entry.turn += (Math.floor((now - entry.turn) * weight) + 1) / weight;
     siftDown(entry, entry.index);
@@ -104,7 +112,10 @@ final class Rotation implements Picker {
     return entry.member;
   }
 
-  /** Descends only past members that the request avoids, and those are few. */
+  /**
+   * Searches the heap from this index. It descends only below members that the request avoids, so
+   * it visits few entries.
+   */
   private @Nullable Entry bestAllowed(Pick pick, int index) {
     if (index >= heap.length || heap[index].rank == UNUSABLE) {
       return null;
@@ -161,7 +172,10 @@ final class Rotation implements Picker {
     entry.index = index;
   }
 
-  /** A member's place in the heap; run when the member changes. */
+  /**
+   * A member's heap entry. It is also the member's watcher, which restores the heap order after a
+   * change.
+   */
   private final class Entry implements Runnable {
     final Member member;
     double rank;

@@ -1,6 +1,6 @@
 package io.evenkeel.core.balancer;
 
-/** Ranks all members alike, so that only their turns decide. */
+/** Gives all members the same rank, so that only their turns in the {@link Rotation} decide. */
 final class RoundRobin implements Balancer {
   @Override
   public Picker newPicker(Roster roster) {

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Gives each client a window on a circle of the members in hash order.
+ * Gives each client a contiguous range of the members, which are arranged in a ring by hash.
  *
- * <p>Client i begins at i's bits reversed, read as a fraction: 0, 1/2, 1/4, 3/4 and so on. The
- * first k clients are then spread evenly for any k, so none needs to know how many there are, and a
- * member that comes or goes shifts a window by at most one place.
+ * <p>Client i's range starts at the bits of i reversed and read as a fraction: 0, 1/2, 1/4, 3/4 and
+ * so on. The first k clients are then spread evenly for any k, so no client needs to know how many
+ * there are. Adding or removing a member shifts a range by at most one place.
  */
 record Subset(int clientIndex, int size, Balancer inner) implements Balancer {
   private record Placed(long position, Member member) {}

@@ -3,9 +3,15 @@ package io.evenkeel.core.balancer;
 import io.evenkeel.core.upstream.Member;
 import java.util.function.ToDoubleFunction;
 
-/** A sum over members that the pool's notifications keep current. */
+/**
+ * A sum over members that the roster's watchers keep current, so that a pick need not visit every
+ * member.
+ */
 final class Total {
-  /** Terms are whole multiples of 1/1024, so that the sum never drifts. */
+  /**
+   * Terms are stored as whole multiples of 1/1024, so that rounding errors cannot accumulate in the
+   * sum.
+   */
   private static final double SCALE = 1024;
 
   private long sum;

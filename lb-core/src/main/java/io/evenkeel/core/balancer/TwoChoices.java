@@ -2,7 +2,10 @@ package io.evenkeel.core.balancer;
 
 import io.evenkeel.core.upstream.Member;
 
-/** Draws two different members and takes the better. A tie goes to the first, and so by weight. */
+/**
+ * Power of two choices: draws two different members and picks the better. The first wins a tie, so
+ * ties follow the weights.
+ */
 class TwoChoices implements Balancer {
   @Override
   public final Picker newPicker(Roster roster) {

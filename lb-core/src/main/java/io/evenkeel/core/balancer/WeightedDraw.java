@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  * Fenwick tree of the weights makes each draw O(log n), however many members are down.
  */
 final class WeightedDraw {
-  /** Weights are whole multiples of 1/1024, so that sums never drift. */
+  /**
+   * Weights are stored as whole multiples of 1/1024, so that rounding errors cannot accumulate in
+   * the sums.
+   */
   private static final double SCALE = 1024;
 
   private final List<Member> members;
@@ -32,7 +35,10 @@ final class WeightedDraw {
     }
   }
 
-  /** An allowed member that has not been drawn since {@link #putBack}, or null. */
+  /**
+   * Draws an allowed member that has not been drawn since {@link #putBack}, or returns null if none
+   * is left.
+   */
   @Nullable Member next(Pick pick) {
     while (total > 0) {
       int index = find(pick.random().nextLong(total));
@@ -48,7 +54,7 @@ final class WeightedDraw {
     return null;
   }
 
-  /** Call at the end of each pick. */
+  /** Makes the drawn members available again. Call this at the end of each pick. */
   void putBack() {
     while (drawnCount > 0) {
       refresh(drawn[--drawnCount]);
@@ -71,7 +77,7 @@ final class WeightedDraw {
     }
   }
 
-  /** The member whose stretch of the summed weights holds this point. */
+  /** Returns the index of the member whose range of the cumulative weights contains this point. */
   private int find(long point) {
     long rest = point;
     int index = 0;

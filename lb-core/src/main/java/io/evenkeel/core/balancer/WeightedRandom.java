@@ -2,7 +2,7 @@ package io.evenkeel.core.balancer;
 
 import io.evenkeel.core.upstream.Member;
 
-/** One draw. */
+/** Picks a member at random, in proportion to its effective weight. */
 final class WeightedRandom implements Balancer {
   @Override
   public Picker newPicker(Roster roster) {

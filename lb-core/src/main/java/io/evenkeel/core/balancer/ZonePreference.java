@@ -6,7 +6,9 @@ import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import java.util.List;
 
-/** Keeps traffic in one zone, and lets a growing share leave as the zone loses members. */
+/**
+ * Keeps traffic in one zone, and sends a growing share to other zones as that zone loses members.
+ */
 record ZonePreference(String zone, double minHealthy, Balancer inner) implements Balancer {
 
   @Override
@@ -28,13 +30,19 @@ record ZonePreference(String zone, double minHealthy, Balancer inner) implements
     return zone.equals(member.upstream().labels().get(Upstream.ZONE));
   }
 
-  /** A member that is merely full is still healthy. */
+  /**
+   * A member at max-in-flight still counts as healthy, so load alone does not shrink the zone's
+   * share.
+   */
   private static double healthyWeight(Member member) {
     boolean healthy = member.isUsable() || member.state() == MemberState.AVAILABLE;
     return healthy ? member.upstream().weight() : 0;
   }
 
-  /** The same keys leave each time, so that hashing keeps its affinity. */
+  /**
+   * Returns a fraction that decides whether the request leaves the zone. It is derived from the
+   * hash key if there is one, so that a key always goes to the same side.
+   */
   private static double chance(Pick pick) {
     return Hashes.fraction(
         pick.hashKey()

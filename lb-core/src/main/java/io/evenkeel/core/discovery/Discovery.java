@@ -13,20 +13,27 @@ import java.util.Collection;
  */
 @FunctionalInterface
 public interface Discovery {
-  /** Starts feeding one pool. Called with no lock held; it must not block. */
+  /** Starts sending updates to one pool. Called with no lock held; it must not block. */
   void start(Feed feed);
 
-  /** The pool's end. The library implements it. Any thread may call it, one call after another. */
+  /**
+   * Receives the updates for one pool. The library implements it. Any thread may call it, but calls
+   * must not overlap.
+   */
   interface Feed {
-    /** Replaces the pool's whole set. Of upstreams with the same address, the first counts. */
+    /** Replaces the pool's whole set. If an address appears twice, the first entry is used. */
     void update(Collection<Upstream> upstreams);
 
     /**
-     * Says that the set could not be found out. The pool keeps what it has, and waits no longer.
+     * Reports that the lookup failed. The pool keeps its members, and its readiness no longer waits
+     * for this discovery.
      */
     void failed(String reason);
 
-    /** Runs the action when the pool wants no more, or at once if it already does not. */
+    /**
+     * Runs the action when the pool is closed or replaces this discovery, or at once if that has
+     * already happened.
+     */
     void onClose(Runnable stop);
   }
 }

@@ -8,7 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passive checking: when the outcomes of real traffic take a member out of rotation.
+ * Passive health checking: the rules by which failures of real traffic take a member out of
+ * rotation.
  *
  * <pre>{@code
  * Ejection quick = Ejection.builder().consecutiveFailures(3).duration(Duration.ofSeconds(5)).build();
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A member is ejected for failing several times in a row, or for failing far more often than its
  * peers. When its time is up, an ejected member gets one trial request. If that fails, or the
- * member is ejected again before it has been well for {@link Builder#maxDuration}, the time
+ * member is ejected again before it has been healthy for {@link Builder#maxDuration}, the time
  * doubles. An ejected member still serves when no other can, and returns as soon as it does so
  * successfully. Immutable.
  */
@@ -39,17 +40,17 @@ public final class Ejection {
     maxDuration = builder.longest();
   }
 
-  /** Starts from the default settings. */
+  /** Returns a builder with the default settings. */
   public static Builder builder() {
     return new Builder();
   }
 
-  /** Never ejects. */
+  /** Returns settings that never eject a member. */
   public static Ejection off() {
     return new Ejection(builder(), false);
   }
 
-  /** False for {@link #off()}. */
+  /** Whether members can be ejected. This is false only for {@link #off()}. */
   public boolean isEnabled() {
     return enabled;
   }
@@ -101,7 +102,7 @@ public final class Ejection {
       return this;
     }
 
-    /** Over how long failure rates are taken. Default 30 s. */
+    /** The period over which failure rates are measured. Default 30 s. */
     public Builder window(Duration window) {
       this.window = Checks.positive("window", window);
       return this;
@@ -114,8 +115,8 @@ public final class Ejection {
     }
 
     /**
-     * By how much a member's failure rate must exceed its peers', beyond what chance explains. With
-     * 1, no rate ejects. Default 0.25.
+     * By how much a member's failure rate must exceed its peers', beyond what chance explains. A
+     * value of 1 turns ejection by failure rate off. Default 0.25.
      */
     public Builder excessFailureRate(double excess) {
       excessFailureRate = Checks.fraction("excess-failure-rate", excess);
@@ -128,13 +129,16 @@ public final class Ejection {
       return this;
     }
 
-    /** How long repeated ejections may grow. Default 300 s, or the duration if that is longer. */
+    /**
+     * The longest time that a repeated ejection may last. Default 300 s, or the duration if that is
+     * longer.
+     */
     public Builder maxDuration(Duration maxDuration) {
       this.maxDuration = Checks.positive("max-duration", maxDuration);
       return this;
     }
 
-    /** The settings as they now stand. */
+    /** Returns an immutable copy of the current settings. */
     public Ejection build() {
       if (longest().compareTo(duration) < 0) {
         throw new IllegalArgumentException(

@@ -6,13 +6,14 @@ import io.evenkeel.core.internal.Checks;
 import java.time.Duration;
 
 /**
- * Active checking: a {@link HealthChecker}, how often to run it, and when to believe it.
+ * Active health checking: a {@link HealthChecker}, how often to run it, and how many results change
+ * a member's health.
  *
  * <pre>{@code
  * HealthCheck check = HealthCheck.builder().interval(Duration.ofSeconds(1)).fall(2).build(checker);
  * }</pre>
  *
- * <p>A new member is probed at once, and that first result decides. Immutable.
+ * <p>A new member is probed at once, and that first result alone sets its health. Immutable.
  */
 public final class HealthCheck {
   private final HealthChecker checker;
@@ -33,17 +34,17 @@ public final class HealthCheck {
     failOpen = builder.failOpen;
   }
 
-  /** Runs the checker with the default settings. */
+  /** Returns a health check that runs the checker with the default settings. */
   public static HealthCheck of(HealthChecker checker) {
     return builder().build(checker);
   }
 
-  /** Starts from the default settings. */
+  /** Returns a builder with the default settings. */
   public static Builder builder() {
     return new Builder();
   }
 
-  /** What does the probing. */
+  /** The checker that makes each probe. */
   public HealthChecker checker() {
     return checker;
   }
@@ -107,13 +108,13 @@ public final class HealthCheck {
       return this;
     }
 
-    /** How many probes in a row an unhealthy member must pass to return. Default 2. */
+    /** How many probes in a row an unhealthy member must pass to become healthy. Default 2. */
     public Builder rise(int rise) {
       this.rise = Checks.atLeast("rise", 1, rise);
       return this;
     }
 
-    /** How many probes in a row a healthy member must fail to leave. Default 3. */
+    /** How many probes in a row a healthy member must fail to become unhealthy. Default 3. */
     public Builder fall(int fall) {
       this.fall = Checks.atLeast("fall", 1, fall);
       return this;
@@ -125,7 +126,7 @@ public final class HealthCheck {
       return this;
     }
 
-    /** Runs the checker with the settings as they now stand. */
+    /** Returns a health check that runs the checker with the current settings. */
     public HealthCheck build(HealthChecker checker) {
       return new HealthCheck(this, checker);
     }

@@ -15,8 +15,8 @@ import java.util.concurrent.Future;
 public interface HealthChecker {
   /**
    * Starts a probe. Called on the pool's scheduler, with no lock held; it must not block. An
-   * exception, thrown or in the stage, is a failed probe. A stage that outlasts the timeout is one
-   * too, and is cancelled if it is a {@link Future}.
+   * exception, thrown or in the stage, is a failed probe. A stage that outlasts the timeout also
+   * fails the probe, and is cancelled if it is a {@link Future}.
    */
   CompletionStage<ProbeResult> check(Probe probe);
 }

@@ -6,7 +6,7 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
 
-/** What a {@link HealthChecker} is asked to do. Immutable. */
+/** The arguments of one call to a {@link HealthChecker}. Immutable. */
 public final class Probe {
   private final Upstream upstream;
   private final Duration timeout;
@@ -16,7 +16,7 @@ public final class Probe {
     this.timeout = timeout;
   }
 
-  /** A probe as a pool would make it, for testing a checker by itself. */
+  /** Makes a probe like those that a pool makes, for testing a checker without a pool. */
   public static Probe of(Upstream upstream, Duration timeout) {
     return new Probe(requireNonNull(upstream), Checks.positive("timeout", timeout));
   }

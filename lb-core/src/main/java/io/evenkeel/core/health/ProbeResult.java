@@ -26,12 +26,15 @@ public final class ProbeResult {
     return new ProbeResult(false, true, Text.printable(reason));
   }
 
-  /** The probe could not be made, as when this process is out of sockets. It counts for nothing. */
+  /**
+   * The probe could not be made, as when this process is out of sockets. The member's health does
+   * not change.
+   */
   public static ProbeResult inconclusive(String reason) {
     return new ProbeResult(false, false, Text.printable(reason));
   }
 
-  /** Whether this says anything of the upstream. */
+  /** Whether this result counts toward the member's health. */
   public boolean isConclusive() {
     return conclusive;
   }

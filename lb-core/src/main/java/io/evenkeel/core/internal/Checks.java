@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** Argument checks whose messages name the setting as an operator knows it. */
 public final class Checks {
-  /** Keeps every sum of a time and a duration far from overflow. */
+  /** Durations are capped so that adding one to a nanosecond clock cannot overflow. */
   private static final Duration LONGEST = Duration.ofDays(3650);
 
   private Checks() {}

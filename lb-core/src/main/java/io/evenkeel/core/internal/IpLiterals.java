@@ -11,27 +11,30 @@ public final class IpLiterals {
   private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
   private static final Pattern V4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
 
-  /** Stricter than the JDK, which takes leading zeros in an IPv4 tail and groups of five digits. */
+  /**
+   * This pattern is stricter than the JDK, which accepts leading zeros in an IPv4 suffix and groups
+   * of five digits.
+   */
   private static final Pattern V6 =
       Pattern.compile("(\\p{XDigit}{0,4}:){2,8}(\\p{XDigit}{0,4}|" + V4 + ")(%[\\w.-]+)?");
 
   private IpLiterals() {}
 
-  /** The address that {@code text} spells, without brackets, or null if it spells none. */
+  /** Parses an IP address written without brackets, or returns null if the text is not one. */
   public static @Nullable InetAddress parse(String text) {
     boolean v6 = V6.matcher(text).matches();
     if (!v6 && !V4.matcher(text).matches()) {
       return null;
     }
     try {
-      // With brackets, a malformed literal is refused instead of looked up.
+      // The brackets make the JDK reject a malformed literal instead of looking it up in DNS.
       return InetAddress.getAllByName(v6 ? "[" + text + "]" : text)[0];
     } catch (UnknownHostException malformed) {
       return null;
     }
   }
 
-  /** The one canonical spelling (RFC 5952), without brackets. */
+  /** Returns the address in its canonical form (RFC 5952), without brackets. */
   public static String format(InetAddress address) {
     String full = address.getHostAddress();
     if (address instanceof Inet4Address) {

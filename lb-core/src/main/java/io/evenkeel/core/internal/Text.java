@@ -11,7 +11,7 @@ public final class Text {
 
   private Text() {}
 
-  /** Foreign text, made safe for one line of a log and cut to a readable length. */
+  /** Escapes and truncates untrusted text, so that it cannot break or flood a log line. */
   public static String printable(String text) {
     StringBuilder safe = new StringBuilder();
     text.codePoints()
@@ -39,7 +39,10 @@ public final class Text {
     return millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms";
   }
 
-  /** What went wrong, without the wrapper that a future adds. */
+  /**
+   * Returns the failure's message, without the {@link CompletionException} that a future wraps it
+   * in.
+   */
   public static String of(Throwable failure) {
     if (failure instanceof CompletionException && failure.getCause() != null) {
       return of(failure.getCause());

@@ -1,4 +1,4 @@
-/** Plumbing that the library's modules share. Not API. */
+/** Utilities that the library's modules share. This package is not API. */
 @NullMarked
 package io.evenkeel.core.internal;
 

@@ -18,10 +18,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * }</pre>
  *
  * <p>The pool counts only while it is bound, and the registry reads those counts when it publishes.
- * An upstream's meters come and go with it. Pools in one registry need different names. Only {@link
- * UpstreamPool#acquire} counts refusals; an empty {@code tryAcquire} is none. Thread-safe.
+ * An upstream's meters are added when it joins and removed when it leaves. Pools in one registry
+ * need different names. Only {@link UpstreamPool#acquire} counts refusals; an empty {@code
+ * tryAcquire} is not counted. Thread-safe.
  */
-@SuppressWarnings("exports") // a host that uses this requires Micrometer itself
+@SuppressWarnings("exports") // an application that uses this brings Micrometer
 public final class PoolMetrics implements MeterBinder, AutoCloseable {
   private final UpstreamPool pool;
   private final boolean perUpstream;
@@ -32,12 +33,14 @@ public final class PoolMetrics implements MeterBinder, AutoCloseable {
     this.perUpstream = perUpstream;
   }
 
-  /** Meters for the pool as a whole, and for each upstream. */
+  /** Makes meters for the pool as a whole, and for each upstream. */
   public static PoolMetrics of(UpstreamPool pool) {
     return new PoolMetrics(pool, true);
   }
 
-  /** Meters for the pool as a whole only, so that their number does not grow with it. */
+  /**
+   * Makes meters for the pool as a whole only, so that their number does not grow with the pool.
+   */
   public static PoolMetrics totalsOf(UpstreamPool pool) {
     return new PoolMetrics(pool, false);
   }

@@ -3,7 +3,7 @@
  *
  * <p>{@link io.evenkeel.core.metrics.PoolMetrics} is a binder like Micrometer's own. A request
  * never looks up a meter: the pool keeps plain counts, which the registry reads as it publishes.
- * Only this package needs Micrometer, which the host must bring.
+ * Only this package needs Micrometer, which the application must add as a dependency.
  */
 @NullMarked
 package io.evenkeel.core.metrics;

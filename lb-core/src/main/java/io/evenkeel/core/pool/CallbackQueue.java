@@ -22,7 +22,7 @@ final class CallbackQueue {
     callbacks.add(callback);
   }
 
-  /** Runs the callbacks, unless a thread is already running them. Call with no lock held. */
+  /** Runs the callbacks, unless a thread is already running them. Call this with no lock held. */
   void runAll() {
     // The loop checks again because a callback may be added just before the flag is cleared.
     while (!callbacks.isEmpty() && running.compareAndSet(false, true)) {

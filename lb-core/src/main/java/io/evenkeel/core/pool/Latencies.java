@@ -3,16 +3,22 @@ package io.evenkeel.core.pool;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 /**
- * Keeps each member's latency as a moving average that jumps to peaks. Guarded by the pool's lock.
+ * Keeps each member's latency as a moving average that rises to a peak at once and decays slowly.
+ * Guarded by the pool's lock.
  */
 final class Latencies {
   private static final double DECAY_NANOS = SECONDS.toNanos(10);
   private static final int FAILURE_PENALTY = 10;
 
-  /** Of the pool's recent good answers; 0 before the first. */
+  /**
+   * The moving average of the whole pool's successful latencies. It is 0 before the first success.
+   */
   private double typical;
 
-  /** The same, each times its member's load per weight: what a failing member competes with. */
+  /**
+   * The same average with each sample multiplied by its member's load per weight. This is the cost
+   * that a failing member is compared with.
+   */
   private double typicalUnderLoad;
 
   void responded(PoolMember member, long elapsed, long now) {
@@ -23,8 +29,9 @@ final class Latencies {
   }
 
   /**
-   * However fast it failed, the member must come out looking slow. One that keeps failing is also
-   * always idle, so its latency doubles until that outweighs the load on the others.
+   * Records a failure as a slow response, so that failing fast attracts no traffic. A member that
+   * keeps failing is also always idle, so its latency doubles until that outweighs the load on the
+   * others.
    */
   void failed(PoolMember member, long elapsed, long now) {
     long penalty = typical == 0 ? SECONDS.toNanos(1) : (long) (FAILURE_PENALTY * typical);
@@ -35,7 +42,10 @@ final class Latencies {
         now);
   }
 
-  /** An answer that was never awaited would have taken at least this long. */
+  /**
+   * A cancelled request gives only a lower bound for the latency, so it may raise the average but
+   * not lower it.
+   */
   void cancelled(PoolMember member, long elapsed, long now) {
     if (member.latency > 0 && elapsed > member.latency) {
       record(member, elapsed, now);

@@ -12,7 +12,7 @@ import io.evenkeel.core.upstream.Upstream;
  * be called on any thread. The first completion wins, and later ones do nothing.
  */
 public interface Lease extends AutoCloseable {
-  /** The member that this lease loads. */
+  /** The member whose load this lease counts toward. */
   Member member();
 
   /** Where to send the work. */
@@ -21,13 +21,13 @@ public interface Lease extends AutoCloseable {
   }
 
   /**
-   * Says that the upstream has begun a good answer: a response head, or a TCP connect. It is
-   * optional, and matters for long work: the latency is measured, and an ejected member's trial is
-   * settled, here instead of at the end.
+   * Reports that the upstream has begun a successful response: a response head, or a TCP connect.
+   * This call is optional and matters for long requests: the pool measures the latency, and decides
+   * an ejected member's trial, now instead of at completion.
    */
   void responded();
 
-  /** Passes on a figure from the upstream, such as its own load, to {@link Member#report}. */
+  /** Passes a value from the upstream, such as its own load, to {@link Member#report}. */
   <T> void report(Key<T> key, T value);
 
   /** Ends the lease, and tells the pool how the work went. */

@@ -37,12 +37,12 @@ public final class LeaseRequest {
     this.attributes = attributes;
   }
 
-  /** A request that any member suits. */
+  /** Returns a request that any member may serve. */
   public static LeaseRequest any() {
     return ANY;
   }
 
-  /** A copy that is never given this upstream, for a retry. */
+  /** Returns a copy that is never given this upstream, for a retry. */
   public LeaseRequest avoiding(Upstream upstream) {
     if (avoided.contains(upstream)) {
       return this;
@@ -52,18 +52,19 @@ public final class LeaseRequest {
   }
 
   /**
-   * A copy that gets this upstream if it is usable and not avoided, without asking the strategy.
+   * Returns a copy that gets this upstream if it is usable and not avoided, without asking the
+   * strategy.
    */
   public LeaseRequest preferring(Upstream upstream) {
     return new LeaseRequest(avoided, key, attributes, requireNonNull(upstream));
   }
 
-  /** A copy with a key, by which consistent hashing chooses. */
+  /** Returns a copy with a key, by which consistent hashing chooses. */
   public LeaseRequest withHashKey(String key) {
     return new LeaseRequest(avoided, requireNonNull(key), attributes, preferred);
   }
 
-  /** A copy with a value for a strategy to read, such as the request's cost. */
+  /** Returns a copy with a value for a strategy to read, such as the request's cost. */
   public <T> LeaseRequest withAttribute(Key<T> attribute, T value) {
     Map<Key<?>, Object> more = new HashMap<>(attributes);
     more.put(requireNonNull(attribute), requireNonNull(value));

@@ -30,9 +30,9 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pool. Every operation takes the one lock, changes the parts, lets them {@linkplain
- * #serveWaiters() settle}, and only after releasing the lock makes the calls into foreign code that
- * resulted.
+ * The implementation of {@link UpstreamPool}. Every operation takes the one lock, makes its change
+ * and {@linkplain #serveWaiters() serves the waiters}. The {@link Dispatcher} makes the resulting
+ * calls to the application after the lock is released.
  */
 final class LockedPool implements UpstreamPool {
   private final Object lock = new Object();
@@ -69,7 +69,8 @@ final class LockedPool implements UpstreamPool {
 
   @Override
   public Optional<Lease> tryAcquire(LeaseRequest request) {
-    // Small, and with a branch of its own, so that the JIT can do without the Optional.
+    // This method is small and has its own branch, so that the JIT can inline it and avoid
+    // allocating the Optional.
     Lease lease = leaseNow(request);
     return lease == null ? Optional.empty() : Optional.of(lease);
   }
@@ -275,7 +276,7 @@ final class LockedPool implements UpstreamPool {
     // The probe loop dispatches the callbacks itself, once it has scheduled its next probe.
     changeWithoutDispatch(
         () -> {
-          if (member.probes == source) { // else it was removed while the probe ran
+          if (member.probes == source) { // ignore a loop that was stopped or replaced
             membership.probed(member, healthy, reason);
           }
           return this;
@@ -312,7 +313,10 @@ final class LockedPool implements UpstreamPool {
     }
   }
 
-  /** Applies what the passing of time has changed. Waiters profit before any newcomer does. */
+  /**
+   * Runs the due timers, and serves waiters first so that a new request cannot take a slot that a
+   * timer freed.
+   */
   private void runDueTimers() {
     if (timers.runDue()) {
       serveWaiters();
@@ -331,7 +335,10 @@ final class LockedPool implements UpstreamPool {
     COMPLETED
   }
 
-  /** Takes the lock by hand: these methods run for every request, and must allocate nothing. */
+  /**
+   * A lease, whose state is guarded by the pool's lock. Its methods run for every request, so they
+   * take the lock directly: {@code change} would allocate a lambda.
+   */
   private final class PoolLease implements Lease {
     private final PoolMember member;
     private final Breaker breaker;

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 
-/** One member at one moment, with why it may or may not be picked. Immutable. */
+/** A member's state at one moment, with the reason why it may or may not be picked. Immutable. */
 public final class MemberSnapshot {
   private final Upstream upstream;
   private final MemberState state;
@@ -70,22 +70,25 @@ public final class MemberSnapshot {
     return latencyNanos == 0 ? Optional.empty() : Optional.of(Duration.ofNanos(latencyNanos));
   }
 
-  /** How many leases on it have ended. */
+  /** How many leases on the member have ended. */
   public long completed() {
     return completed;
   }
 
-  /** How many of those counted against it. */
+  /** How many of the completed leases ended in a fault. */
   public long faults() {
     return faults;
   }
 
-  /** Whether the strategy may pick it. It may still prefer others, as it does to a backup. */
+  /**
+   * Whether the strategy may pick the member. A strategy may still prefer others, as when this
+   * member is a backup.
+   */
   public boolean isUsable() {
     return usable;
   }
 
-  /** Why it is or is not usable, in words for an operator. */
+  /** Why the member is or is not usable, in words for an operator. */
   public String explanation() {
     return explanation;
   }

@@ -21,7 +21,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Who is in the pool and in what state, and telling listeners so. Guarded by the pool's lock. */
+/**
+ * Tracks the pool's members and their states, and queues an event for each change. Guarded by the
+ * pool's lock.
+ */
 final class Membership {
   private record Replacement(
       List<Member> previous, List<PoolMember> next, List<Upstream> upstreamsBefore) {}
@@ -36,7 +39,10 @@ final class Membership {
   private final SlowStart slowStart;
   private final LongSupplier clock;
 
-  /** The members, and those removed whose leases are still open: a return must find its count. */
+  /**
+   * The members, and removed members that still have open leases, so that an upstream that is added
+   * again keeps its load.
+   */
   private final Map<Upstream, PoolMember> known = new LinkedHashMap<>();
 
   Membership(
@@ -68,7 +74,8 @@ final class Membership {
   }
 
   /**
-   * Members that join do so under the new settings. If the strategy throws, nothing has changed.
+   * Replaces the members and the settings together, so that new members start under the new
+   * settings. If the strategy throws, nothing has changed.
    */
   void reconfigure(List<Upstream> upstreams, UpstreamPool.Builder settings) {
     Replacement replacement = install(upstreams, settings.balancer);
@@ -88,7 +95,7 @@ final class Membership {
     }
   }
 
-  /** If the strategy throws, nothing has changed. */
+  /** Replaces the members. If the strategy throws, nothing has changed. */
   void replace(List<Upstream> upstreams, Balancer strategy) {
     admitAndRemove(install(upstreams, strategy));
   }
@@ -104,7 +111,7 @@ final class Membership {
       before.add(member.upstream);
       member.upstream = upstream;
       if (upstream.weight() == 0) {
-        selector.move(member, Tier.NEVER); // no picker may see a usable member without weight
+        selector.move(member, Tier.NEVER); // a usable member must have a weight
       }
     }
     List<Member> previous = selector.members();
@@ -173,20 +180,23 @@ final class Membership {
     return drain;
   }
 
-  /** Unlike {@link CompletableFuture#copy()}, this reports a cancellation as one. */
+  /**
+   * Copies a future so that the caller cannot complete the original. Unlike {@link
+   * CompletableFuture#copy()}, the copy is cancelled when the original is.
+   */
   private static CompletionStage<Void> copyOf(CompletableFuture<Void> drain) {
     CompletableFuture<Void> copy = new CompletableFuture<>();
     drain.handle((done, cancelled) -> cancelled == null ? copy.complete(null) : copy.cancel(false));
     return copy;
   }
 
-  /** The token of the drain under way, if there is one. */
+  /** Returns an object that identifies the upstream's current drain, or null if there is none. */
   @Nullable Object pendingDrain(Upstream upstream) {
     PoolMember member = known.get(upstream);
     return member == null ? null : member.pendingDrain;
   }
 
-  @SuppressWarnings("ReferenceEquality") // the very drain that set the timer
+  @SuppressWarnings("ReferenceEquality") // a later drain must not match
   void drainOverdue(Upstream upstream, Object token) {
     PoolMember member = known.get(upstream);
     if (member != null && token == member.pendingDrain) {
@@ -203,7 +213,7 @@ final class Membership {
     }
   }
 
-  /** Those on removed members included. */
+  /** Counts the open leases, including those on removed members. */
   int openLeases() {
     return known.values().stream().mapToInt(PoolMember::inFlight).sum();
   }
@@ -220,7 +230,8 @@ final class Membership {
   void probed(PoolMember member, boolean healthy, String reason) {
     boolean recovered = healthy && member.probed == MemberState.UNHEALTHY;
     if (recovered) {
-      // Probes saw it go down and come back, which is later news than its ejection.
+      // Probes saw the member fail and recover. That is newer evidence than its ejection, so end
+      // the ejection.
       requireNonNull(member.breaker).restore(reason);
     }
     probing.record(member, healthy, reason);
@@ -236,7 +247,7 @@ final class Membership {
     }
   }
 
-  /** Applies a change in the facts, and tells of it if the member's state changes. */
+  /** Recomputes the member's state and tier, and notifies listeners only if the state changes. */
   private void reevaluate(PoolMember member, String cause) {
     if (member.dueState() != member.state) {
       applyState(member, cause);
@@ -248,7 +259,8 @@ final class Membership {
   private void applyState(PoolMember member, String cause) {
     MemberState previous = member.state;
     MemberState state = member.dueState();
-    // What keeps it out matters more than the change that uncovered it.
+    // For an ejected or unhealthy member, report why it is out of rotation and not the latest
+    // change.
     if (state == MemberState.EJECTED) {
       member.reason = requireNonNull(member.breaker).reason();
     } else if (state == MemberState.UNHEALTHY) {
@@ -259,7 +271,7 @@ final class Membership {
     member.state = state;
     if (state == MemberState.AVAILABLE
         && (previous == MemberState.UNHEALTHY || previous == MemberState.EJECTED)) {
-      member.latency = 0; // it describes the outage, and would starve a member that has recovered
+      member.latency = 0; // latency from the outage would keep traffic away
     }
     if (state != previous) {
       slowStart.stateChanged(member);

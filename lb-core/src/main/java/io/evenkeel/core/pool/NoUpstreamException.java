@@ -1,6 +1,9 @@
 package io.evenkeel.core.pool;
 
-/** A pool had no lease to give. It has no stack trace, since overload makes many. Immutable. */
+/**
+ * Signals that a pool could not grant a lease. It has no stack trace, because an overloaded pool
+ * creates many. Immutable.
+ */
 public final class NoUpstreamException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -11,7 +14,10 @@ public final class NoUpstreamException extends RuntimeException {
     this.overload = overload;
   }
 
-  /** True if the members were busy and the queue was full or slow; false if none could serve. */
+  /**
+   * True if the members were busy and the queue was full or the wait timed out; false if no member
+   * could serve.
+   */
   public boolean isOverload() {
     return overload;
   }

@@ -46,14 +46,14 @@ public final class PoolEvent {
   }
 
   /**
-   * True when the deadline of a drain has passed: whoever holds leases on the member should cut
-   * their work. The proxies do.
+   * True when the deadline of a drain has passed: holders of leases on the member should abort
+   * their requests, as the proxies do.
    */
   public boolean isDrainOverdue() {
     return drainOverdue;
   }
 
-  /** Why, in words for an operator. */
+  /** The reason for the change, in words for an operator. */
   public String reason() {
     return reason;
   }

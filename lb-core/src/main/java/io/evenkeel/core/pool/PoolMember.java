@@ -28,7 +28,7 @@ final class PoolMember implements Member, LeaseStats.Source {
 
   private final LongSupplier clock;
 
-  // What any thread may read.
+  // Any thread may read these fields.
   volatile Upstream upstream;
   volatile int inFlight;
   volatile Availability availability = Availability.OUT_OF_SERVICE;
@@ -39,14 +39,14 @@ final class PoolMember implements Member, LeaseStats.Source {
   volatile long measuredAt;
   volatile @Nullable Reports reports;
 
-  /** Null until a meter asks for it. */
+  /** The member's statistics. They are null until a meter asks for them. */
   volatile @Nullable LeaseStats stats;
 
-  // The facts from which its state follows.
-  /** Null while it is not in the pool. */
+  // dueState() derives the member's state from these fields.
+  /** The member's circuit breaker. It is null while the member is not in the pool. */
   @Nullable Breaker breaker;
 
-  /** Available, unchecked or unhealthy, by its probes alone. */
+  /** The state that probes alone give the member: available, unchecked or unhealthy. */
   MemberState probed = MemberState.AVAILABLE;
 
   String probeReason = "";
@@ -55,14 +55,14 @@ final class PoolMember implements Member, LeaseStats.Source {
   long completed;
   long faults;
 
-  // Owned by SlowStart.
+  // SlowStart owns these two fields. An initial member joined an empty pool, and skips slow start.
   boolean initialMember;
   LazyTimers.@Nullable Timer rampStep;
 
   @Nullable ProbeLoop probes;
   @Nullable CompletableFuture<Void> pendingDrain;
 
-  // Owned by Selector.
+  // Selector owns these fields.
   Tier tier = Tier.NEVER;
   @Nullable Roster roster;
   Runnable[] watchers = NO_WATCHERS;
@@ -72,7 +72,7 @@ final class PoolMember implements Member, LeaseStats.Source {
     this.upstream = upstream;
   }
 
-  /** The state that the facts now call for. */
+  /** Derives the state that the member should now have. {@link Membership} applies it. */
   MemberState dueState() {
     if (breaker == null) {
       return MemberState.ABSENT;
@@ -109,7 +109,7 @@ final class PoolMember implements Member, LeaseStats.Source {
       try {
         watcher.run();
       } catch (Throwable failure) {
-        // The pool is midway through a change, and its counts must stay right.
+        // Do not rethrow: the pool is midway through a change, and its counts must stay right.
         LOG.warn("A strategy failed while watching {}", upstream, failure);
       }
     }

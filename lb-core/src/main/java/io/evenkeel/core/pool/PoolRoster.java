@@ -29,7 +29,10 @@ final class PoolRoster implements Roster {
     this.watchers = new IdentityHashMap<>(members.size());
   }
 
-  /** Makes this the roster that the members report to. Until then the old picker is unharmed. */
+  /**
+   * Switches the members to this roster's watchers. The old picker stays valid until then, in case
+   * the strategy throws.
+   */
   void install() {
     installed = true;
     for (PoolMember member : members) {

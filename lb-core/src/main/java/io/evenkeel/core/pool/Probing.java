@@ -11,7 +11,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one probe loop running per member, and knows when the first round is in. */
+/** Keeps one probe loop running for each member, and completes the pool's ready stage. */
 final class Probing {
   /** Applies a health change to the pool. Called with no lock held; it runs no callback. */
   @FunctionalInterface
@@ -40,7 +40,7 @@ final class Probing {
   private final Dispatcher dispatcher;
   private final HealthListener healthListener;
 
-  // Guarded by the pool's lock, as are all methods.
+  // The pool's lock guards these fields and all methods.
   private @Nullable HealthCheck check;
   private @Nullable ScheduledExecutorService scheduler;
   private int unchecked;
@@ -68,7 +68,8 @@ final class Probing {
   }
 
   /**
-   * Applies the settings to members, which keep their health unless nothing probes them any more.
+   * Applies the current health check to the members. They keep their health, unless probing was
+   * turned off.
    */
   void applyTo(List<PoolMember> members) {
     for (PoolMember member : members) {
@@ -88,7 +89,7 @@ final class Probing {
       running.configure(settings);
       return;
     }
-    // The host may now shut the old scheduler down.
+    // Move the loop to the new scheduler, because the application may now shut the old one down.
     dispatcher.addCallback(running::stop);
     ProbeLoop moved = newLoop(member, settings);
     if (member.probed != MemberState.UNCHECKED) {
@@ -136,7 +137,10 @@ final class Probing {
     }
   }
 
-  /** Call at the end of a change. */
+  /**
+   * Call this at the end of a change, so that the pool does not become ready between two of its
+   * steps.
+   */
   void completeReadyIfDue() {
     if (unchecked == 0 && readiness == Readiness.AWAITING_PROBES) {
       readiness = Readiness.READY;

@@ -52,7 +52,8 @@ final class Selector implements Pick {
     picker = requireNonNull(strategy.newPicker(next), "the balancer made no picker");
     balancer = strategy;
     for (Member member : roster.members()) {
-      // A removed member may be held for long, and through its roster would hold every later one.
+      // Clear these references: a lease may hold a removed member for long, and its roster would
+      // keep every later roster in memory.
       ((PoolMember) member).roster = null;
       ((PoolMember) member).watchers = PoolMember.NO_WATCHERS;
     }
@@ -73,10 +74,7 @@ final class Selector implements Pick {
     return member.roster == roster;
   }
 
-  /**
-   * Files a member under a tier. The change takes effect for others at {@link
-   * #updateServingTier()}.
-   */
+  /** Moves a member to a tier. Other members are affected only at {@link #updateServingTier()}. */
   void move(PoolMember member, Tier tier) {
     if (tier != member.tier) {
       inTier(member.tier).remove(member);
@@ -89,7 +87,7 @@ final class Selector implements Pick {
     }
   }
 
-  /** Lets the best tier that has any member serve. */
+  /** Makes the best tier that has a member the serving tier. */
   void updateServingTier() {
     if (moved) {
       moved = false;
@@ -97,7 +95,10 @@ final class Selector implements Pick {
     }
   }
 
-  /** Call after a change in the member's load or weight. */
+  /**
+   * Recomputes the member's availability and notifies the strategy. Call this after a change in its
+   * load or weight.
+   */
   void refresh(PoolMember member) {
     Availability before = member.availability;
     Availability after = availabilityOf(member);
@@ -131,7 +132,8 @@ final class Selector implements Pick {
     if (wanted.avoided.isEmpty()) {
       return pickFor(wanted);
     }
-    // A retry that has tried the whole serving tier may go on to the next.
+    // A retry that avoids every member of the serving tier may use the next tier, for this pick
+    // only.
     Tier usual = serving;
     serve(bestTierFor(wanted));
     try {

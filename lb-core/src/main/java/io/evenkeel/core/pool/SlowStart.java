@@ -18,12 +18,12 @@ final class SlowStart {
     this.selector = selector;
   }
 
-  /** Ramps under way take the new length at their next step. */
+  /** Sets the length of slow start. Members that are ramping up use it from their next step. */
   void configure(Duration window) {
     windowNanos = window.toNanos();
   }
 
-  /** Call when the member's state has changed. */
+  /** Starts the member's ramp if it became available, and otherwise cancels it. */
   void stateChanged(PoolMember member) {
     if (member.state == MemberState.UNCHECKED) {
       return;
@@ -32,7 +32,8 @@ final class SlowStart {
       member.rampStep.cancel();
       member.rampStep = null;
     }
-    // A pool's first members have nobody to leave the traffic to.
+    // A pool's first members start at full weight, because no other member could take their
+    // traffic.
     boolean ramps =
         member.state == MemberState.AVAILABLE && !member.initialMember && windowNanos > 0;
     member.initialMember = false;

@@ -8,7 +8,10 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the counts for meters, while there is a reader. Guarded by the pool's lock. */
+/**
+ * Records the statistics that meters read. It counts only while there is a reader, so a pool
+ * without meters pays little. Guarded by the pool's lock.
+ */
 final class StatsRecorder {
   private final Set<PoolStats.Reader> readers = new HashSet<>();
   private final LongSupplier clock;

@@ -10,11 +10,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One discovery feeding one pool. */
+/** Passes the updates of one discovery to one pool. */
 final class Subscription implements Discovery.Feed {
   private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
 
-  /** Takes a set into the pool, unless the subscription has been replaced. Null is no news. */
+  /**
+   * Applies a set of upstreams to the pool, unless the subscription has been replaced. A null set
+   * means that the lookup failed.
+   */
   @FunctionalInterface
   interface Sink {
     void accept(Subscription source, @Nullable List<Upstream> upstreams);
@@ -26,7 +29,7 @@ final class Subscription implements Discovery.Feed {
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile String lastFailure = "";
 
-  /** Whether the pool has taken a set from it. Guarded by the pool's lock. */
+  /** Whether the pool has applied a set from this discovery. Guarded by the pool's lock. */
   boolean hasFound;
 
   Subscription(Discovery discovery, String pool, Sink sink) {

@@ -23,7 +23,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of upstreams, and the right to use one of them for a while.
+ * A set of upstreams that grants a {@link Lease} on one of them for each piece of work.
  *
  * <pre>{@code
  * UpstreamPool pool = UpstreamPool.builder("orders")
@@ -38,12 +38,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Every method may be called on any thread, and none waits for I/O.
  */
 public interface UpstreamPool extends AutoCloseable {
-  /** Starts a pool. Its name appears in logs and errors. */
+  /** Returns a builder for a pool. The name appears in logs and errors. */
   static Builder builder(String name) {
     return new Builder(name);
   }
 
-  /** The name that it was built with. */
+  /** The name that the pool was built with. */
   String name();
 
   /** Leases a member if one is usable now. The caller must complete or close the lease. */
@@ -66,7 +66,7 @@ public interface UpstreamPool extends AutoCloseable {
 
   /**
    * Replaces the whole set atomically. A member that stays keeps its count and health and takes the
-   * new weight. One that is removed gets no new leases, and its open ones go on.
+   * new weight. One that is removed gets no new leases, and its open leases continue.
    *
    * @throws IllegalArgumentException if an address is listed twice; nothing has then changed
    */
@@ -82,12 +82,14 @@ public interface UpstreamPool extends AutoCloseable {
 
   /**
    * As {@link #drain(Upstream)}, but if leases are still open after the deadline, listeners get an
-   * event that says to {@linkplain PoolEvent#isDrainOverdue() cut their work}.
+   * event that says to {@linkplain PoolEvent#isDrainOverdue() abort the requests}.
    */
   CompletionStage<Void> drain(
       Upstream upstream, Duration deadline, ScheduledExecutorService scheduler);
 
-  /** A builder that holds this pool's settings as they are now, for {@link #reconfigure}. */
+  /**
+   * Returns a builder that holds this pool's settings as they are now, for {@link #reconfigure}.
+   */
   Builder toBuilder();
 
   /**
@@ -108,7 +110,8 @@ public interface UpstreamPool extends AutoCloseable {
   List<Member> members();
 
   /**
-   * Every member at one moment: its count, weight and latency, and why it may or may not be picked.
+   * Returns a snapshot of every member: its count, weight and latency, and why it may or may not be
+   * picked.
    */
   List<MemberSnapshot> explain();
 
@@ -118,15 +121,15 @@ public interface UpstreamPool extends AutoCloseable {
    */
   CompletionStage<Void> ready();
 
-  /** Tells the listener of every change from now on. */
+  /** Adds a listener, which receives every change from now on. */
   void addListener(PoolListener listener);
 
-  /** Stops telling the listener. An event already on its way may still arrive. */
+  /** Removes a listener. An event that is already queued may still reach it. */
   void removeListener(PoolListener listener);
 
   /**
    * Stops probing and discovery, fails the waiters and refuses new leases. Open leases can still be
-   * completed. Nothing that the host supplied is closed.
+   * completed. Nothing that the application supplied is closed.
    */
   @Override
   void close();
@@ -152,7 +155,10 @@ public interface UpstreamPool extends AutoCloseable {
       this.name = Text.printable(Checks.notBlank("a pool's name", name));
     }
 
-    /** What {@link UpstreamPool#reconfigure} can change, without the upstreams. */
+    /**
+     * Copies the settings that {@link UpstreamPool#reconfigure} can change, except for the
+     * upstreams.
+     */
     Builder snapshot() {
       if (healthCheck != null && scheduler == null) {
         throw new IllegalStateException(
@@ -233,13 +239,16 @@ public interface UpstreamPool extends AutoCloseable {
       return this;
     }
 
-    /** Adds a listener, which also hears of the first members. */
+    /** Adds a listener, which also receives the events for the first members. */
     public Builder listener(PoolListener listener) {
       listeners.add(requireNonNull(listener));
       return this;
     }
 
-    /** Runs the probes. A Netty event-loop group will do. The pool never shuts it down. */
+    /**
+     * The scheduler that runs the probes. A Netty event-loop group will do. The pool never shuts it
+     * down.
+     */
     public Builder scheduler(ScheduledExecutorService scheduler) {
       this.scheduler = requireNonNull(scheduler);
       return this;
@@ -258,7 +267,7 @@ public interface UpstreamPool extends AutoCloseable {
     }
 
     /**
-     * Makes the pool, and starts its probes and discovery, which go on until the caller closes it.
+     * Makes the pool, and starts its probes and discovery, which run until the caller closes it.
      *
      * @throws IllegalStateException if there is a health check but no scheduler
      */

@@ -34,7 +34,7 @@ final class WaitQueue {
     this.grant = grant;
   }
 
-  /** Those who wait already keep their places and their timeouts. */
+  /** Applies new limits. Callers that are already queued keep their places and their timeouts. */
   void configure(UpstreamPool.Builder settings) {
     capacity = settings.queueSize;
     timeout = settings.queueTimeout;
@@ -73,7 +73,10 @@ final class WaitQueue {
     }
   }
 
-  /** Serves whoever can be served, and refuses those for whom no member is left to wait for. */
+  /**
+   * Grants leases to the waiters that can be served, in order, and refuses those that have no
+   * member left to wait for.
+   */
   void serve() {
     if (waiters.isEmpty()) {
       return;

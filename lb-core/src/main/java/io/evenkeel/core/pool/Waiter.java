@@ -20,10 +20,10 @@ final class Waiter {
   private final ScheduledExecutorService scheduler;
   private final Dispatcher dispatcher;
 
-  /** Set as it joins the queue, before its timer starts. */
+  /** The queue sets this when the waiter joins, before the timer starts. */
   Duration timeout = Duration.ZERO;
 
-  // Owned by Tallies.
+  // StatsRecorder owns this field, under the pool's lock.
   long queuedAt;
 
   Waiter(LeaseRequest request, ScheduledExecutorService scheduler, Dispatcher dispatcher) {
@@ -64,7 +64,10 @@ final class Waiter {
     }
   }
 
-  /** Goes through the dispatcher because a scheduler may run the task on the calling thread. */
+  /**
+   * The completion goes through the dispatcher because a scheduler may run the task on the calling
+   * thread.
+   */
   private void completeOnScheduler(Runnable completion) {
     scheduler.execute(() -> dispatcher.complete(completion));
   }

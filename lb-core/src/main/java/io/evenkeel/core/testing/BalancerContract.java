@@ -31,13 +31,14 @@ public final class BalancerContract {
 
   private BalancerContract() {}
 
-  /** The checks, for a strategy that takes any upstream and any request. */
+  /** Returns the checks for a strategy that accepts any upstream and any request. */
   public static List<Check> checks(Balancer balancer) {
     return checks(balancer, UnaryOperator.identity(), UnaryOperator.identity());
   }
 
   /**
-   * The checks, for a strategy that needs labels on its upstreams or attributes on its requests.
+   * Returns the checks for a strategy that needs labels on its upstreams or attributes on its
+   * requests.
    */
   public static List<Check> checks(
       Balancer balancer, UnaryOperator<Upstream> upstreams, UnaryOperator<LeaseRequest> requests) {
@@ -56,7 +57,10 @@ public final class BalancerContract {
     return new Check(name, seed -> body.accept(fleets.apply(seed)));
   }
 
-  /** The fixture itself objects to a member that is not allowed. */
+  /**
+   * This check needs no assertion, because the fixture throws if a pick returns a member that is
+   * not allowed.
+   */
   private static void picksAllowed(RandomFleet fleet) {
     for (int step = 0; step < STEPS; step++) {
       fleet.changeAMember();

@@ -22,7 +22,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One strategy, over members whose state a test sets by hand.
+ * Runs one strategy over members whose state a test sets directly.
  *
  * <pre>{@code
  * BalancerFixture fixture = BalancerFixture.of(Balancer.leastConnections());
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * use or by never ending, throws {@link AssertionError}. Not thread-safe.
  */
 public final class BalancerFixture {
-  /** No strategy that ends asks this often about each member. */
+  /** A pick that reads each member this often is taken to be in an endless loop. */
   private static final int READS_PER_MEMBER = 10_000;
 
   private final Balancer balancer;
@@ -51,12 +51,12 @@ public final class BalancerFixture {
     this.random = new SplittableRandom(seed);
   }
 
-  /** A fixture without members, with a fixed seed. */
+  /** Makes a fixture without members, with a fixed seed. */
   public static BalancerFixture of(Balancer balancer) {
     return of(balancer, 1);
   }
 
-  /** A fixture without members, whose randomness follows from the seed. */
+  /** Makes a fixture without members, whose randomness follows from the seed. */
   public static BalancerFixture of(Balancer balancer, long seed) {
     return new BalancerFixture(balancer, seed);
   }
@@ -88,12 +88,12 @@ public final class BalancerFixture {
     return time;
   }
 
-  /** The strategy's choice for a request that any member suits. */
+  /** Returns the strategy's choice for a request that any member may serve. */
   public Optional<Member> pick() {
     return pick(LeaseRequest.any());
   }
 
-  /** The strategy's choice for this request. */
+  /** Returns the strategy's choice for this request. */
   public Optional<Member> pick(LeaseRequest request) {
     if (picker == null) {
       members.forEach(member -> member.watchers.clear());

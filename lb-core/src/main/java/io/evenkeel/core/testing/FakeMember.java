@@ -56,7 +56,7 @@ public final class FakeMember implements Member {
     return changed();
   }
 
-  /** Sets the state. It is usable only while that is {@link MemberState#AVAILABLE}. */
+  /** Sets the state. The member is usable only while its state is {@link MemberState#AVAILABLE}. */
   public FakeMember setState(MemberState state) {
     this.state = requireNonNull(state);
     return changed();
@@ -69,7 +69,7 @@ public final class FakeMember implements Member {
     return this;
   }
 
-  /** Sets a figure, as reported now. */
+  /** Sets a reported value, with the current time as the time of the report. */
   public <T> FakeMember setReport(Key<T> key, T value) {
     reports.put(key, value, time.nanoTime());
     return this;

@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 
-/** A fixture whose members, and the requests made of them, vary by a seed. */
+/**
+ * Generates random members, changes and requests for the contract's checks. The same seed gives the
+ * same sequence.
+ */
 final class RandomFleet {
   private final BalancerFixture fixture;
   private final SplittableRandom random;
@@ -78,7 +81,7 @@ final class RandomFleet {
     members.clear();
   }
 
-  /** With a key or without, and avoiding a member or not. */
+  /** Returns a random request, which may have a hash key and may avoid members. */
   LeaseRequest request() {
     LeaseRequest request = LeaseRequest.any();
     if (random.nextBoolean()) {

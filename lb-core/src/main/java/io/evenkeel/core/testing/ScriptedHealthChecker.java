@@ -27,7 +27,10 @@ import java.util.concurrent.CompletionStage;
  * <p>Not thread-safe.
  */
 public final class ScriptedHealthChecker implements HealthChecker {
-  /** An upstream's last result repeats. With none left, its probes hang. */
+  /**
+   * The remaining results for each upstream. The last one repeats, and an empty script makes probes
+   * hang.
+   */
   private final Map<Upstream, Deque<ProbeResult>> scripts = new HashMap<>();
 
   private final Map<Upstream, Integer> probes = new HashMap<>();

@@ -57,7 +57,7 @@ public final class VirtualTime extends AbstractExecutorService implements Schedu
       now = task.due;
       task.fire();
     }
-    now = Math.max(now, end); // a task may have advanced it further
+    now = Math.max(now, end); // a task may have advanced the clock further
   }
 
   /** Runs the tasks that are due now, and those that they add for now. */
@@ -92,7 +92,7 @@ public final class VirtualTime extends AbstractExecutorService implements Schedu
     return add(new Task<>(Executors.callable(command), nanos, null), unit.toNanos(initialDelay));
   }
 
-  /** The same as at a fixed rate, since tasks take no virtual time. */
+  /** Behaves like {@link #scheduleAtFixedRate}, because tasks take no virtual time. */
   @Override
   public ScheduledFuture<?> scheduleWithFixedDelay(
       Runnable command, long initialDelay, long delay, TimeUnit unit) {
@@ -122,7 +122,7 @@ public final class VirtualTime extends AbstractExecutorService implements Schedu
     return shutdown && tasks.isEmpty();
   }
 
-  /** Runs what is due, and does not wait. */
+  /** Runs the tasks that are due, and returns without waiting. */
   @Override
   public boolean awaitTermination(long timeout, TimeUnit unit) {
     runDue();

@@ -5,7 +5,7 @@
  * a test sets by hand. {@link io.evenkeel.core.testing.BalancerContract} holds what every strategy
  * must do. For a real pool, {@link io.evenkeel.core.testing.VirtualTime} is the clock and the
  * scheduler, and a {@link io.evenkeel.core.testing.ScriptedHealthChecker} answers the probes.
- * Everything repeats exactly, and nothing here is thread-safe.
+ * Everything is deterministic, and nothing here is thread-safe.
  */
 @NullMarked
 package io.evenkeel.core.testing;

@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what people type into one normalised address, without resolving names. */
+/** Parses and normalises addresses, without resolving names. */
 final class Addresses {
   private static final int LONGEST_NAME = 253;
   private static final int LONGEST_SOCKET_PATH = 106;
@@ -25,7 +25,9 @@ final class Addresses {
 
   private Addresses() {}
 
-  /** Null unless the text names a Unix socket. "unix:80" is a host and a port. */
+  /**
+   * Returns null unless the text names a Unix socket. "unix:80" is read as a host name and a port.
+   */
   static @Nullable UnixDomainSocketAddress parseUnix(String text) {
     if (!text.startsWith("unix:") || NUMBER.matcher(text.substring(5)).matches()) {
       return null;

@@ -3,7 +3,7 @@ package io.evenkeel.core.upstream;
 import static java.util.Objects.requireNonNull;
 
 /**
- * Names a typed value: an attribute of a request, or a figure that upstreams report.
+ * Names a typed value: an attribute of a request, or a value that upstreams report.
  *
  * <pre>{@code
  * static final Key<Double> CPU = Key.named("cpu");
@@ -13,7 +13,7 @@ import static java.util.Objects.requireNonNull;
  *
  * @param <T> the type of the value
  */
-@SuppressWarnings("UnusedTypeParameter") // it types the methods that take a key
+@SuppressWarnings("UnusedTypeParameter") // T types the methods that take a key
 public final class Key<T> {
   private final String name;
 
@@ -21,7 +21,7 @@ public final class Key<T> {
     this.name = name;
   }
 
-  /** A new key. The name is only for people. */
+  /** Makes a new key. The name appears only in {@link #toString()}. */
   public static <T> Key<T> named(String name) {
     return new Key<>(requireNonNull(name));
   }

@@ -5,7 +5,7 @@ import java.util.Optional;
 /**
  * A live, read-only view of an upstream in a pool.
  *
- * <p>Any thread may read it. Inside a strategy its values hold still, because the pool's lock is
+ * <p>Any thread may read it. Inside a strategy its values do not change, because the pool's lock is
  * held; elsewhere each is current, but two of them may be from different moments.
  */
 public interface Member {
@@ -22,27 +22,28 @@ public interface Member {
   double effectiveWeight();
 
   /**
-   * How long it takes to begin an answer, or 0 before the first measurement. This jumps to any
-   * slower sample, and follows faster ones over about ten seconds. A failure counts as slow, and
-   * more so when it repeats. A member that recovers from bad health starts again from 0.
+   * How long the member takes to begin a response, or 0 before the first measurement. The value
+   * rises to a slower sample at once, and decays toward faster ones over about ten seconds. A
+   * failure counts as slow, and more so when it repeats. A member that recovers from bad health
+   * starts again from 0.
    */
   long latencyNanos();
 
   /** How long ago the latency was last measured, or 0 if it never was. */
   long latencyAgeNanos();
 
-  /** The latest figure that a lease on it reported under this key. */
+  /** The latest value that a lease on this member reported under this key. */
   <T> Optional<Report<T>> report(Key<T> key);
 
   /**
-   * Whether the pool would grant a lease on it now. That is false at {@code max-in-flight}, and
-   * true of an ejected or unchecked member while no other can serve.
+   * Whether the pool would grant a lease on this member now. That is false at {@code
+   * max-in-flight}, and true of an ejected or unchecked member while no other can serve.
    */
   boolean isUsable();
 
-  /** Its standing in the pool, whatever its load. */
+  /** The member's state in the pool, which does not depend on its load. */
   MemberState state();
 
-  /** Why it is in that state, in words for an operator. */
+  /** Why the member is in that state, in words for an operator. */
   String reason();
 }

@@ -1,29 +1,35 @@
 package io.evenkeel.core.upstream;
 
 /**
- * A member's standing in its pool. Compare with {@code ==}; later versions may add states.
- * Immutable.
+ * A member's state in its pool. Compare with {@code ==}; later versions may add states. Immutable.
  */
 public final class MemberState {
-  /** In rotation. */
+  /** The member is in rotation. */
   public static final MemberState AVAILABLE = new MemberState("available");
 
-  /** Its first probe has not ended. It serves only if no other member can. */
+  /** The member's first probe has not ended. It serves only if no other member can. */
   public static final MemberState UNCHECKED = new MemberState("unchecked");
 
-  /** It fails its probes. It serves only in a pool that fails open, if no other member can. */
+  /**
+   * The member fails its probes. It serves only in a pool that fails open, if no other member can.
+   */
   public static final MemberState UNHEALTHY = new MemberState("unhealthy");
 
-  /** It failed real traffic. Apart from its trial request it serves only if no other member can. */
+  /**
+   * The member failed real traffic. Apart from its trial request it serves only if no other member
+   * can.
+   */
   public static final MemberState EJECTED = new MemberState("ejected");
 
-  /** The host drained it. Open leases go on, and there are no new ones. */
+  /** The application drained the member. Open leases continue, and it gets no new ones. */
   public static final MemberState DRAINING = new MemberState("draining");
 
-  /** Its weight is 0. */
+  /** The member's weight is 0. */
   public static final MemberState DISABLED = new MemberState("disabled");
 
-  /** Not in the pool: it was removed, or is about to be added. Open leases go on. */
+  /**
+   * The member is not in the pool: it was removed, or is about to be added. Open leases continue.
+   */
   public static final MemberState ABSENT = new MemberState("absent");
 
   private final String name;

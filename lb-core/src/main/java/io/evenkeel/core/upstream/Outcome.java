@@ -2,7 +2,7 @@ package io.evenkeel.core.upstream;
 
 /** How a lease ended. Compare with {@code ==}; later versions may add outcomes. Immutable. */
 public final class Outcome {
-  /** The upstream did its job, even if that was to refuse a bad request. */
+  /** The upstream responded correctly, which includes refusing a bad request. */
   public static final Outcome SUCCESS = new Outcome("success");
 
   /** The upstream could not be reached, broke the connection or did not speak the protocol. */

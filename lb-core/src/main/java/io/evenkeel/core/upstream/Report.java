@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 
 /**
- * A figure that an upstream reported, and how long ago. Immutable.
+ * A value that an upstream reported, and how long ago. Immutable.
  *
- * @param <T> the type of the figure
+ * @param <T> the type of the value
  */
 public final class Report<T> {
   private final T value;
@@ -18,17 +18,17 @@ public final class Report<T> {
     this.age = age;
   }
 
-  /** A report, as a {@link Member} gives it. */
+  /** Makes a report like those that {@link Member#report} returns. */
   public static <T> Report<T> of(T value, Duration age) {
     return new Report<>(requireNonNull(value), requireNonNull(age));
   }
 
-  /** The figure. */
+  /** The reported value. */
   public T value() {
     return value;
   }
 
-  /** How old the figure was when this was read. */
+  /** How old the value was when this report was read from the member. */
   public Duration age() {
     return age;
   }

@@ -48,7 +48,7 @@ public final class Upstream {
   }
 
   /**
-   * An upstream of weight 1 at {@code host:port}, {@code [IPv6 address]:port} or {@code
+   * Makes an upstream of weight 1 at {@code host:port}, {@code [IPv6 address]:port} or {@code
    * unix:/path}.
    *
    * @throws IllegalArgumentException naming what is wrong with the text
@@ -60,7 +60,7 @@ public final class Upstream {
         : at(Addresses.parse(authority));
   }
 
-  /** An upstream of weight 1. The host is a name or an IP address. */
+  /** Makes an upstream of weight 1. The host is a name or an IP address. */
   public static Upstream of(String host, int port) {
     return at(Addresses.of(host, port));
   }
@@ -69,23 +69,29 @@ public final class Upstream {
     return new Upstream(address, Addresses.authority(address), 1, Map.of());
   }
 
-  /** A copy on another port of the same host. A Unix socket has no port, and stays as it is. */
+  /**
+   * Returns a copy on another port of the same host. A Unix socket has no port, and stays as it is.
+   */
   public Upstream withPort(int port) {
     if (!(address instanceof InetSocketAddress)) {
       return this;
     }
-    // Not the address's host string, which becomes a name once anybody has looked that up.
+    // Take the host from the authority: the address's host string turns into a name after a reverse
+    // lookup.
     Upstream moved = of(authority.substring(0, authority.lastIndexOf(':')), port);
     return new Upstream(moved.address, moved.authority, weight, labels);
   }
 
-  /** A copy with another weight, from 0 (no traffic) to 1,000,000. */
+  /** Returns a copy with another weight, from 0 (no traffic) to 1,000,000. */
   public Upstream withWeight(int weight) {
     return new Upstream(
         address, authority, Checks.between("weight", 0, MAX_WEIGHT, weight), labels);
   }
 
-  /** A copy with one more label, or another value for one. Labels are for strategies to read. */
+  /**
+   * Returns a copy with one more label, or another value for one. Labels are for strategies to
+   * read.
+   */
   public Upstream withLabel(String name, String value) {
     if (name.equals(PRIORITY) && !value.matches("[0-9]{1,9}")) {
       throw new IllegalArgumentException(
@@ -96,7 +102,9 @@ public final class Upstream {
     return new Upstream(address, authority, weight, Collections.unmodifiableMap(more));
   }
 
-  /** A copy with another priority. 0, the default, serves first; higher numbers are backups. */
+  /**
+   * Returns a copy with another priority. 0, the default, serves first; higher numbers are backups.
+   */
   public Upstream withPriority(int priority) {
     return withLabel(PRIORITY, Integer.toString(priority));
   }

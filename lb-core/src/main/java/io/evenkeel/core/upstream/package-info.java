@@ -1,5 +1,5 @@
 /**
- * The values that everything else speaks in.
+ * The value types that all other packages use.
  *
  * <p>An {@link io.evenkeel.core.upstream.Upstream} says where a server is and how much traffic it
  * should get. Once a pool holds it, a {@link io.evenkeel.core.upstream.Member} shows how it is

@@ -85,7 +85,8 @@ class DrawTest {
 
   @Test
   void theLowestDrawSkipsAMemberThatIsOut() {
-    // One lowest draw and then others, so that a draw wasted on the wrong member shows.
+    // The generator returns 0 first and counts its calls, so the test sees a draw wasted on the
+    // drained member.
     long[] draws = {0};
     UpstreamPool pool =
         pool(new VirtualTime(), "a b").balancer(Balancer.random()).random(() -> draws[0]++).build();

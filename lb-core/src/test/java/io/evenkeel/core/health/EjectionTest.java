@@ -37,7 +37,10 @@ class EjectionTest {
     return member(pool, name).state();
   }
 
-  /** Holds leases until one lands on a, which with b loaded is at once if a may be picked. */
+  /**
+   * Returns the trial lease on a, if a may be picked. Several leases are held at once, so that the
+   * load on b makes the strategy pick a.
+   */
   private Optional<Lease> trial() {
     List<Lease> leases = hold(pool, 4);
     List<Lease> onA = leases.stream().filter(lease -> name(lease).equals("a")).toList();

@@ -86,8 +86,9 @@ class FailureRateTest {
   @ParameterizedTest
   @CsvSource({"40, false", "60, true"})
   void aDifferenceThatChanceExplainsEjectsNobody(int goodResultsOfPeers, boolean ejects) {
-    // Half of 20 against none of 40 has a standard error of 0.102, and of 60 one of 0.085; three
-    // of them and the allowed excess come to 0.506 and 0.456.
+    // 10 faults in 20 against 40 successes of peers have a standard error of 0.102, and against 60
+    // one of 0.085. Three standard errors plus the allowed excess give thresholds of 0.506 and
+    // 0.456.
     pool.reconfigure(pool.toBuilder().ejection(Ejection.builder().excessFailureRate(0.2).build()));
     end(pool, "b", Outcome.SUCCESS, goodResultsOfPeers);
     end(pool, "a", Outcome.SUCCESS, 10);
@@ -109,8 +110,8 @@ class FailureRateTest {
   }
 
   /**
-   * Against 100 clean results, 16 faults in 36 exceed 0.25 and three standard errors; 15 in 35 do
-   * not.
+   * Against 100 successes of peers, 16 faults in 36 exceed 0.25 plus three standard errors, and 15
+   * in 35 do not.
    */
   @Test
   void theMarginForChanceIsThreeStandardErrors() {

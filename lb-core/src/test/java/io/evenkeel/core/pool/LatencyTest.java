@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The figure that strategies read as {@link Member#latencyNanos()}. */
+/** Tests the value that strategies read as {@link Member#latencyNanos()}. */
 class LatencyTest {
   private final VirtualTime time = new VirtualTime();
   private final UpstreamPool pool = pool(time, "a b").ejection(Ejection.off()).build();
@@ -54,7 +54,7 @@ class LatencyTest {
   @Test
   void aFailureCountsAsTenTypicalResponses() {
     request("b", 10, Outcome.SUCCESS);
-    request("b", 42, Outcome.SUCCESS); // moves what is typical by a 32nd of the difference
+    request("b", 42, Outcome.SUCCESS); // the pool's average moves by 1/32 of the difference
     request("a", 0, Outcome.FAILURE);
     assertThat(millisOf("a")).isEqualTo(110);
   }
@@ -70,7 +70,7 @@ class LatencyTest {
   void repeatedFailuresDoubleItUntilItOutweighsTheOthersLoad() {
     pool.update(ups("a b=2"));
     IntStream.range(0, 5).forEach(unused -> leaseOn(pool, "b"));
-    request("b", 10, Outcome.SUCCESS); // with three leases for each unit of weight
+    request("b", 10, Outcome.SUCCESS); // b now has three leases per unit of weight
 
     List<Double> latencies = new ArrayList<>();
     for (int failure = 0; failure < 4; failure++) {

@@ -21,9 +21,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Lincheck switches threads within operations of {@link SharedPool}. Chosen pairs show a missing
- * lock far sooner than drawn scenarios do, so those run only with {@code -Dlincheck.scenarios}.
- * {@code -Dlincheck.interleavings} makes both look further.
+ * Lincheck switches threads within operations of {@link SharedPool}. Fixed pairs of operations find
+ * a missing lock far sooner than random scenarios do, so the random ones run only with {@code
+ * -Dlincheck.scenarios}. {@code -Dlincheck.interleavings} sets how many interleavings both try.
  */
 @Tag("slow")
 @Timeout(value = 1, unit = HOURS)
@@ -115,8 +115,8 @@ class PoolInterleavingsTest {
 
   /**
    * Threads are not switched inside the smaller parts that the pool calls under its lock, since
-   * others could only wait. This also keeps Lincheck from replacing identity hashes that the set-up
-   * has already used.
+   * other threads could only wait for that lock. This also keeps Lincheck from replacing identity
+   * hashes that the set-up has already used.
    */
   private static boolean isOneStep(String className) {
     return ONE_STEP.matcher(className).lookingAt();

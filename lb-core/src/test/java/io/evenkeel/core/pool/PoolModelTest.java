@@ -29,12 +29,13 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Holds the pool to a model that is simple enough to be obviously right. */
+/** Runs random operations on the pool and on a much simpler model, and checks that they agree. */
 class PoolModelTest {
   private static final List<String> NAMES = List.of("a", "b", "c", "d", "e", "f", "g");
   private static final int LIMIT = 3;
   private static final int QUEUE = 4;
 
+  /** The model of one member. Its flags vary independently, as their causes do in the pool. */
   private static final class Modelled {
     int weight;
     int load;
@@ -187,7 +188,7 @@ class PoolModelTest {
   }
 
   private void update() {
-    // Waiters could be given a member before its first probe, which the model has no word for.
+    // Waiters could be given a member before its first probe, which the model does not represent.
     while (!waiting.isEmpty()) {
       cancelAWait();
     }

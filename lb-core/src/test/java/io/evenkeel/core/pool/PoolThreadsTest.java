@@ -81,7 +81,7 @@ class PoolThreadsTest {
     }
   }
 
-  @SuppressWarnings("ThreadPriorityCheck") // the yield invites overlap; nothing relies on it
+  @SuppressWarnings("ThreadPriorityCheck") // yielding only makes races more likely
   private void use(Lease lease, SplittableRandom random) {
     AtomicInteger count = open.computeIfAbsent(lease.upstream(), key -> new AtomicInteger());
     mostOpen.accumulateAndGet(count.incrementAndGet(), Math::max);

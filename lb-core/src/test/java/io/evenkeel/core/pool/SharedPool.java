@@ -40,7 +40,10 @@ public abstract class SharedPool {
   private static final List<List<Upstream>> SETS = List.of(ups("a b=2"), ups("b c"), ups(""));
   private static final Ejection AT_ONCE = Ejection.builder().consecutiveFailures(1).build();
 
-  /** Answers reach waiters only after the race, so every result must be linearizable. */
+  /**
+   * Completes the waiters' futures only after the concurrent part, so every result must be
+   * linearizable.
+   */
   public static final class AnsweringLater extends SharedPool {
     public AnsweringLater() {
       super(false);
@@ -48,8 +51,8 @@ public abstract class SharedPool {
   }
 
   /**
-   * Answers race with everything else. The pool does not promise when they arrive, so only the end
-   * state is judged.
+   * Completes the waiters' futures during the concurrent part. The pool does not promise when they
+   * complete, so only the final state is checked.
    */
   public static final class AnsweringAtOnce extends SharedPool {
     public AnsweringAtOnce() {
@@ -66,7 +69,10 @@ public abstract class SharedPool {
   private final Queue<CompletableFuture<Lease>> answers = new ConcurrentLinkedQueue<>();
   private final Queue<CompletableFuture<Void>> drains = new ConcurrentLinkedQueue<>();
 
-  /** Not thread-safe, since the pool promises to call one listener at a time. */
+  /**
+   * This list is deliberately not thread-safe, because the pool promises to call one listener at a
+   * time.
+   */
   private final List<PoolEvent> events = new ArrayList<>();
 
   private SharedPool(boolean answersAtOnce) {
@@ -103,7 +109,10 @@ public abstract class SharedPool {
             .getNow("queued"));
   }
 
-  /** Of two threads that cancel one future, the loser may return before the place is free. */
+  /**
+   * Only one thread cancels: if two did, the second could return before the waiter has left the
+   * queue.
+   */
   @Operation(nonParallelGroup = "the waiting caller")
   public Object cancelWait() {
     return result(firstWait.cancel(false));
@@ -167,7 +176,10 @@ public abstract class SharedPool {
     endAllWork();
   }
 
-  /** Looks before it touches the pool, which would then deliver what it had left undelivered. */
+  /**
+   * Checks the waiters before calling the pool, because any call would run callbacks that the pool
+   * had wrongly left queued.
+   */
   private void endAllWork() {
     scheduler.runAnswers();
     if (answers.stream().anyMatch(answer -> !answer.isDone())) {
@@ -198,7 +210,7 @@ public abstract class SharedPool {
     }
   }
 
-  /** Starts no thread, and fires no timer by itself. */
+  /** A scheduler that starts no thread, so that Lincheck controls when its tasks and timers run. */
   private final class Scheduler extends ScheduledThreadPoolExecutor {
     final Queue<Runnable> timers = new ConcurrentLinkedQueue<>();
     private final Queue<Runnable> unanswered = new ConcurrentLinkedQueue<>();

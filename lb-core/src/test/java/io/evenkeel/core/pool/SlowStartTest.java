@@ -65,7 +65,7 @@ class SlowStartTest {
     assertThat(weightOf(pool, "b")).isOne();
   }
 
-  /** Being idle, the newcomer would otherwise win whenever the others hold anything. */
+  /** Without the ramp, the idle new member would win every pick while the others have any load. */
   @ParameterizedTest
   @ValueSource(ints = {0, 3, 40})
   void underLeastConnectionsItsShareFollowsTheRampAtAnyLoad(int held) {

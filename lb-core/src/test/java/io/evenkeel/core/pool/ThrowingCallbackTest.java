@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Whatever a host's code throws, the pool loses no lease and leaves no caller waiting. */
+/** Whatever the application's code throws, the pool loses no lease and leaves no caller waiting. */
 @ParameterizedClass
 @MethodSource("failures")
 class ThrowingCallbackTest {

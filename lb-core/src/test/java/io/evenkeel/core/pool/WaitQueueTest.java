@@ -235,7 +235,7 @@ class WaitQueueTest {
 
   @Test
   void aCallerThatCompletesItsOwnFutureLeavesTheQueue() {
-    acquire().complete(null); // as completeOnTimeout does
+    acquire().complete(null); // completeOnTimeout(null, ...) does the same
     acquire().complete(null);
     assertThat(acquire()).isNotDone();
   }

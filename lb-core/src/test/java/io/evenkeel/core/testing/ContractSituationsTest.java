@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The contract is only as good as the situations that it puts a strategy in. */
+/** Checks that the contract's random inputs cover every situation that a strategy can meet. */
 class ContractSituationsTest {
   private final Set<String> seen = new HashSet<>();
 

@@ -15,7 +15,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledFuture;
 import org.junit.jupiter.api.Test;
 
-/** Virtual time keeps the promises of any scheduler. */
+/** Checks that virtual time follows the contract of a scheduled executor. */
 class VirtualTimeTest {
   private final VirtualTime time = new VirtualTime();
   private final List<String> log = new ArrayList<>();

@@ -15,7 +15,9 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** IP literals follow RFC 3986, and an address reads back as itself. */
+/**
+ * Checks that IP literals follow RFC 3986, and that a printed address parses to the same address.
+ */
 public class AddressFuzzTest {
 
   static List<String> seeds() {
@@ -51,7 +53,7 @@ public class AddressFuzzTest {
     String withoutZone = text.replaceFirst("%[\\w.-]+\\z", "");
     byte[] expected = text.contains(":") ? ipv6(withoutZone) : ipv4(text);
     if (address == null) {
-      // Whether a zone exists depends on the machine.
+      // Whether an IPv6 zone exists depends on the machine's network interfaces.
       assertThat(expected == null || text.contains("%")).as("refusal of %s", text).isTrue();
       return;
     }
@@ -92,7 +94,7 @@ public class AddressFuzzTest {
     return parts.length == 4 ? octets : null;
   }
 
-  /** A mapped address gives its four bytes. */
+  /** An IPv4-mapped address yields its four IPv4 bytes, as it does in the JDK. */
   private static byte[] ipv6(String text) {
     int last = text.lastIndexOf(':') + 1;
     byte[] tail = ipv4(text.substring(last));

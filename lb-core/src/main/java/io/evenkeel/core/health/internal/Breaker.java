@@ -6,11 +6,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One member's passive health: counts failures, ejects, and admits the trial request. Guarded by
- * the pool's lock.
+ * The circuit breaker of one member. It counts failures, ejects the member and admits its trial
+ * request. Guarded by the pool's lock.
  *
- * <p>Each lease carries a ticket from {@link #admit()}. Ejecting and restoring void all earlier
- * tickets, so that stragglers from one outage neither prolong it nor end it.
+ * <p>Each lease carries a token from {@link #admit()}. Ejecting or restoring the member starts a
+ * new generation and invalidates earlier tokens, so that late results from one outage neither
+ * prolong it nor end it.
  */
 public final class Breaker {
   private static final int TRIAL = 1;
@@ -43,10 +44,11 @@ public final class Breaker {
   private String reason = "";
   private LazyTimers.@Nullable Timer expiry;
 
-  /** Even, which leaves a ticket's lowest bit for {@link #TRIAL}. */
+  /** The generation is always even, which leaves a token's lowest bit free for {@link #TRIAL}. */
   private int generation;
 
-  // A response that begins ends a run of failures to respond, but not a run of responses cut short.
+  // Consecutive failures are counted in two parts, because the start of a response resets only the
+  // first. An upstream that always breaks off its responses is then still ejected.
   private long failuresBeforeResponse;
   private long failuresAfterResponse;
 
@@ -67,12 +69,12 @@ public final class Breaker {
     return phase == Phase.TRIAL_DUE;
   }
 
-  /** Why it was last ejected or restored. */
+  /** Why the member was last ejected or restored. */
   public String reason() {
     return reason;
   }
 
-  /** Notes a new lease, and returns its ticket. */
+  /** Returns the token for a new lease. If a trial is due, this lease becomes the trial request. */
   public int admit() {
     if (phase != Phase.TRIAL_DUE) {
       return generation;

@@ -3,10 +3,13 @@ package io.evenkeel.core.health.internal;
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.upstream.Outcome;
 
-/** What the breakers of one pool share. Guarded by the pool's lock. */
+/**
+ * The settings and counts that the circuit breakers of one pool share. Guarded by the pool's lock.
+ */
 public final class Breakers {
   /**
-   * Standard errors that a difference in rates must exceed, since it is tested on every failure.
+   * How many standard errors a difference in failure rates must exceed. The margin is wide because
+   * the test is repeated on every failure.
    */
   private static final double STANDARD_ERRORS = 3;
 
@@ -25,19 +28,22 @@ public final class Breakers {
     this.settings = settings;
   }
 
-  /** A breaker for a member that joins. It runs {@code onChange} after each change of phase. */
+  /**
+   * Makes the breaker for a new member. The breaker runs {@code onChange} after each change of
+   * phase.
+   */
   public Breaker add(Runnable onChange) {
     members++;
     return new Breaker(this, onChange);
   }
 
-  /** Forgets a member that leaves. Its open leases then count for nothing. */
+  /** Removes a member's breaker. The outcomes of that member's open leases are then ignored. */
   public void remove(Breaker breaker) {
     members--;
     breaker.markRemoved();
   }
 
-  /** Counts a result, and says whether the member now fails far more often than its peers. */
+  /** Counts a result, and returns whether the member now fails far more often than its peers. */
   boolean isOutlierAfter(boolean fault, SlidingWindow own) {
     long now = timers.now();
     long span = settings.window().toNanos();
@@ -54,7 +60,10 @@ public final class Breakers {
     return excess > settings.excessFailureRate() + STANDARD_ERRORS * standardError;
   }
 
-  /** A fault that a request can provoke anywhere must not empty the pool. */
+  /**
+   * Whether this fault may eject one more member. Faults that a bad request could cause on every
+   * member eject at most half of the pool.
+   */
   boolean mayEjectFor(Outcome fault) {
     return fault == Outcome.FAILURE || 2 * (ejected + 1) <= members;
   }

@@ -6,8 +6,8 @@ import java.util.TreeSet;
 import java.util.function.LongSupplier;
 
 /**
- * Things to do at a later time, run by whoever next passes by, so that no scheduler is needed.
- * Guarded by the pool's lock.
+ * Timers that need no scheduler: the pool runs those that are due at its next operation. Guarded by
+ * the pool's lock.
  */
 public final class LazyTimers {
   private final LongSupplier clock;
@@ -30,7 +30,10 @@ public final class LazyTimers {
     return timer;
   }
 
-  /** Runs what is due, and says whether anything was. Reads no clock while nothing is pending. */
+  /**
+   * Runs the due timers and returns whether there were any. Every request calls this, so it reads
+   * the clock only if a timer is pending.
+   */
   public boolean runDue() {
     boolean ran = false;
     while (!pending.isEmpty() && pending.first().due - now() <= 0) {
@@ -40,7 +43,7 @@ public final class LazyTimers {
     return ran;
   }
 
-  /** One pending action. */
+  /** An action that runs once when its time has come, unless it is cancelled. */
   public final class Timer {
     private final long due;
     private final long order;

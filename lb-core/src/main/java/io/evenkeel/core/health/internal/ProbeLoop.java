@@ -29,7 +29,9 @@ import org.slf4j.LoggerFactory;
 public final class ProbeLoop {
   private static final Logger LOG = LoggerFactory.getLogger(ProbeLoop.class);
 
-  /** Hears the first result, and each later one that crosses a threshold. */
+  /**
+   * Receives the first conclusive result, and each later one that changes the upstream's health.
+   */
   @FunctionalInterface
   public interface Listener {
     void onHealthChange(ProbeLoop source, boolean healthy, String reason);
@@ -83,7 +85,7 @@ public final class ProbeLoop {
     this.afterProbe = afterProbe;
   }
 
-  /** Takes effect after the pause that is running. */
+  /** Replaces the settings. A probe that is already scheduled keeps its start time. */
   public void configure(HealthCheck settings) {
     this.settings = settings;
   }
@@ -93,8 +95,8 @@ public final class ProbeLoop {
   }
 
   /**
-   * Goes on from an earlier verdict, so that the first result does not decide. Call before the
-   * start.
+   * Takes over the health that an earlier loop found, so that the thresholds apply to the first
+   * result too. Call this before {@link #start()}.
    */
   public void assume(boolean wasHealthy) {
     health = Health.of(wasHealthy);
@@ -104,7 +106,10 @@ public final class ProbeLoop {
     nextProbe = schedule(this::probe, 0);
   }
 
-  /** May run the checker's cancellation, so call it with no lock held. */
+  /**
+   * Stops probing. Cancelling an open probe may run the checker's code, so call this with no lock
+   * held.
+   */
   public void stop() {
     stopped = true;
     cancel(nextProbe);
@@ -144,7 +149,8 @@ public final class ProbeLoop {
       count(result);
     }
     scheduleNext();
-    // This runs application callbacks. It comes last so that a slow one cannot stop the probes.
+    // afterProbe runs application callbacks. It comes last so that a slow one cannot stop the
+    // probes.
     afterProbe.run();
   }
 

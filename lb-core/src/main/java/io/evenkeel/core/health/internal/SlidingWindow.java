@@ -1,6 +1,8 @@
 package io.evenkeel.core.health.internal;
 
-/** Counts results over a span of time that slides in fifths. Guarded by the pool's lock. */
+/**
+ * Counts requests and faults over a sliding window of five time slices. Guarded by the pool's lock.
+ */
 final class SlidingWindow {
   private static final int SLICES = 5;
 
@@ -11,7 +13,8 @@ final class SlidingWindow {
 
   void add(boolean fault, long now, long spanNanos) {
     long slice = Math.floorDiv(now, Math.max(1, spanNanos / SLICES));
-    // A slice before the current one means that the span has changed.
+    // The slice number goes back only if the window's length was reconfigured, so discard all
+    // counts.
     long expired = slice < current ? SLICES : Math.min(SLICES, slice - current);
     for (long back = 0; back < expired; back++) {
       int at = 2 * Math.floorMod(slice - back, SLICES);

@@ -1,4 +1,4 @@
-/** The state machines behind the health settings. Not API. */
+/** The state machines that implement probing and ejection. This package is not API. */
 @NullMarked
 package io.evenkeel.core.health.internal;
 

@@ -15,7 +15,8 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * Meters with one prefix and one set of tags, which leave their registry together. Not thread-safe.
+ * A group of meters that share a prefix and tags, and are removed from their registry together. Not
+ * thread-safe.
  */
 public final class Meters {
   private final MeterRegistry registry;
@@ -37,8 +38,8 @@ public final class Meters {
     meters.add(counting(name, help, count).baseUnit("bytes").register(registry));
   }
 
-  // A meter holds its object weakly but its function strongly, so each function captures its
-  // source.
+  // Micrometer holds a meter's object weakly but its function strongly. Each function therefore
+  // captures its source, which would otherwise be garbage collected.
   private FunctionCounter.Builder<LongSupplier> counting(
       String name, String help, LongSupplier count) {
     return FunctionCounter.builder(prefix + name, count, unused -> (double) count.getAsLong())

@@ -38,7 +38,10 @@ public final class UpstreamMeters implements PoolListener {
     syncMeters(event.member());
   }
 
-  /** Goes by the member as it is now, since events race with the first listing. */
+  /**
+   * Adds or removes the member's meters. It reads the member's current state, not an event's,
+   * because events race with the listing in {@link #start()}.
+   */
   @SuppressWarnings("ReferenceEquality") // an upstream that returns may be a new member
   private synchronized void syncMeters(Member member) {
     Upstream upstream = member.upstream();
@@ -49,7 +52,8 @@ public final class UpstreamMeters implements PoolListener {
       return;
     }
     if (known != null) {
-      // A registry would answer a second registration with the old meters.
+      // Remove the old meters first: a registry returns the existing meter when an ID is registered
+      // again.
       known.meters.remove();
       entries.remove(upstream);
     }

@@ -1,4 +1,4 @@
-/** What the binders of both modules share. Not API. */
+/** Helpers that the Micrometer binders of lb-core and lb-netty share. This package is not API. */
 @NullMarked
 package io.evenkeel.core.metrics.internal;
 

@@ -2,11 +2,17 @@ package io.evenkeel.core.pool.internal;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A count of durations and their sum. The pool's lock admits one writer, so no write is atomic. */
+/**
+ * A count of durations and their sum. The pool's lock allows one writer at a time, so updates need
+ * no atomic operation.
+ */
 public final class DurationStats {
   private final AtomicLong count = new AtomicLong();
 
-  /** In microseconds, because the nanoseconds of 100,000 open connections overflow in a day. */
+  /**
+   * The sum is in microseconds, because in nanoseconds 100,000 open connections would overflow it
+   * in a day.
+   */
   private final AtomicLong micros = new AtomicLong();
 
   public void add(long nanos) {

@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
- * What became of the leases of one member or pool. Written under the pool's lock, read anywhere.
+ * The outcomes and durations of the leases of one member or pool. They are written under the pool's
+ * lock, and any thread may read them.
  */
 public final class LeaseStats {
   public static final List<Outcome> OUTCOMES =
@@ -17,9 +18,9 @@ public final class LeaseStats {
           Outcome.ERROR,
           Outcome.CANCELLED);
 
-  /** A member that can be counted. */
+  /** A member that keeps statistics. */
   public interface Source {
-    /** Counts from the first call on. */
+    /** Returns the member's statistics. Counting starts at the first call. */
     LeaseStats stats();
   }
 

@@ -1,4 +1,4 @@
-/** The counts that a pool keeps for its meters. Not API. */
+/** The statistics that a pool keeps for its meters. This package is not API. */
 @NullMarked
 package io.evenkeel.core.pool.internal;
 

@@ -6,11 +6,11 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** One request, from its arrival until its client has an answer or gives up. */
+/** One request, from its arrival until its client has a response or gives up. */
 final class Call {
   final double cost;
 
-  /** Where it is counted. */
+  /** The statistics that this request counts toward: those of the warm-up or of the measurement. */
   final RequestStats stats;
 
   private final Events events;

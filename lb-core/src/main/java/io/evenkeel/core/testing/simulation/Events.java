@@ -8,7 +8,10 @@ import java.time.Duration;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Virtual time in which a failure ends the run, where a scheduler would hide it in a future. */
+/**
+ * The simulation's event queue. An exception from an event ends the run, whereas a plain scheduler
+ * would hide it in a future.
+ */
 final class Events {
   final VirtualTime time = new VirtualTime();
   private @Nullable Throwable failure;

@@ -6,7 +6,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The times at which a server is slow, frozen or down: in order, and apart. Immutable. */
+/**
+ * The periods in which a server is slow, paused or down. They are sorted and do not overlap.
+ * Immutable.
+ */
 final class Incidents {
   static final Incidents NONE = new Incidents(List.of());
 
@@ -39,7 +42,7 @@ final class Incidents {
     return false;
   }
 
-  /** When work that begins at {@code start}, and takes so long at full speed, is done. */
+  /** Returns the time at which work ends, given its start and its duration at full speed. */
   long finish(long start, long work) {
     long time = start;
     long left = work;

@@ -3,11 +3,11 @@ package io.evenkeel.core.testing.simulation;
 import io.evenkeel.core.upstream.Outcome;
 import java.util.stream.LongStream;
 
-/** Counts what becomes of the requests of one part of a run. */
+/** The statistics of one part of a run: the warm-up or the measurement. */
 final class RequestStats {
   final LongStream.Builder latencies = LongStream.builder();
 
-  // By the server's index.
+  // These arrays are indexed by the server's index.
   final long[] requestsTo;
   final double[] workFor;
 
@@ -31,7 +31,10 @@ final class RequestStats {
     waitedNanos += (double) nanos;
   }
 
-  /** Neither failing fast nor timing out may make a strategy look quick. */
+  /**
+   * Latency includes timeouts and excludes other failures, so that neither makes a strategy look
+   * fast.
+   */
   void ended(Outcome outcome, long latency) {
     ended++;
     if (outcome != Outcome.SUCCESS) {

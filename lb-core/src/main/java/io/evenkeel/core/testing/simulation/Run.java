@@ -33,7 +33,10 @@ final class Run {
   private final Map<Upstream, RunningServer> servers = new LinkedHashMap<>();
   private final List<Client> clients = new ArrayList<>();
 
-  /** A stream of its own, so that every strategy meets the same requests at the same times. */
+  /**
+   * Traffic has its own random generator, so that every strategy gets the same requests at the same
+   * times.
+   */
   private final RandomGenerator traffic;
 
   Run(Scenario scenario, long seed, IntFunction<Balancer> balancers) {
@@ -72,7 +75,8 @@ final class Run {
       events.advanceTo((long) due);
       arrive(events.now() < scenario.warmUpNanos ? warmUp : measured);
     }
-    // The last to end are the slowest, so stopping with the arrivals would flatter the tail.
+    // Wait for the open requests: they are the slowest, so leaving them out would understate tail
+    // latency.
     while (measured.hasOpenRequests()) {
       events.advanceTo(events.now() + DRAIN_STEP_NANOS);
     }

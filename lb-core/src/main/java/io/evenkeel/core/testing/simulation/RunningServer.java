@@ -12,7 +12,7 @@ import java.util.random.RandomGenerator;
 
 /** A {@link Server} during one run. It works on a request even if the client has given up. */
 final class RunningServer {
-  /** A failure takes a moment, so that its lease is open as briefly as a real one. */
+  /** A failure takes a short time, so that its lease counts as load briefly, as a real one does. */
   private static final long FAILURE_NANOS = MILLISECONDS.toNanos(1);
 
   private record Job(Call call, long work) {}
@@ -66,7 +66,7 @@ final class RunningServer {
   private void finish(Call call) {
     busy--;
     startNext();
-    heldCost = busy == 0 ? 0 : heldCost - call.cost; // rounding must not leave an idle one a load
+    heldCost = busy == 0 ? 0 : heldCost - call.cost; // an idle server keeps no rounding error
     call.respond(model, new ServerLoad(busy + waiting.size(), heldCost));
   }
 }

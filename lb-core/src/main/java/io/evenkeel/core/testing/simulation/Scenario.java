@@ -60,18 +60,19 @@ public final class Scenario {
     poolSettings = builder.poolSettings;
   }
 
-  /** Starts a scenario. {@link Scenarios} has ready-made ones. */
+  /** Returns a builder for a scenario. {@link Scenarios} has ready-made ones. */
   public static Builder builder(String name) {
     return new Builder(name);
   }
 
-  /** The name that it was built with. */
+  /** The name that the scenario was built with. */
   public String name() {
     return name;
   }
 
   /**
-   * Runs with this strategy in every balancer, under seed 1. What the strategy throws, this does.
+   * Runs with this strategy in every balancer, under seed 1. An exception from the strategy reaches
+   * the caller.
    */
   public SimulationResult run(Balancer balancer) {
     return run(DEFAULT_SEED, index -> balancer);
@@ -95,7 +96,7 @@ public final class Scenario {
     return value;
   }
 
-  /** The name. */
+  /** Returns the scenario's name. */
   @Override
   public String toString() {
     return name;
@@ -156,7 +157,8 @@ public final class Scenario {
     }
 
     /**
-     * Makes each request, with its key and attributes, from the given randomness. Default: bare.
+     * Makes each request, with its key and attributes, from the given randomness. Default: no key
+     * and no attributes.
      */
     public Builder requests(Function<RandomGenerator, LeaseRequest> requests) {
       this.requests = requireNonNull(requests);
@@ -175,7 +177,7 @@ public final class Scenario {
       return this;
     }
 
-    /** Has each pool probe for {@linkplain Server#withOutage outages}. Default: no probes. */
+    /** Makes each pool probe for {@linkplain Server#withOutage outages}. Default: no probes. */
     public Builder probeInterval(Duration interval) {
       probeInterval = Checks.positive("the probe interval", interval);
       return this;
@@ -191,7 +193,7 @@ public final class Scenario {
     }
 
     /**
-     * The scenario as it now stands.
+     * Returns a scenario with the current settings.
      *
      * @throws IllegalStateException if it has no server
      */

@@ -82,7 +82,7 @@ public final class Scenarios {
     return fleet(name, index -> index == 0 ? odd : usual(index));
   }
 
-  /** Each in turn is down for a second, and then cold for two. */
+  /** In a rolling restart each server in turn is down for one second, and then slow for two. */
   private static Scenario.Builder restart(String name) {
     return fleet(
             name,

@@ -45,7 +45,7 @@ public final class Server {
     this.reports = reports;
   }
 
-  /** A server that works on {@code workers} requests at once, and never fails. */
+  /** Makes a server that works on {@code workers} requests at once, and never fails. */
   public static Server of(Upstream upstream, int workers, ServiceTime serviceTime) {
     return new Server(
         requireNonNull(upstream),
@@ -56,31 +56,36 @@ public final class Server {
         (lease, load) -> {});
   }
 
-  /** A copy that answers this fraction of requests at once, as {@link Outcome#UNAVAILABLE}. */
+  /**
+   * Returns a copy that fails this fraction of requests at once, as {@link Outcome#UNAVAILABLE}.
+   */
   public Server withFailures(double fraction) {
     Checks.fraction("the fraction of failures", fraction);
     return new Server(upstream, workers, serviceTime, fraction, incidents, reports);
   }
 
-  /** A copy that for a time still accepts requests and passes probes, but does no work. */
+  /** Returns a copy that for a time still accepts requests and passes probes, but does no work. */
   public Server withPause(Duration at, Duration length) {
     return with(incidents.plus(at, length, 0, false));
   }
 
-  /** A copy that for a time works at a fraction of its speed, as with cold caches. */
+  /** Returns a copy that for a time works at a fraction of its speed, as with cold caches. */
   public Server withSlowdown(Duration at, Duration length, double speed) {
     return with(incidents.plus(at, length, Checks.fraction("the speed", speed), false));
   }
 
   /**
-   * A copy that for a time fails probes and refuses requests, as {@link Outcome#FAILURE}. It
-   * finishes those that it already holds.
+   * Returns a copy that for a time fails probes and refuses requests, as {@link Outcome#FAILURE}.
+   * It finishes those that it already holds.
    */
   public Server withOutage(Duration at, Duration length) {
     return with(incidents.plus(at, length, 1, true));
   }
 
-  /** A copy that sends one more figure with each good answer, through {@link Lease#report}. */
+  /**
+   * Returns a copy that sends one more value with each successful response, through {@link
+   * Lease#report}.
+   */
   public <T> Server withReport(Key<T> key, Function<ServerLoad, T> figure) {
     requireNonNull(key);
     requireNonNull(figure);

@@ -1,6 +1,8 @@
 package io.evenkeel.core.testing.simulation;
 
-/** What a server still holds, from all balancers, as it sends an answer. Immutable. */
+/**
+ * A server's remaining load, from all balancers, at the moment when it sends a response. Immutable.
+ */
 public final class ServerLoad {
   private final int requests;
   private final double cost;

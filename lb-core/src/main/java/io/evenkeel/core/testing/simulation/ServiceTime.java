@@ -8,25 +8,25 @@ import java.util.random.RandomGenerator;
 @FunctionalInterface
 public interface ServiceTime {
   /**
-   * One draw, in nanoseconds and not negative. Called on the thread that runs the scenario. Use no
-   * other randomness, or runs will differ.
+   * Draws a service time in nanoseconds, which must not be negative. Called on the thread that runs
+   * the scenario. Use no other randomness, or runs will differ.
    */
   long nextNanos(RandomGenerator random);
 
-  /** Always the same time. */
+  /** Returns a distribution that always gives the same time. */
   static ServiceTime fixed(Duration time) {
     long nanos = Checks.positive("the service time", time).toNanos();
     return random -> nanos;
   }
 
-  /** The memoryless distribution of queueing theory. */
+  /** Returns the exponential distribution, which queueing theory usually assumes. */
   static ServiceTime exponential(Duration mean) {
     long nanos = Checks.positive("the mean service time", mean).toNanos();
     return random -> Math.round(nanos * Draws.exponential(random));
   }
 
   /**
-   * Most requests near the mean, and a tail of slow ones.
+   * Returns a log-normal distribution: most requests near the mean, and a tail of slow ones.
    *
    * @param sigma the deviation of the time's logarithm, from 0 to 5. At 0.5 the 99th percentile is
    *     2.8 times the mean, and at 1 it is 6.2 times.

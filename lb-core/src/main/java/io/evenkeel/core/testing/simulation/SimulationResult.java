@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** What became of the requests that arrived after the warm-up. Immutable. */
+/** The results of the requests that arrived after the warm-up. Immutable. */
 public final class SimulationResult {
   private final long[] latencies;
   private final long requests;
@@ -49,23 +49,23 @@ public final class SimulationResult {
   }
 
   /**
-   * The time from arrival to answer that this fraction of requests kept within: 0.99 gives p99. A
-   * request that timed out counts with the time that it waited, and other errors do not count. Zero
-   * if no request counts.
+   * The given quantile of the time from arrival to response: 0.99 gives p99. A request that timed
+   * out counts with the time that it waited, and other errors do not count. Zero if no request
+   * counts.
    */
   public Duration latency(double quantile) {
     int rank = (int) Math.ceil(Checks.fraction("the quantile", quantile) * latencies.length);
     return Duration.ofNanos(latencies.length == 0 ? 0 : latencies[Math.max(1, rank) - 1]);
   }
 
-  /** The mean time from a request's arrival until a worker took it up. */
+  /** The mean time from a request's arrival until a worker started on it. */
   public Duration meanWait() {
     return meanWait;
   }
 
   /**
-   * The service time per worker given to the busiest server, over that of the whole fleet. It is 1
-   * when all workers were given the same.
+   * The service time per worker given to the busiest server, divided by that of the whole fleet. It
+   * is 1 when all workers were given the same.
    */
   public double imbalance() {
     return imbalance;

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The latest figure under each key. One thread writes at a time, and any may read. */
+/** The latest reported value for each key. One thread writes at a time, and any thread may read. */
 public final class Reports {
   private record Entry(Object value, long reportedAt) {}
 

@@ -1,4 +1,4 @@
-/** Storage that the pool, the test kit and the proxies share. Not API. */
+/** Storage for reported values, which the pool and the test kit share. This package is not API. */
 @NullMarked
 package io.evenkeel.core.upstream.internal;
 

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IncidentsTest {
-  /** Half speed from 10 to 20, and frozen from 30 to 40. */
+  /** The server runs at half speed from time 10 to 20, and is paused from 30 to 40. */
   private static final Incidents TWO =
       Incidents.NONE
           .plus(ofNanos(30), ofNanos(10), 0, false)

@@ -29,7 +29,7 @@ class ScenarioTest {
   private static final Upstream A = Upstream.of("a:80");
   private static final Upstream B = Upstream.of("b:80");
 
-  /** With so many workers that nothing waits. */
+  /** Makes a server with so many workers that no request waits. */
   private static Server server(Upstream upstream) {
     return Server.of(upstream, 1000, ServiceTime.fixed(ofMillis(10)));
   }

@@ -13,7 +13,7 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Each ready-made scenario has the trouble that its name promises. */
+/** Checks that each ready-made scenario has the problem that its name describes. */
 class ScenariosTest {
   private static final Upstream FIRST = Upstream.of("server-0:80");
 

@@ -39,7 +39,7 @@ class TheoryTest {
     assertThat((double) actual.toNanos() / 1e9).isCloseTo(seconds, withinPercentage(5));
   }
 
-  /** The mean wait in M/M/c with a mean service time of 1, by Erlang's formulas. */
+  /** Returns the mean wait in M/M/c with a mean service time of 1, by Erlang's formulas. */
   private static double erlangWait(int workers, double load) {
     double offered = load * workers;
     double blocking = 1;
@@ -80,7 +80,8 @@ class TheoryTest {
   @Tag("slow")
   void underTwoChoicesLongQueuesAreDoublyExponentiallyRare() {
     List<Integer> lengths = new ArrayList<>();
-    // Poisson arrivals see time averages, so each may sample a queue.
+    // Poisson arrivals see time averages (PASTA), so queue lengths sampled at arrivals are
+    // unbiased.
     Balancer sampling =
         roster -> {
           Picker picker = Balancer.twoChoices().newPicker(roster);
