@@ -349,6 +349,11 @@
                   <!-- A package pattern also matches every package beneath it. -->
                   <exclude>*.internal</exclude>
                 </excludes>
+                <!-- japicmp looks up the old classes' supertypes in the new jar, so without this it
+                     stops when an internal interface is renamed. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <expression>io\.evenkeel\.(.*\.)?internal\..*</expression>
+                </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

@@ -43,23 +43,6 @@
   </dependencies>
 
   <build>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <groupId>com.github.siom79.japicmp</groupId>
-          <artifactId>japicmp-maven-plugin</artifactId>
-          <configuration>
-            <parameter>
-              <!-- japicmp looks up the old classes' supertypes in the new jar, so without this it
-                   stops when an internal interface is renamed. -->
-              <ignoreMissingClassesByRegularExpressions>
-                <expression>io\.evenkeel\.core\.(.*\.)?internal\..*</expression>
-              </ignoreMissingClassesByRegularExpressions>
-            </parameter>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>

@@ -1,4 +1,4 @@
-/** TCP and HTTP proxies that fit into a host's own Netty pipeline. */
+/** TCP and HTTP proxies that fit into an application's own Netty pipeline. */
 module io.evenkeel.netty {
   requires transitive io.evenkeel.core;
   requires transitive io.netty.buffer;
@@ -17,6 +17,7 @@ module io.evenkeel.netty {
   requires io.netty.transport.classes.epoll;
   requires static io.netty.transport.classes.io_uring;
   requires io.netty.transport.unix.common;
+  requires jdk.management;
   requires micrometer.commons;
   requires org.slf4j;
   // These hold only the native library. Unless a module requires them, Netty cannot find it.
@@ -31,6 +32,7 @@ module io.evenkeel.netty {
   exports io.evenkeel.netty.http.exchange;
   exports io.evenkeel.netty.http.filter;
   exports io.evenkeel.netty.ingress;
+  exports io.evenkeel.netty.memory;
   exports io.evenkeel.netty.metrics;
   exports io.evenkeel.netty.tcp;
   exports io.evenkeel.netty.tls;

@@ -35,7 +35,15 @@ public sealed interface RetryPolicy permits DefaultRetryPolicy {
     private boolean onTimeout;
     private Duration deadline = Duration.ZERO;
 
+    private Duration hedgeDelay = Duration.ZERO;
+
     private Builder() {}
+
+    /** Also asks another upstream each time this long passes without a response. */
+    Builder hedgeAfter(Duration delay) {
+      hedgeDelay = Checks.positive("the hedge delay", delay);
+      return this;
+    }
 
     /** How often one request or connection may be tried, the first time included. Default 3. */
     public Builder attempts(int attempts) {
@@ -71,7 +79,8 @@ public sealed interface RetryPolicy permits DefaultRetryPolicy {
 
     /** The settings as they now stand. */
     public RetryPolicy build() {
-      return new DefaultRetryPolicy(new RetryRules(attempts, statuses, onTimeout, deadline));
+      return new DefaultRetryPolicy(
+          new RetryRules(attempts, statuses, onTimeout, deadline, hedgeDelay));
     }
   }
 }

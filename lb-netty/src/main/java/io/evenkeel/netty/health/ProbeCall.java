@@ -1,22 +1,23 @@
 package io.evenkeel.netty.health;
 
 import io.evenkeel.core.health.ProbeResult;
-import io.evenkeel.netty.connection.internal.http.UpstreamEdge;
-import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.memory.Budget;
+import io.evenkeel.netty.internal.stream.Cause;
+import io.evenkeel.netty.internal.stream.ClientStream;
 import io.evenkeel.netty.internal.upstream.Connection;
+import io.evenkeel.netty.memory.MemoryBudget;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponse;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * One request of a probe, in whichever HTTP version the dialer speaks, and the reading of its
  * answer.
  */
-abstract class ProbeCall implements UpstreamEdge.Listener {
+abstract class ProbeCall implements ClientStream.Listener {
   private final CompletableFuture<ProbeResult> result;
 
   ProbeCall(CompletableFuture<ProbeResult> result) {
@@ -28,10 +29,9 @@ abstract class ProbeCall implements UpstreamEdge.Listener {
 
   final void send(Connection connection, HttpRequest head, byte[] body) {
     head.headers().set(HttpHeaderNames.USER_AGENT, "evenkeel-probe");
-    UpstreamEdge edge = UpstreamEdge.on(connection);
-    edge.sendHead(head, this);
-    edge.sendContent(new DefaultLastHttpContent(Unpooled.wrappedBuffer(body)));
-    edge.flush();
+    ClientStream stream = connection.send(head, (Budget) MemoryBudget.shared(), this);
+    stream.sendContent(new DefaultLastHttpContent(Unpooled.wrappedBuffer(body)));
+    stream.flush();
   }
 
   final void pass() {
@@ -54,22 +54,13 @@ abstract class ProbeCall implements UpstreamEdge.Listener {
   }
 
   @Override
-  public final void onFailure(ProxyError error) {
-    fail(
-        error == ProxyError.RESPONSE_MALFORMED
-            ? "the answer is not well-formed HTTP"
-            : "the connection closed before the answer was complete");
+  public final void onEnd(Cause cause) {
+    if (cause == Cause.OUT_OF_MEMORY) {
+      result.complete(ProbeResult.inconclusive("this process is short of memory"));
+    } else if (cause == Cause.MALFORMED) {
+      fail("the answer is not well-formed HTTP");
+    } else {
+      fail("the connection closed before the answer was complete");
+    }
   }
-
-  @Override
-  public final void onInterim(HttpResponse head) {}
-
-  @Override
-  public final void onUpgrade(HttpResponse head) {}
-
-  @Override
-  public final void onReadComplete() {}
-
-  @Override
-  public final void onWritable() {}
 }

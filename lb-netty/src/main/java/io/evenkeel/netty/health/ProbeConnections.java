@@ -8,7 +8,8 @@ import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.internal.dial.SocketDialer;
-import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.upstream.AttemptState;
+import io.evenkeel.netty.internal.upstream.Blame;
 import io.evenkeel.netty.internal.upstream.Connection;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -66,7 +67,12 @@ final class ProbeConnections {
                   conversation.accept(new Connection(target(probe), dial.getNow()), result);
                 } else {
                   String cause = Text.of(dial.cause());
-                  boolean ours = SocketDialer.classify(dial.cause()) == ProxyError.OUT_OF_SOCKETS;
+                  boolean ours =
+                      Blame.of(
+                                  SocketDialer.causeOf(target(probe), dial.cause()),
+                                  AttemptState.CONNECTING)
+                              .charge()
+                          == Blame.Charge.NONE;
                   result.complete(
                       ours ? ProbeResult.inconclusive(cause) : ProbeResult.unhealthy(cause));
                 }

@@ -8,8 +8,6 @@ import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
-import io.evenkeel.netty.http.internal.HttpSettings;
-import io.evenkeel.netty.http.internal.http1.Http1;
 import io.evenkeel.netty.ingress.Ingress;
 import io.evenkeel.netty.internal.access.AccessListeners;
 import io.evenkeel.netty.internal.channel.AddressRanges;
@@ -17,7 +15,14 @@ import io.evenkeel.netty.internal.channel.NettyVersion;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.ReplaceableInitializer;
 import io.evenkeel.netty.internal.ingress.IngressPipeline;
+import io.evenkeel.netty.internal.memory.Budget;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
+import io.evenkeel.netty.internal.proxy.Destination;
+import io.evenkeel.netty.internal.proxy.HttpAcceptor;
+import io.evenkeel.netty.internal.proxy.HttpSettings;
+import io.evenkeel.netty.internal.proxy.Timeouts;
+import io.evenkeel.netty.internal.stream.Acceptor;
+import io.evenkeel.netty.memory.MemoryBudget;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
@@ -47,7 +52,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpProxy implements AutoCloseable {
   private record Generation(
-      HttpSettings settings, IngressPipeline doorway, ChannelHandler initializer) {}
+      HttpSettings settings, IngressPipeline ingress, ChannelHandler initializer) {}
 
   private final DefaultBackends defaults = new DefaultBackends();
   private final OpenClients clients = new OpenClients(defaults::close);
@@ -63,7 +68,7 @@ public final class HttpProxy implements AutoCloseable {
    */
   public synchronized void reconfigure(Builder settings) {
     Generation next = generation(settings);
-    next.doorway.succeed(current.doorway);
+    next.ingress.succeed(current.ingress);
     current = next;
   }
 
@@ -82,26 +87,30 @@ public final class HttpProxy implements AutoCloseable {
     Map<String, AccessListener> listeners =
         AccessListeners.byRoute(
             builder.listeners, AccessListeners.HTTP, routes.stream().map(Route::name));
+    Budget budget = (Budget) builder.memoryBudget;
+    long idleNanos = builder.idleTimeout.toNanos();
     HttpSettings settings =
         new HttpSettings(
+            new Acceptor.Settings(
+                builder.requestHeadTimeout.toNanos(),
+                idleNanos,
+                builder.answerHalfClosed,
+                clients,
+                budget),
             List.copyOf(builder.filters),
             new Router(routes, builder.hashKey, defaults, listeners),
+            Destination.unrouted(listeners.get(AccessListeners.NO_ROUTE)),
             builder.trustedProxies,
-            builder.requestHeadTimeout.toNanos(),
-            builder.idleTimeout.toNanos(),
-            builder.tunnelTimeout.toNanos(),
-            builder.filterTimeout.toNanos(),
-            builder.answerHalfClosed,
-            listeners.get(AccessListeners.NO_ROUTE),
-            clients,
-            this::latest);
-    IngressPipeline doorway = (IngressPipeline) builder.ingress;
+            new Timeouts(
+                builder.filterTimeout.toNanos(), idleNanos, builder.tunnelTimeout.toNanos()));
+    IngressPipeline ingress = (IngressPipeline) builder.ingress;
     return new Generation(
         settings,
-        doorway,
-        doorway.initializer(
+        ingress,
+        ingress.initializer(
             List.of(ApplicationProtocolNames.HTTP_2, ApplicationProtocolNames.HTTP_1_1),
-            channel -> Http1.serve(channel.pipeline(), settings)));
+            budget,
+            channel -> HttpAcceptor.serve(channel, this::latest)));
   }
 
   /** Starts from the default settings. */
@@ -123,7 +132,7 @@ public final class HttpProxy implements AutoCloseable {
    * limits and the time that a head may take, and the ingress does not apply.
    */
   public ChannelHandler newHandler() {
-    return Http1.behindCodec(latest());
+    return HttpAcceptor.behindCodec(this::latest);
   }
 
   /**
@@ -149,6 +158,7 @@ public final class HttpProxy implements AutoCloseable {
     private final List<Filter> filters = new ArrayList<>();
     private final List<AccessListener> listeners = new ArrayList<>();
     private Ingress ingress = Ingress.builder().build();
+    private MemoryBudget memoryBudget = MemoryBudget.shared();
     private Duration filterTimeout = Duration.ofSeconds(10);
     private @Nullable Route fallback;
     private @Nullable RequestKey hashKey;
@@ -159,6 +169,15 @@ public final class HttpProxy implements AutoCloseable {
     private boolean answerHalfClosed;
 
     private Builder() {}
+
+    /**
+     * What bounds the memory held for clients and upstreams. Default: {@link
+     * MemoryBudget#shared()}.
+     */
+    public Builder memoryBudget(MemoryBudget budget) {
+      memoryBudget = requireNonNull(budget);
+      return this;
+    }
 
     /** TLS, the PROXY protocol and who may connect. Default: cleartext, for everybody. */
     public Builder ingress(Ingress ingress) {

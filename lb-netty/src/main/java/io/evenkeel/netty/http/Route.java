@@ -12,11 +12,12 @@ import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
-import io.evenkeel.netty.http.internal.Destination;
+import io.evenkeel.netty.internal.memory.Headroom;
 import io.evenkeel.netty.internal.message.HostPattern;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.PathSegments;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
+import io.evenkeel.netty.internal.proxy.Destination;
 import io.evenkeel.netty.internal.upstream.RetryRules;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.util.AsciiString;
@@ -83,7 +84,8 @@ public final class Route {
         responseTimeout.toNanos(),
         idleTimeout.toNanos(),
         retry == null ? null : ((RetryRules.Source) retry).rules(),
-        listener);
+        listener,
+        new Headroom());
   }
 
   boolean meetsConditions(Exchange exchange) {

@@ -3,12 +3,12 @@ package io.evenkeel.netty.http;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.RequestKey;
-import io.evenkeel.netty.http.internal.Destination;
-import io.evenkeel.netty.http.internal.Routing;
 import io.evenkeel.netty.internal.message.HostPattern;
 import io.evenkeel.netty.internal.message.PathSegments;
 import io.evenkeel.netty.internal.message.Refusal;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
+import io.evenkeel.netty.internal.proxy.Destination;
+import io.evenkeel.netty.internal.proxy.Routing;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.List;
@@ -42,7 +42,7 @@ final class Router implements Routing {
   }
 
   @Override
-  public Destination route(HttpRequest head, Exchange exchange) throws Refusal {
+  public @Nullable Destination route(HttpRequest head, Exchange exchange) throws Refusal {
     String host = readsHost ? HostPattern.nameOf(head.headers().get(HttpHeaderNames.HOST, "")) : "";
     List<String> path = readsPath ? PathSegments.of(head.uri()) : List.of();
     if (path == null) {
@@ -53,6 +53,6 @@ final class Router implements Routing {
         return entries[at].destination;
       }
     }
-    return Destination.NONE;
+    return null;
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * keeps the count that it had, and so goes on sharing that with the others.
  */
 public sealed interface Ingress permits DefaultIngress {
-  /** Starts with no TLS, no PROXY protocol, and no limit on who connects. */
+  /** Starts with no TLS, no PROXY protocol, and no restriction on who connects. */
   static Builder builder() {
     return new Builder();
   }
@@ -43,7 +43,7 @@ public sealed interface Ingress permits DefaultIngress {
     private AddressRanges proxies = AddressRanges.NONE;
     private @Nullable AddressRanges allowed;
     private AddressRanges denied = AddressRanges.NONE;
-    private int maxConnections = Integer.MAX_VALUE;
+    private int maxConnections;
 
     private Builder() {}
 
@@ -75,7 +75,12 @@ public sealed interface Ingress permits DefaultIngress {
       return this;
     }
 
-    /** Closes new connections while this many are open. Default: no limit. */
+    /**
+     * While this many connections are open, a new one takes the place of an idle HTTP client, or is
+     * closed if there is none. By default all proxies on a memory budget share one limit: a
+     * connection for each 8 KiB of the budget, and at most about half of the process's file
+     * descriptors.
+     */
     public Builder maxConnections(int limit) {
       maxConnections = Checks.atLeast("max-connections", 1, limit);
       return this;

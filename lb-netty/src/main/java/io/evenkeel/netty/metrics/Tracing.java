@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.netty.access.Access;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
-import io.evenkeel.netty.http.internal.Observable;
+import io.evenkeel.netty.internal.proxy.InternalExchange;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.Kind;
@@ -35,7 +35,7 @@ public final class Tracing {
   public static Filter filter(ObservationRegistry registry) {
     requireNonNull(registry);
     return exchange -> {
-      if (!registry.isNoop() && exchange instanceof Observable observable) {
+      if (!registry.isNoop() && exchange instanceof InternalExchange observable) {
         Observation server =
             Observation.start("evenkeel.http.server", () -> receiving(exchange), registry);
         AtomicReference<Observation> client = new AtomicReference<>(Observation.NOOP);

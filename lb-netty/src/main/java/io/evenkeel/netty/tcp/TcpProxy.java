@@ -13,9 +13,13 @@ import io.evenkeel.netty.internal.channel.NettyVersion;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.ReplaceableInitializer;
 import io.evenkeel.netty.internal.ingress.IngressPipeline;
+import io.evenkeel.netty.internal.memory.Budget;
 import io.evenkeel.netty.internal.message.HostPattern;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
+import io.evenkeel.netty.internal.proxy.TcpSession;
+import io.evenkeel.netty.internal.proxy.TcpSettings;
 import io.evenkeel.netty.internal.upstream.PoolBackend;
+import io.evenkeel.netty.memory.MemoryBudget;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -42,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TcpProxy implements AutoCloseable {
   private record Generation(
-      TcpSettings settings, IngressPipeline doorway, ChannelHandler initializer) {}
+      TcpSettings settings, IngressPipeline ingress, ChannelHandler initializer) {}
 
   private final DefaultBackends defaults = new DefaultBackends();
   private final OpenClients clients = new OpenClients(defaults::close);
@@ -55,7 +59,7 @@ public final class TcpProxy implements AutoCloseable {
   /** Takes the builder's settings in one step. Open connections go on under the old ones. */
   public synchronized void reconfigure(Builder settings) {
     Generation next = generation(settings);
-    next.doorway.succeed(current.doorway);
+    next.ingress.succeed(current.ingress);
     current = next;
   }
 
@@ -64,33 +68,34 @@ public final class TcpProxy implements AutoCloseable {
       throw new IllegalStateException("a TCP proxy needs a pool, a backend or a route");
     }
     PoolBackend fallback = defaults.resolve(builder.backend, builder.pool);
-    Stream<String> routes =
-        Stream.concat(
-                builder.byServerName.stream().map(TcpSettings.NamedBackend::backend),
-                Stream.ofNullable(fallback))
-            .map(backend -> backend.pool().name());
+    List<TcpSettings.Route> routes = new ArrayList<>(builder.byServerName);
+    if (fallback != null) {
+      routes.add(new TcpSettings.Route(null, fallback));
+    }
+    Stream<String> names = routes.stream().map(route -> route.backend().pool().name());
     TcpSettings settings =
         new TcpSettings(
-            List.copyOf(builder.byServerName),
-            fallback,
+            List.copyOf(routes),
             builder.hashKey,
             builder.tunnelTimeout.toNanos(),
-            AccessListeners.byRoute(builder.listeners, AccessListeners.TCP, routes),
-            clients);
-    IngressPipeline doorway = (IngressPipeline) builder.ingress;
+            AccessListeners.byRoute(builder.listeners, AccessListeners.TCP, names),
+            clients,
+            (Budget) builder.memoryBudget);
+    IngressPipeline ingress = (IngressPipeline) builder.ingress;
     return new Generation(
         settings,
-        doorway,
-        doorway.initializer(
+        ingress,
+        ingress.initializer(
             List.of(),
+            settings.budget(),
             channel ->
                 channel
                     .pipeline()
                     .addLast(
                         new TcpSession(
                             settings,
-                            doorway.expectsProxyHeader(channel),
-                            doorway.terminatesTls()))));
+                            ingress.expectsProxyHeader(channel),
+                            ingress.terminatesTls()))));
   }
 
   /** Starts from the default settings. */
@@ -130,9 +135,10 @@ public final class TcpProxy implements AutoCloseable {
 
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
-    private final List<TcpSettings.NamedBackend> byServerName = new ArrayList<>();
+    private final List<TcpSettings.Route> byServerName = new ArrayList<>();
     private final List<AccessListener> listeners = new ArrayList<>();
     private Ingress ingress = Ingress.builder().build();
+    private MemoryBudget memoryBudget = MemoryBudget.shared();
     private @Nullable UpstreamPool pool;
     private @Nullable Backend backend;
     private Function<Channel, @Nullable String> hashKey = channel -> null;
@@ -163,7 +169,7 @@ public final class TcpProxy implements AutoCloseable {
      */
     public Builder route(String serverName, Backend backend) {
       byServerName.add(
-          new TcpSettings.NamedBackend(HostPattern.parse(serverName), carryingBytes(backend)));
+          new TcpSettings.Route(HostPattern.parse(serverName), carryingBytes(backend)));
       return this;
     }
 
@@ -174,6 +180,15 @@ public final class TcpProxy implements AutoCloseable {
             backend + " speaks HTTP/2, so it cannot carry a TCP relay");
       }
       return known;
+    }
+
+    /**
+     * What bounds the memory held for clients and upstreams. Default: {@link
+     * MemoryBudget#shared()}.
+     */
+    public Builder memoryBudget(MemoryBudget budget) {
+      memoryBudget = requireNonNull(budget);
+      return this;
     }
 
     /** TLS, the PROXY protocol and who may connect. Default: cleartext, for everybody. */

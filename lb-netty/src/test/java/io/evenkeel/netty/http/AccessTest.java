@@ -103,6 +103,6 @@ class AccessTest extends ProxyTest {
             })
         .accessListener(heard::add);
     assertThat(start().ask("GET /").body).isEqualTo("fine");
-    assertThat(heard).hasSize(2);
+    eventually(() -> assertThat(heard).hasSize(2));
   }
 }

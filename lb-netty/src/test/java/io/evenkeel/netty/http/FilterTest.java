@@ -79,7 +79,7 @@ class FilterTest extends ProxyTest {
     Message answer = listen().ask("GET /");
     assertThat(answer.body).isEqualTo("proxy, route");
     assertThat(answer.get("x-way")).isEqualTo("route, proxy");
-    assertThat(ends).hasValue(1);
+    eventually(() -> assertThat(ends).hasValue(1));
   }
 
   @Test
@@ -133,7 +133,7 @@ class FilterTest extends ProxyTest {
                 "proxy_internal_error"));
     verdict.complete("too late");
     assertThat(client.ask("GET /").body).isEqualTo("a");
-    assertThat(ends).hasValue(5);
+    eventually(() -> assertThat(ends).hasValue(5));
   }
 
   @Test

@@ -171,9 +171,10 @@ class FramingTest extends ProxyTest {
     Wire client = start().send(request("POST /", "Content-Length: 200001") + "x");
     Wire far = arrival().send(ok("thanks"));
     assertThat(client.message().body).isEqualTo("thanks");
-    rig.expectOutcomes(Outcome.SUCCESS);
+    assertThat(rig.outcomes()).as("the upload is still load").isEmpty();
     inBackground(() -> client.send(BODY + request("GET /next")));
     assertThat(far.read(200_001)).isEqualTo("x" + BODY);
+    rig.expectOutcomes(Outcome.SUCCESS);
     assertThat(nextHead(far).target()).isEqualTo("/next");
   }
 

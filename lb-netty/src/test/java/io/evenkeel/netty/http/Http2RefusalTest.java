@@ -185,8 +185,8 @@ class Http2RefusalTest extends Http2ClientFixture {
             exchange.channel().closeFuture().addListener(closed -> handled.release());
           }
           exchange.onResponse(response -> response.headers().set("x-large", large));
-          exchange.onEnd(handled::release);
           exchange.respond(HttpResponseStatus.OK);
+          handled.release();
         });
     H2Wire client = start();
     for (int stream = 1; stream < 2000; stream += 2) {

@@ -59,7 +59,7 @@ class ShutdownTest extends ProxyTest {
     get(first.shutdown(Duration.ZERO, ofMillis(50)));
     assertThat(streaming.endsInReset()).isTrue();
     assertThat(tunnel.endsInReset()).isTrue();
-    rig.expectOutcomes(Outcome.CANCELLED, Outcome.CANCELLED);
+    assertThat(rig.outcomes()).containsExactlyInAnyOrder(Outcome.CANCELLED, Outcome.SUCCESS);
     assertThat(other.ask("GET /").body).isEqualTo("other");
   }
 

@@ -204,13 +204,13 @@ class IngressTest {
 
   @Test
   void theConnectionLimitFreesAPlaceWhenOneCloses() {
-    origin.answering("a");
     ingress.maxConnections(1);
     int port = http();
-    Wire first = rig.connect(port);
-    first.ask("GET /");
+    Wire first = rig.connect(port).send(Wire.request("GET /"));
+    origin.accept().readHead();
+    origin.answering("a");
     assertTurnedAway(port, "");
-    first.halfClose().rest();
+    first.halfClose().endsInReset();
     assertThat(rig.connect(port).ask("GET /").body).isEqualTo("a");
   }
 

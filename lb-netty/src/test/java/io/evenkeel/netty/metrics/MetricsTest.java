@@ -51,8 +51,10 @@ class MetricsTest {
     List.of("/a", "/b", "/nowhere").forEach(path -> client.ask("GET " + path));
     proxy.reconfigure(routes(backend, "a"));
     client.ask("GET /a");
-    assertThat(count("http.requests", "listener", "front", "route", "a", "status", "2xx"))
-        .isEqualTo(2);
+    eventually(
+        () ->
+            assertThat(count("http.requests", "listener", "front", "route", "a", "status", "2xx"))
+                .isEqualTo(2));
     assertThat(registry.get("evenkeel.http.latency").tag("route", "a").timer().count())
         .isEqualTo(2);
     assertThat(count("http.requests", "route", "-", "status", "4xx")).isOne();

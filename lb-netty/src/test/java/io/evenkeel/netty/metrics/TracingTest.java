@@ -1,5 +1,6 @@
 package io.evenkeel.netty.metrics;
 
+import static io.evenkeel.netty.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.core.upstream.Upstream;
@@ -43,6 +44,7 @@ class TracingTest {
     registry.observationConfig().observationHandler(new Tracer());
     ask(origin.upstream());
     assertThat(origin.requests.get(0).all("traceparent")).containsExactly(CHILD);
+    eventually(() -> assertThat(stopped).hasSize(2));
     assertThat(stopped)
         .extracting(Observation.Context::getName)
         .containsExactly("evenkeel.http.client", "evenkeel.http.server");
@@ -58,6 +60,7 @@ class TracingTest {
   void aFailureMarksBothObservations() {
     registry.observationConfig().observationHandler(new Tracer());
     ask(rig.refusing());
+    eventually(() -> assertThat(stopped).hasSize(2));
     assertThat(stopped)
         .extracting(context -> context.getError().getMessage())
         .containsExactly("connect_refused", "connect_refused");

@@ -11,6 +11,7 @@ import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.message.Statuses;
+import io.evenkeel.netty.internal.proxy.InternalExchange;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -173,7 +174,12 @@ public final class Filters {
     return exchange -> {
       CompletionStage<Permit> asked = limiter.acquire(requireNonNullElse(key.of(exchange), ""));
       // Also releases a permit that comes after the client has left.
-      exchange.onEnd(() -> asked.thenAccept(Permit::release));
+      Runnable release = () -> asked.thenAccept(Permit::release);
+      if (exchange instanceof InternalExchange internal) {
+        internal.beforeLastByte(release);
+      } else {
+        exchange.onEnd(release);
+      }
       exchange.waitFor(
           asked, permit -> permit.retryAfter().ifPresent(wait -> deny(exchange, wait)));
     };
@@ -183,7 +189,11 @@ public final class Filters {
     FullHttpResponse response = ProxyError.RATE_LIMITED.response("");
     long seconds = Math.max(1, wait.plusNanos(999_999_999).toSeconds());
     response.headers().set(HttpHeaderNames.RETRY_AFTER, seconds);
-    exchange.respond(response);
+    if (exchange instanceof InternalExchange internal) {
+      internal.respond(ProxyError.RATE_LIMITED, response);
+    } else {
+      exchange.respond(response);
+    }
   }
 
   private static Filter onRequest(Consumer<HttpHeaders> change) {

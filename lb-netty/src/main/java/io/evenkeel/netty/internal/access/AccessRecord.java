@@ -5,7 +5,6 @@ import io.evenkeel.netty.access.Access;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.internal.message.ProxyError;
 import java.net.InetAddress;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the facts of one exchange or connection, and at its end freezes them for listeners. */
@@ -88,13 +87,10 @@ public final class AccessRecord implements Recorder {
   }
 
   @Override
-  public void failed(String cause) {
-    failure = failure == null ? cause : failure;
-  }
-
-  @Override
-  public void failed(ProxyError error) {
-    failed(error.name().toLowerCase(Locale.ROOT));
+  public void failed(@Nullable ProxyError error) {
+    if (failure == null && error != null) {
+      failure = error.word();
+    }
   }
 
   @Override

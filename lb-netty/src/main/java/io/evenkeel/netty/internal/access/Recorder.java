@@ -10,11 +10,6 @@ public interface Recorder {
   /** For when nobody listens: it reads no clock and keeps nothing. */
   Recorder OFF = new Recorder() {};
 
-  /** The client left, or a shutdown sent it away. */
-  String CANCELLED = "cancelled";
-
-  String IDLE_TIMEOUT = "idle_timeout";
-
   default void routed(String route, @Nullable AccessListener listener) {}
 
   default void tried(String pool, @Nullable Upstream upstream, int attempts) {}
@@ -27,10 +22,8 @@ public interface Recorder {
 
   default void sent(long bytes) {}
 
-  /** The first cause stands, since later ones follow from it. */
-  default void failed(String cause) {}
-
-  default void failed(ProxyError error) {}
+  /** The first failure stands, since later ones follow from it. Null is no failure. */
+  default void failed(@Nullable ProxyError error) {}
 
   /** Tells the listeners. Whatever is said afterwards is ignored. */
   default void end() {}

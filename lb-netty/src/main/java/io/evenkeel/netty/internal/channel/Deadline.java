@@ -6,12 +6,16 @@ import io.netty.channel.Channel;
 import io.netty.util.concurrent.EventExecutor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A timeout that is cheap to move. Moving it later only writes a field: the one scheduled task
  * finds out when it fires, and schedules itself again. Confined to its event loop.
  */
 public final class Deadline implements Runnable {
+  private static final Logger LOG = LoggerFactory.getLogger(Deadline.class);
+
   private final EventExecutor loop;
   private final Runnable onExpiry;
 
@@ -56,6 +60,10 @@ public final class Deadline implements Runnable {
     return true;
   }
 
+  public boolean isSet() {
+    return set;
+  }
+
   /** Stops the timeout for now, keeping the task for its next use. */
   public void clear() {
     set = false;
@@ -81,7 +89,16 @@ public final class Deadline implements Runnable {
       schedule(now);
     } else {
       set = false;
+      expire();
+    }
+  }
+
+  /** Netty keeps what a scheduled task throws in its future, where nobody would see it. */
+  private void expire() {
+    try {
       onExpiry.run();
+    } catch (RuntimeException | Error failure) {
+      LOG.warn("Handling a timeout failed", failure);
     }
   }
 

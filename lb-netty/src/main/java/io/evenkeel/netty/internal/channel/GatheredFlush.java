@@ -1,51 +1,52 @@
 package io.evenkeel.netty.internal.channel;
 
-import io.netty.channel.ChannelHandlerContext;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.FastThreadLocal;
 import java.util.ArrayDeque;
 
 /**
- * Puts a channel's flush off until the loop has read from all its sockets. The writes of one turn
- * then go out together, and wake each peer once instead of once a message. Confined to the loop.
+ * Puts a flush off until the event loop has read from all its sockets. The writes of one turn then
+ * go out together, and wake each peer once instead of once per message. Confined to the loop.
  */
 public final class GatheredFlush {
-  private static final FastThreadLocal<Turn> TURN = new FastThreadLocal<>();
+  private static final FastThreadLocal<Batch> BATCH = new FastThreadLocal<>();
 
-  private final ChannelHandlerContext ctx;
-  private final Turn turn;
+  private final Runnable flush;
+  private final Batch batch;
   private boolean queued;
 
   @SuppressWarnings("ReferenceEquality") // embedded loops can share a thread
-  public GatheredFlush(ChannelHandlerContext ctx) {
-    this.ctx = ctx;
-    Turn shared = TURN.getIfExists();
-    turn = shared != null && shared.loop == ctx.executor() ? shared : new Turn(ctx.executor());
-    TURN.set(turn);
+  public GatheredFlush(EventExecutor loop, Runnable flush) {
+    this.flush = flush;
+    Batch shared = BATCH.getIfExists();
+    batch = shared != null && shared.loop == loop ? shared : new Batch(loop);
+    BATCH.set(batch);
   }
 
   public void request() {
-    if (!ctx.channel().isWritable()) {
-      ctx.flush(); // the caller is about to judge by writability whether to pause
-    } else if (!queued) {
+    if (!queued) {
       queued = true;
-      turn.add(this);
+      batch.add(this);
     }
   }
 
-  /** One task for all of a loop's flushes, since its task queue is made for other threads too. */
-  private static final class Turn implements Runnable {
+  /** One task runs all of a loop's flushes, because its task queue is thread-safe and so costly. */
+  private static final class Batch implements Runnable {
     private final EventExecutor loop;
     private final ArrayDeque<GatheredFlush> due = new ArrayDeque<>();
     private boolean submitted;
 
-    Turn(EventExecutor loop) {
+    Batch(EventExecutor loop) {
       this.loop = loop;
     }
 
     void add(GatheredFlush flush) {
       due.add(flush);
-      if (!submitted) {
+      submit();
+    }
+
+    private void submit() {
+      if (!submitted && !due.isEmpty()) {
         submitted = true;
         loop.execute(this);
       }
@@ -53,10 +54,16 @@ public final class GatheredFlush {
 
     @Override
     public void run() {
-      submitted = false;
-      for (GatheredFlush next; (next = due.poll()) != null; ) {
-        next.queued = false;
-        next.ctx.flush();
+      try {
+        // A flush that asks for another waits for the next task, so that other tasks get a turn.
+        for (int left = due.size(); left > 0; left--) {
+          GatheredFlush next = due.remove();
+          next.queued = false;
+          next.flush.run();
+        }
+      } finally {
+        submitted = false;
+        submit();
       }
     }
   }

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** The client connections of one proxy, and the steps of shutting them down. Thread-safe. */
@@ -27,11 +28,20 @@ public final class OpenClients {
     void abort();
   }
 
+  /** The steps of a shutdown, which lead only downward. */
+  private enum Phase {
+    SERVING,
+    /** Clients are asked to close, and new ones are still served. */
+    LEAVING,
+    /** New clients are refused, and idle ones closed. */
+    DRAINING,
+    ABORTING
+  }
+
   private final Set<Client> open = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Void> empty = new CompletableFuture<>();
   private final CompletableFuture<Void> finished;
-  private volatile boolean leaving;
-  private volatile boolean draining;
+  private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.SERVING);
 
   /** The action runs when a shutdown has seen the last client go. */
   public OpenClients(Runnable cleanUp) {
@@ -41,11 +51,19 @@ public final class OpenClients {
   /** Registers a client, or returns false if the proxy takes no more. */
   public boolean add(Client client) {
     open.add(client);
-    if (draining) {
+    if (isDraining()) {
       remove(client);
       return false;
     }
     return true;
+  }
+
+  /** Registers what takes over a connection that is open already, and so may go on in a drain. */
+  public void addSuccessor(Client client) {
+    open.add(client);
+    if (phase.get() == Phase.ABORTING) {
+      client.channel().eventLoop().execute(client::abort);
+    }
   }
 
   /** Call when the client has let go of every lease and buffer. */
@@ -56,25 +74,30 @@ public final class OpenClients {
 
   /** Whether clients should be asked to close. */
   public boolean isLeaving() {
-    return leaving;
+    return phase.get() != Phase.SERVING;
   }
 
   public boolean isDraining() {
-    return draining;
+    return phase.get() == Phase.DRAINING || phase.get() == Phase.ABORTING;
   }
 
   /** A second call can bring either step forward, but cannot put it off. */
   public CompletionStage<Void> shutdown(Duration delay, Duration grace) {
     Checks.notNegative("shutdown-delay", delay);
     Checks.notNegative("shutdown-grace", grace);
-    leaving = true;
+    phase.compareAndSet(Phase.SERVING, Phase.LEAVING);
     after(
         delay,
         () -> {
-          draining = true;
+          phase.compareAndSet(Phase.LEAVING, Phase.DRAINING);
           tellEach(Client::drain);
           finishIfEmpty();
-          after(grace, () -> tellEach(Client::abort));
+          after(
+              grace,
+              () -> {
+                phase.set(Phase.ABORTING);
+                tellEach(Client::abort);
+              });
         });
     return finished.copy();
   }
@@ -100,7 +123,7 @@ public final class OpenClients {
   }
 
   private void finishIfEmpty() {
-    if (draining && open.isEmpty()) {
+    if (isDraining() && open.isEmpty()) {
       empty.complete(null);
     }
   }

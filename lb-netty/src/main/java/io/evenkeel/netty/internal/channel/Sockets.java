@@ -9,13 +9,16 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.epoll.AbstractEpollStreamChannel;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -83,9 +86,10 @@ public final class Sockets {
         || (channel instanceof DuplexChannel duplex && duplex.isInputShutdown());
   }
 
-  /** Whether anything written has yet to reach the kernel. */
-  public static boolean hasUnsent(Channel channel) {
-    return channel.bytesBeforeUnwritable() <= channel.config().getWriteBufferHighWaterMark();
+  /** How much of what was written has yet to reach the kernel, with Netty's overhead per write. */
+  public static long unsentBytes(Channel channel) {
+    ChannelOutboundBuffer output = channel.unsafe().outboundBuffer();
+    return output == null ? 0 : output.totalPendingWriteBytes();
   }
 
   /** Whether the kernel has given the connection up. NIO cannot say. */
@@ -96,15 +100,28 @@ public final class Sockets {
 
   /** Logs what reached the end of a pipeline. What peers do to connections is routine. */
   public static void log(Channel channel, Throwable failure) {
-    if (failure instanceof IOException || failure instanceof DecoderException) {
+    if (isPeersDoing(failure)) {
       LOG.debug("{} failed: {}", channel, Text.of(failure));
     } else {
       LOG.warn("Closing {} after an unexpected failure", channel, failure);
     }
   }
 
+  /** Whether the failure is one that a peer or the network can cause. */
+  public static boolean isPeersDoing(Throwable failure) {
+    return (failure instanceof IOException || failure instanceof DecoderException)
+        && !isOutOfMemory(failure);
+  }
+
+  /** Whether the failure is a lack of memory, which Netty's codecs wrap in their own exceptions. */
+  public static boolean isOutOfMemory(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(10)
+        .anyMatch(OutOfMemoryError.class::isInstance);
+  }
+
   /** How long ago the kernel last sent data; {@link Long#MAX_VALUE} if the transport cannot say. */
-  static long nanosSinceLastSend(Channel channel) {
+  public static long nanosSinceLastSend(Channel channel) {
     TcpState kernel = TcpState.of(channel);
     return kernel == null || kernel.retransmits() > 0
         ? Long.MAX_VALUE

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.memory.BudgetedReads;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -85,6 +86,7 @@ final class Dial {
       return;
     }
     Sockets.keepAlive(socket);
+    BudgetedReads.install(socket);
     // After a failed write, an answer that the upstream sent before hanging up can still be read.
     socket.config().setAutoClose(false);
     // An address that never answers must leave time for the next. The last has all that remains.

@@ -2,7 +2,9 @@ package io.evenkeel.netty.internal.dial;
 
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.internal.http2.Http2ClientConnection;
-import io.evenkeel.netty.internal.http2.Http2Codec;
+import io.evenkeel.netty.internal.memory.Budget;
+import io.evenkeel.netty.internal.memory.TlsInput;
+import io.evenkeel.netty.memory.MemoryBudget;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -30,7 +32,7 @@ public record Handshakes(
     SslHandler handler = tls.apply(channel, upstream);
     handler.setHandshakeTimeoutMillis(0); // the connect timeout covers it
     ChannelHandler failures = new Failures(result);
-    channel.pipeline().addLast(handler, failures);
+    channel.pipeline().addLast(new TlsInput(), handler, failures);
     handler
         .handshakeFuture()
         .addListener(
@@ -49,9 +51,8 @@ public record Handshakes(
 
   private void speak(Channel channel, Promise<Channel> result) {
     if (http2) {
-      channel
-          .pipeline()
-          .addLast(Http2Codec.forClient(parts -> new Http2ClientConnection(parts, result)));
+      // The connection moves to the budget of whichever proxy opens a stream on it.
+      Http2ClientConnection.install(channel, (Budget) MemoryBudget.shared(), result);
     } else if (!result.trySuccess(channel)) {
       channel.close();
     }

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
@@ -22,9 +23,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The dialer. */
+/** Opens connections to upstreams, with their handshakes. Thread-safe. */
 public abstract class SocketDialer {
+  private static final Logger LOG = LoggerFactory.getLogger(SocketDialer.class);
+
   private final Duration timeout;
   private final Handshakes handshakes;
   private final AddressCache names;
@@ -99,34 +104,43 @@ public abstract class SocketDialer {
         && names.hasLeft(address.getHostString(), remote.getAddress());
   }
 
-  /** What a failed dial means. */
-  public static ProxyError classify(Throwable failure) {
+  /** Logs a failed dial, and says what it means. */
+  public static Cause causeOf(Upstream upstream, Throwable failure) {
+    if (Sockets.isOutOfMemory(failure)) {
+      LOG.warn("Cannot connect to {}", upstream, failure);
+      return Cause.OUT_OF_MEMORY;
+    }
+    LOG.debug("Cannot connect to {}: {}", upstream, Text.of(failure));
+    return classify(failure);
+  }
+
+  private static Cause classify(Throwable failure) {
     if (failure instanceof DecoderException && failure.getCause() != null) {
       return classify(failure.getCause());
     }
     if (failure instanceof SSLException) {
       return failure.getCause() instanceof CertificateException
-          ? ProxyError.TLS_UNTRUSTED
-          : ProxyError.TLS_FAILED;
+          ? Cause.TLS_UNTRUSTED
+          : Cause.TLS_FAILED;
     }
     if (failure instanceof Http2Exception) {
-      return ProxyError.RESPONSE_MALFORMED;
+      return Cause.MALFORMED;
     }
     if (failure instanceof ConnectTimeoutException) {
-      return ProxyError.CONNECT_TIMEOUT;
+      return Cause.CONNECT_TIMEOUT;
     }
     if (failure instanceof UnknownHostException) {
-      return ProxyError.NAME_NOT_RESOLVED;
+      return Cause.NAME_NOT_RESOLVED;
     }
     if (failure instanceof NoRouteToHostException) {
-      return ProxyError.UNROUTABLE;
+      return Cause.UNROUTABLE;
     }
     // Native transports report exhausted ports only in words.
     if (failure instanceof ChannelException
         || failure instanceof BindException
         || Text.of(failure).contains("Cannot assign requested address")) {
-      return ProxyError.OUT_OF_SOCKETS;
+      return Cause.OUT_OF_SOCKETS;
     }
-    return failure instanceof IOException ? ProxyError.CONNECT_REFUSED : ProxyError.INTERNAL;
+    return failure instanceof IOException ? Cause.CONNECT_REFUSED : Cause.INTERNAL_ERROR;
   }
 }

@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal.http2;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.evenkeel.netty.internal.message.HttpLimits;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
@@ -37,9 +38,13 @@ public final class HeaderConversion {
   /**
    * Copies all but the pseudo-fields, with cookie crumbs joined.
    *
-   * @throws IllegalArgumentException if a field is malformed, or could not be written as HTTP/1
+   * @throws IllegalArgumentException if they are too many, or one is malformed or could not be
+   *     written as HTTP/1
    */
   public static void read(Http2Headers from, HttpHeaders to) {
+    if (count(from) > HttpLimits.MOST_HEADERS) {
+      throw new IllegalArgumentException("too many headers");
+    }
     StringJoiner cookies = null;
     for (Map.Entry<CharSequence, CharSequence> field : from) {
       CharSequence name = field.getKey();
@@ -57,6 +62,17 @@ public final class HeaderConversion {
     if (cookies != null) {
       to.add(HttpHeaderNames.COOKIE, cookies.toString());
     }
+  }
+
+  /** The number of headers, without the pseudo-headers. It may be too high while it is small. */
+  static int count(Http2Headers headers) {
+    int count = headers.size();
+    if (count > HttpLimits.MOST_HEADERS) {
+      for (Http2Headers.PseudoHeaderName pseudo : Http2Headers.PseudoHeaderName.values()) {
+        count -= headers.contains(pseudo.value()) ? 1 : 0;
+      }
+    }
+    return count;
   }
 
   private static boolean hasBlankEnd(CharSequence value) {

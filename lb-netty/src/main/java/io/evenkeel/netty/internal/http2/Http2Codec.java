@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.http2;
 
+import io.evenkeel.netty.internal.memory.Budget;
 import io.evenkeel.netty.internal.message.HttpLimits;
 import io.netty.handler.codec.http2.AbstractHttp2ConnectionHandlerBuilder;
 import io.netty.handler.codec.http2.Http2ConnectionDecoder;
@@ -8,27 +9,32 @@ import io.netty.handler.codec.http2.Http2Settings;
 import java.util.function.Function;
 
 /** Puts Netty's HTTP/2 codec together, with this library's limits. */
-public final class Http2Codec
-    extends AbstractHttp2ConnectionHandlerBuilder<Http2Connection, Http2Codec> {
+final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connection, Http2Codec> {
   static final int FLOOD_WINDOW_SECONDS = 10;
 
   /** Netty's 200 in 30 s is less than one client that cancels a page full of requests twice. */
   private static final int MOST_RESETS = 5000;
 
-  public static final int MOST_STREAMS = 128;
-  public static final int LARGEST_HEAD = HttpLimits.LONGEST_LINE + HttpLimits.LARGEST_FIELD_BLOCK;
-  private static final int STREAM_WINDOW = 256 * 1024;
+  static final int MOST_STREAMS = 128;
 
-  /** What a link is made of. */
-  public record Parts(
-      Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings) {}
+  /** What a connection is made of. */
+  record Parts(
+      Http2ConnectionDecoder decoder,
+      Http2ConnectionEncoder encoder,
+      Http2Settings settings,
+      Budget budget) {}
+
+  private final Budget budget;
 
   private final Function<Parts, Http2Connection> maker;
 
-  private Http2Codec(boolean server, Function<Parts, Http2Connection> maker) {
+  private Http2Codec(boolean server, Budget budget, Function<Parts, Http2Connection> maker) {
+    this.budget = budget;
     this.maker = maker;
     Http2Settings settings =
-        new Http2Settings().initialWindowSize(STREAM_WINDOW).maxHeaderListSize(LARGEST_HEAD);
+        new Http2Settings()
+            .initialWindowSize(ReceiveWindow.sizeFor(budget))
+            .maxHeaderListSize(HttpLimits.LARGEST_HEAD);
     server(server);
     initialSettings(
         server ? settings.maxConcurrentStreams(MOST_STREAMS) : settings.pushEnabled(false));
@@ -39,17 +45,17 @@ public final class Http2Codec
     encoderEnforceMaxRstFramesPerWindow(server ? MOST_RESETS : 0, FLOOD_WINDOW_SECONDS);
   }
 
-  public static Http2Connection forServer(Function<Parts, Http2Connection> maker) {
-    return new Http2Codec(true, maker).build();
+  static Http2Connection forServer(Budget budget, Function<Parts, Http2Connection> maker) {
+    return new Http2Codec(true, budget, maker).build();
   }
 
-  public static Http2Connection forClient(Function<Parts, Http2Connection> maker) {
-    return new Http2Codec(false, maker).build();
+  static Http2Connection forClient(Budget budget, Function<Parts, Http2Connection> maker) {
+    return new Http2Codec(false, budget, maker).build();
   }
 
   @Override
   protected Http2Connection build(
       Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings) {
-    return maker.apply(new Parts(decoder, encoder, settings));
+    return maker.apply(new Parts(decoder, encoder, settings, budget));
   }
 }

@@ -1,24 +1,26 @@
 package io.evenkeel.netty.internal.http2;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.internal.channel.Sockets;
 import io.evenkeel.netty.internal.channel.workaround.AfterCloseNotify;
-import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.memory.Budget;
+import io.evenkeel.netty.internal.memory.ChannelAccount;
+import io.evenkeel.netty.internal.stream.Cause;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2Connection.Endpoint;
 import io.netty.handler.codec.http2.Http2ConnectionAdapter;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
-import io.netty.handler.codec.http2.Http2FrameAdapter;
-import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
 import java.util.ArrayDeque;
-import java.util.Optional;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,62 +28,92 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Frames are only noted on their streams as they are decoded. Once per turn of the loop the
  * streams act on what they have, and the connection is flushed. So many streams share a write, and
- * a request that is reset in the same breath costs no upstream anything.
+ * a request that is reset right after it is sent costs no upstream anything.
  */
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
-public abstract class Http2Connection extends Http2ConnectionHandler {
-  private static final int MOST_SETTINGS = 1000;
-  private static final long FLOOD_WINDOW = SECONDS.toNanos(Http2Codec.FLOOD_WINDOW_SECONDS);
-
-  private final IntObjectMap<Http2Stream> ends = new IntObjectHashMap<>();
-  private final ArrayDeque<Http2Stream> withNews = new ArrayDeque<>();
-  private final Runnable settle = this::settle;
+abstract class Http2Connection extends Http2ConnectionHandler implements ChannelAccount.Owner {
+  private final IntObjectMap<Http2Stream<?>> streams = new IntObjectHashMap<>();
+  private final ArrayDeque<Http2Stream<?>> toDispatch = new ArrayDeque<>();
+  private final Runnable dispatchAndFlush = this::dispatchAndFlush;
+  private final Budget firstBudget;
+  private final int firstWindow;
+  private final UnfinishedHead unfinishedHead;
 
   private ChannelHandlerContext ctx;
-  private boolean settling;
+  private ChannelAccount account;
+  private ReceiveWindow window;
+  private boolean flushScheduled;
   private long reads;
-  private int recentSettings;
-  private long settingsCountedSince;
 
-  @SuppressWarnings(
-      "this-escape") // Netty's builder wants the listener now, and calls it only later
-  protected Http2Connection(Http2Codec.Parts parts) {
+  /** What the open streams are told if the connection ends under them. */
+  private Cause causeOfLoss = Cause.CONNECTION_LOST;
+
+  @SuppressWarnings("this-escape") // Netty wants the listener now, and calls it only later
+  Http2Connection(Http2Codec.Parts parts) {
     super(parts.decoder(), parts.encoder(), parts.settings(), true, true);
-    parts.decoder().frameListener(new Frames());
+    firstBudget = parts.budget();
+    firstWindow = requireNonNull(parts.settings().initialWindowSize());
+    unfinishedHead = new UnfinishedHead(parts.decoder().connection().isServer());
+    parts.decoder().frameListener(new FrameListener(this));
   }
 
-  /** The end for a stream that the peer has opened, or null to ignore it. */
-  protected abstract @Nullable Http2Stream accept(int streamId);
+  /** A stream for a request that the peer has begun, or null to ignore it. */
+  abstract @Nullable Http2Stream<?> accept(int streamId);
 
   /** The last open stream has closed. */
-  protected abstract void onIdle();
+  abstract void onIdle();
 
-  protected void onSettings(Http2Settings settings) {}
+  void onSettings(Http2Settings settings) {}
 
-  protected void onGoAway() {}
+  void onGoAway() {}
 
-  protected void onPingAck() {}
+  void onPingAck() {}
 
-  /** No frame can follow, though the peer may hold its FIN back. */
-  protected void onCloseNotify() {
+  /** A head or data has come, on any stream. */
+  void onStreamFrame() {}
+
+  /** The streams have acted on this turn's input, and the connection has been flushed. */
+  void afterTurn() {}
+
+  /** No frame can follow TLS's close_notify, though the peer may hold its FIN back. */
+  void onCloseNotify() {
     ctx.close();
   }
+
+  // From the channel.
 
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) throws Exception {
     this.ctx = ctx;
-
-    connection().addListener(new Closings());
+    account = ChannelAccount.claim(ctx, firstBudget, this);
+    window = new ReceiveWindow(firstWindow, now());
+    connection().addListener(new StreamClosings());
     super.handlerAdded(ctx);
-    // Each stream's window bounds its memory. A shared limit would only let one starve the rest.
+    // The streams' windows bound the memory. A shared one would let a stalled stream stop the rest.
     decoder().flowController().incrementWindowSize(connection().connectionStream(), 1 << 30);
     flushSoon();
   }
 
   @Override
+  protected void decode(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) throws Exception {
+    int start = in.readerIndex();
+    super.decode(ctx, in, out);
+    unfinishedHead.onConsumed(in, start);
+  }
+
+  @Override
   public void channelReadComplete(ChannelHandlerContext ctx) throws Exception {
     reads++;
+    adjustWindow();
     super.channelReadComplete(ctx);
+    account.setInput(internalBuffer().capacity() + unfinishedHead.footprint());
+    account.afterRead();
+  }
+
+  @Override
+  public void flush(ChannelHandlerContext ctx) {
+    super.flush(ctx);
+    account.afterFlush();
   }
 
   @Override
@@ -92,99 +124,66 @@ public abstract class Http2Connection extends Http2ConnectionHandler {
     super.userEventTriggered(ctx, event);
   }
 
-  @Override
-  protected void onStreamError(
-      ChannelHandlerContext ctx,
-      boolean outbound,
-      Throwable cause,
-      Http2Exception.StreamException error) {
-    if (isDisowned(error.streamId())) {
-      // Its unsent data has been dropped. A Netty server would take a reset of a stream that it
-      // never opened for a protocol error, and end the others too.
-      return;
-    }
-    Http2Stream end = ends.get(error.streamId());
-    if (end != null) {
-      end.broke(
-          error.error() == Http2Error.REFUSED_STREAM
-              ? ProxyError.NOT_PROCESSED
-              : ProxyError.RESPONSE_MALFORMED);
-    }
-    super.onStreamError(ctx, outbound, cause, error);
-    countAsClosed(error.streamId());
-    closeAfterReset(error.streamId());
-  }
+  // Failures.
 
   @Override
   public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) throws Exception {
     if (Http2CodecUtil.getEmbeddedHttp2Exception(failure) != null) {
       super.exceptionCaught(ctx, failure);
     } else {
-      Sockets.log(ctx.channel(), failure);
-      ctx.close();
+      fail(failure);
     }
   }
 
-  public final ChannelHandlerContext context() {
-    return ctx;
-  }
-
-  /** Grows whenever anything arrives. */
-  public final long reads() {
-    return reads;
-  }
-
-  protected final boolean hasStream(int streamId) {
-    return ends.containsKey(streamId);
-  }
-
-  protected final boolean hasStreams() {
-    return !ends.isEmpty();
-  }
-
-  public final void flushSoon() {
-    if (!settling && !ctx.executor().isShutdown()) {
-      settling = true;
-      ctx.executor().execute(settle);
+  /** Netty sends whatever its codec catches here, and would report it to the peer alone. */
+  @Override
+  public void onError(ChannelHandlerContext ctx, boolean outbound, Throwable failure) {
+    if (Sockets.isOutOfMemory(failure)) {
+      fail(failure);
+    } else {
+      super.onError(ctx, outbound, failure);
     }
+  }
+
+  private void fail(Throwable failure) {
+    causeOfLoss = Cause.of(failure, causeOfLoss);
+    Sockets.log(ctx.channel(), failure);
+    ctx.close();
+  }
+
+  @Override
+  public final void onOutOfMemory() {
+    causeOfLoss = Cause.OUT_OF_MEMORY;
+  }
+
+  @Override
+  protected void onStreamError(
+      ChannelHandlerContext ctx,
+      boolean outbound,
+      Throwable cause,
+      Http2Exception.StreamException error) {
+    if (isExcludedByGoAway(error.streamId())) {
+      // A Netty server would take a reset of a stream that it never opened for a protocol error,
+      // and end the other streams too.
+      return;
+    }
+    Http2Stream<?> stream = streams.get(error.streamId());
+    if (stream != null) {
+      Cause seen =
+          error.error() == Http2Error.REFUSED_STREAM ? Cause.NOT_PROCESSED : Cause.MALFORMED;
+      stream.noteBroken(causeOfLoss == Cause.CONNECTION_LOST ? seen : causeOfLoss);
+    }
+    super.onStreamError(ctx, outbound, cause, error);
+    countAsClosed(error.streamId());
+    closeAfterReset(error.streamId());
   }
 
   /**
-   * Netty closes a stream only once its reset has been written. A peer that has stopped reading
-   * would keep the stream open for ever, and the connection with it.
-   */
-  final void closeAfterReset(int streamId) {
-    flushSoon();
-    if (!ctx.executor().isShutdown()) {
-      ctx.executor()
-          .execute(
-              () ->
-                  Optional.ofNullable(connection().stream(streamId))
-                      .ifPresent(io.netty.handler.codec.http2.Http2Stream::close));
-    }
-  }
-
-  final void register(int streamId, Http2Stream end) {
-    ends.put(streamId, end);
-  }
-
-  final void unregister(int streamId) {
-    if (ends.remove(streamId) != null && ends.isEmpty()) {
-      onIdle();
-    }
-  }
-
-  final void dispatchSoon(Http2Stream end) {
-    withNews.add(end);
-    flushSoon();
-  }
-
-  /**
-   * Netty keeps no trace of a stream that it turned away at its head. It would take the body, which
-   * is already on its way, for frames on an idle stream and end all the others (RFC 9113 5.1).
+   * Netty keeps no trace of a stream that it refused at its head. It would take the body, which is
+   * already on its way, for frames on an idle stream and end all the others (RFC 9113 5.1).
    */
   private void countAsClosed(int streamId) {
-    io.netty.handler.codec.http2.Http2Connection.Endpoint<?> peer = connection().remote();
+    Endpoint<?> peer = connection().remote();
     if (!connection().isServer()
         || !peer.isValidStreamId(streamId)
         || peer.mayHaveCreatedStream(streamId)) {
@@ -195,121 +194,156 @@ public abstract class Http2Connection extends Http2ConnectionHandler {
     try {
       peer.createStream(streamId, true).close();
     } catch (Http2Exception pastGoAway) {
-      // Netty has sent one for an error, so the connection is ending anyway.
+      // Netty has sent a GOAWAY for an error, so the connection is ending anyway.
     } finally {
       peer.maxActiveStreams(limit);
     }
   }
 
   /** Whether the peer's GOAWAY has said that it will not process this stream of ours. */
-  private boolean isDisowned(int streamId) {
+  private boolean isExcludedByGoAway(int streamId) {
     return connection().goAwayReceived()
         && connection().local().isValidStreamId(streamId)
         && streamId > connection().local().lastStreamKnownByPeer();
   }
 
-  private void settle() {
-    for (Http2Stream end; (end = withNews.poll()) != null; ) {
+  // Flow control.
+
+  /** Tells the peer if the budget calls for another window. The caller flushes. */
+  final void adjustWindow() {
+    Http2Settings change = window.follow(account.ledger().budget(), ctx.executor().ticker());
+    if (change != null && channel().isActive()) {
+      encoder().writeSettings(ctx, change, ctx.newPromise());
+    }
+  }
+
+  /**
+   * Netty sends a window update only when data is consumed. A stream that holds none, and whose
+   * window has just shrunk to nothing, would wait for ever.
+   */
+  final void onSettingsAck() throws Http2Exception {
+    connection()
+        .forEachActiveStream(
+            active -> {
+              Http2Stream<?> stream = streams.get(active.id());
+              if (stream != null && !stream.holdsInput()) {
+                decoder().flowController().incrementWindowSize(active, 0);
+              }
+              return true;
+            });
+  }
+
+  final void returnWindow(int streamId, int bytes) {
+    try {
+      decoder().flowController().consumeBytes(connection().stream(streamId), bytes);
+    } catch (Http2Exception failure) {
+      onError(ctx, false, failure);
+    }
+  }
+
+  final boolean hasSendWindow(int streamId) {
+    var stream = connection().stream(streamId);
+    return stream != null && encoder().flowController().windowSize(stream) > 0;
+  }
+
+  // For the streams.
+
+  public final Channel channel() {
+    return ctx.channel();
+  }
+
+  final ChannelHandlerContext context() {
+    return ctx;
+  }
+
+  final ChannelAccount account() {
+    return account;
+  }
+
+  final long now() {
+    return ctx.executor().ticker().nanoTime();
+  }
+
+  /** Grows whenever anything arrives. */
+  final long reads() {
+    return reads;
+  }
+
+  final @Nullable Http2Stream<?> stream(int streamId) {
+    return streams.get(streamId);
+  }
+
+  final boolean hasStreams() {
+    return !streams.isEmpty();
+  }
+
+  final void register(int streamId, Http2Stream<?> stream) {
+    streams.put(streamId, stream);
+  }
+
+  final void unregister(int streamId) {
+    if (streams.remove(streamId) != null && streams.isEmpty()) {
+      onIdle();
+    }
+  }
+
+  final void sendReset(int streamId, Http2Error error) {
+    resetStream(ctx, streamId, error.code(), ctx.newPromise());
+    closeAfterReset(streamId);
+  }
+
+  /**
+   * Netty closes a stream only once its reset has been written. A peer that has stopped reading
+   * would keep the stream open for ever, and the connection with it.
+   */
+  private void closeAfterReset(int streamId) {
+    flushSoon();
+    if (!ctx.executor().isShutdown()) {
+      ctx.executor()
+          .execute(
+              () -> {
+                var stream = connection().stream(streamId);
+                if (stream != null) {
+                  stream.close();
+                }
+              });
+    }
+  }
+
+  final void dispatchSoon(Http2Stream<?> stream) {
+    toDispatch.add(stream);
+    flushSoon();
+  }
+
+  final void flushSoon() {
+    if (!flushScheduled && !ctx.executor().isShutdown()) {
+      flushScheduled = true;
+      ctx.executor().execute(dispatchAndFlush);
+    }
+  }
+
+  private void dispatchAndFlush() {
+    for (Http2Stream<?> stream; (stream = toDispatch.poll()) != null; ) {
       try {
-        end.dispatch();
-      } catch (RuntimeException failure) {
-        Sockets.log(ctx.channel(), failure);
-        ctx.close();
+        stream.dispatch();
+      } catch (RuntimeException | OutOfMemoryError failure) {
+        fail(failure);
       }
     }
-    settling = false;
-    if (ctx.channel().isActive()) {
+    flushScheduled = false;
+    if (channel().isActive()) {
       flush(ctx);
     }
+    afterTurn();
   }
 
-  private final class Closings extends Http2ConnectionAdapter {
+  private final class StreamClosings extends Http2ConnectionAdapter {
     @Override
-    public void onStreamClosed(io.netty.handler.codec.http2.Http2Stream stream) {
-      Http2Stream end = ends.get(stream.id());
-      if (end != null) {
-        end.closed(isDisowned(stream.id()) ? ProxyError.NOT_PROCESSED : ProxyError.CONNECTION_LOST);
+    public void onStreamClosed(io.netty.handler.codec.http2.Http2Stream closed) {
+      Http2Stream<?> stream = streams.get(closed.id());
+      if (stream != null) {
+        stream.noteClosed(isExcludedByGoAway(closed.id()) ? Cause.NOT_PROCESSED : causeOfLoss);
       }
-    }
-  }
-
-  private final class Frames extends Http2FrameAdapter {
-    @Override
-    public void onHeadersRead(
-        ChannelHandlerContext ctx, int id, Http2Headers headers, int padding, boolean last) {
-      Http2Stream end = ends.containsKey(id) ? ends.get(id) : accept(id);
-      if (end != null) {
-        end.noteHeaders(headers, last);
-      }
-    }
-
-    @Override
-    public void onHeadersRead(
-        ChannelHandlerContext ctx,
-        int id,
-        Http2Headers headers,
-        int parent,
-        short weight,
-        boolean exclusive,
-        int padding,
-        boolean last) {
-      onHeadersRead(ctx, id, headers, padding, last);
-    }
-
-    @Override
-    public int onDataRead(
-        ChannelHandlerContext ctx, int id, ByteBuf data, int padding, boolean last) {
-      Http2Stream end = ends.get(id);
-      if (end == null) {
-        return data.readableBytes() + padding;
-      }
-      end.noteData(data, last);
-      return padding; // the data's share of the window returns once it has been passed on
-    }
-
-    @Override
-    public void onRstStreamRead(ChannelHandlerContext ctx, int id, long code) {
-      Http2Stream end = ends.get(id);
-      if (end != null) {
-        end.broke(
-            code == Http2Error.REFUSED_STREAM.code()
-                ? ProxyError.NOT_PROCESSED
-                : code == Http2Error.CANCEL.code()
-                    ? ProxyError.STREAM_CANCELLED
-                    : ProxyError.RESPONSE_INCOMPLETE);
-      }
-    }
-
-    @Override
-    public void onSettingsRead(ChannelHandlerContext ctx, Http2Settings settings)
-        throws Http2Exception {
-      long now = ctx.executor().ticker().nanoTime();
-      if (now - settingsCountedSince > FLOOD_WINDOW) {
-        settingsCountedSince = now;
-        recentSettings = 0;
-      }
-      if (++recentSettings > MOST_SETTINGS) {
-        throw Http2Exception.connectionError(Http2Error.ENHANCE_YOUR_CALM, "too many SETTINGS");
-      }
-      onSettings(settings);
-    }
-
-    @Override
-    public void onWindowUpdateRead(ChannelHandlerContext ctx, int id, int increment) {
-      Http2Stream end = ends.get(id);
-      if (end != null) {
-        end.noteGrant();
-      }
-    }
-
-    @Override
-    public void onGoAwayRead(ChannelHandlerContext ctx, int lastId, long code, ByteBuf debug) {
-      onGoAway();
-    }
-
-    @Override
-    public void onPingAckRead(ChannelHandlerContext ctx, long data) {
-      onPingAck();
     }
   }
 }

@@ -1,9 +1,17 @@
 package io.evenkeel.netty.internal.http2;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.memory.Account;
 import io.evenkeel.netty.internal.memory.HeldBytes;
-import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.memory.Ledger;
+import io.evenkeel.netty.internal.message.Headers;
+import io.evenkeel.netty.internal.stream.Cause;
+import io.evenkeel.netty.internal.stream.Stream;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
@@ -12,284 +20,383 @@ import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http2.Http2Error;
-import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Headers;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This side's end of one HTTP/2 stream, with flow control both ways. Confined to its event loop.
+ * This side's end of one HTTP/2 stream, in either role, with flow control both ways.
  *
- * <p>Inbound data waits here while the subclass is not reading. Its share of the stream's window is
- * returned only once it has been passed on, so the peer stops, and no other stream does.
+ * <p>Inbound data waits here while the owner is not reading. Its share of the stream's window is
+ * returned only once it has been passed on, so the peer stops on this stream and on no other.
  */
-public abstract class Http2Stream {
+abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account.Holder {
   /** What a queued frame costs beyond its payload, so that tiny ones add up too. */
   private static final int FRAME_OVERHEAD = 96;
 
   private static final int MOST_HEADS = 100;
 
-  protected final Http2Connection link;
+  /** How far the peer's message has come. The transitions lead only downward. */
+  private enum Inbound {
+    AWAITING_HEAD,
+    IN_BODY,
+    ENDED,
+    /** The end has been passed on as well. */
+    DELIVERED
+  }
+
+  private record Head(Http2Headers headers, boolean last) {}
+
+  final Http2Connection connection;
+  private final Account account;
+  private @Nullable Deadline timer;
   private int id;
 
-  private final ArrayDeque<Http2Headers> heads = new ArrayDeque<>(1);
+  /** Null before there is an owner, and once it has heard the end or let go. */
+  @Nullable L listener;
+
+  private final ArrayDeque<Head> heads = new ArrayDeque<>(1);
   private final HeldBytes data = new HeldBytes();
+  private Inbound inbound = Inbound.AWAITING_HEAD;
   private int headCount;
-  private boolean gotFinalHead;
-  private boolean endedWithHead;
   private @Nullable Http2Headers trailers;
-  private boolean peerEnded;
-  private boolean endDelivered;
-  private @Nullable ProxyError breakage;
+  private long headerBytes;
   private boolean reading = true;
   private boolean queuedForDispatch;
 
-  private long unsent;
-  private boolean wasGranted;
-  private long grantedAt;
-  private boolean sentEnd;
-  private boolean closed;
+  /** Whether anything that arrives is dropped. */
   private boolean detached;
 
-  protected Http2Stream(Http2Connection link) {
-    this.link = link;
+  private long unsent;
+  private boolean sentEnd;
+  private long lastWindowUpdate = Long.MIN_VALUE;
+
+  /** Why the stream was reset or lost before both sides had ended it, if it was. */
+  private @Nullable Cause breakage;
+
+  /** Whether Netty has closed the stream. Input that came before may still be undelivered. */
+  private boolean closed;
+
+  @SuppressWarnings("this-escape") // the account calls back only later
+  Http2Stream(Http2Connection connection) {
+    this.connection = connection;
+    this.account = new Account(connection.account().ledger(), this, Account.QUEUE_FLOOR);
   }
 
   /** An interim or final head. If it is {@code last}, an empty last content follows at once. */
-  protected abstract void onHead(Http2Headers head, boolean last);
+  abstract void onHead(Http2Headers head, boolean last);
 
-  protected abstract void onContent(HttpContent content);
+  abstract void onContent(HttpContent content);
 
-  protected abstract void onReadComplete();
+  abstract void onReadComplete();
 
-  protected abstract void onWritable();
+  /** The peer has taken enough for more to be written, or has taken everything. */
+  abstract void onWritable();
 
-  /** The stream was reset or lost before both sides had ended it. Nothing follows. */
-  protected abstract void onBroken(ProxyError error);
+  abstract void onTimeout();
 
-  /** The stream has closed, in any way. */
-  protected void onClosed() {}
+  void onWriteFailed() {}
 
-  public final void open(int streamId) {
+  final void open(int streamId) {
     id = streamId;
-    link.register(streamId, this);
+    connection.register(streamId, this);
   }
 
-  // From the link.
+  // From the connection, while it decodes. These only take notes, which dispatch() acts on.
 
   final void noteHeaders(Http2Headers headers, boolean last) {
-    if (gotFinalHead) {
+    if (detached) {
+      return;
+    }
+    if (inbound != Inbound.AWAITING_HEAD) {
       trailers = headers;
     } else if (++headCount > MOST_HEADS) {
-      malformed();
+      failMalformed();
       return;
     } else {
       CharSequence status = headers.status();
-      gotFinalHead = last || status == null || status.isEmpty() || status.charAt(0) != '1';
-      endedWithHead = last;
-      heads.add(headers);
+      if (status == null || status.isEmpty() || status.charAt(0) != '1') {
+        inbound = Inbound.IN_BODY;
+      }
+      heads.add(new Head(headers, last));
     }
-    peerEnded = last;
-    dispatchSoon();
+    headerBytes += (long) headers.size() * Headers.OVERHEAD;
+    noteInput(last);
   }
 
   final void noteData(ByteBuf bytes, boolean last) {
-    if (!gotFinalHead) {
-      malformed();
-    } else if (!detached) {
+    if (detached) {
+      return;
+    }
+    if (inbound == Inbound.AWAITING_HEAD) {
+      failMalformed();
+    } else {
       data.add(bytes);
-      peerEnded = last;
-      dispatchSoon();
+      noteInput(last);
     }
   }
 
-  final void noteGrant() {
-    wasGranted = true;
-    grantedAt = link.context().executor().ticker().nanoTime();
+  private void noteInput(boolean last) {
+    inbound = last ? Inbound.ENDED : inbound;
+    charge();
+    dispatchSoon();
   }
 
-  final void broke(ProxyError error) {
+  final void noteWindowUpdate() {
+    lastWindowUpdate = connection.now();
+  }
+
+  final void noteBroken(Cause cause) {
     if (breakage == null) {
-      breakage =
-          error == ProxyError.CONNECTION_LOST && headCount > 0
-              ? ProxyError.RESPONSE_INCOMPLETE
-              : error;
+      breakage = cause == Cause.CONNECTION_LOST && headCount > 0 ? Cause.INCOMPLETE : cause;
       dispatchSoon();
     }
   }
 
-  final void closed(ProxyError unlessFinished) {
+  final void noteClosed(Cause unlessFinished) {
     closed = true;
-    if (!peerEnded || !sentEnd) {
-      broke(unlessFinished);
+    if (!hasPeerEnded() || !sentEnd) {
+      noteBroken(unlessFinished);
     }
-    onClosed();
-    link.unregister(id);
-  }
-
-  final void dispatch() {
-    queuedForDispatch = false;
-    for (Http2Headers head; !detached && (head = heads.poll()) != null; ) {
-      onHead(head, endedWithHead && heads.isEmpty());
-    }
-    if (!detached && !endDelivered && (reading || peerEnded || breakage != null)) {
-      deliverContent();
-    }
-    if (!detached) {
-      onReadComplete();
-    }
-    if (!detached && breakage != null) {
-      detach();
-      onBroken(breakage);
-    }
-  }
-
-  private void deliverContent() {
-    int size = data.size();
-    if (peerEnded) {
-      endDelivered = true;
-      HttpHeaders fields;
-      try {
-        fields =
-            trailers == null ? EmptyHttpHeaders.INSTANCE : HeaderConversion.readTrailers(trailers);
-      } catch (IllegalArgumentException unwritable) {
-        malformed();
-        return;
-      }
-      onContent(new DefaultLastHttpContent(data.take(), fields));
-    } else if (size > 0) {
-      onContent(new DefaultHttpContent(data.take()));
-      returnWindow(size);
-    }
-  }
-
-  private void returnWindow(int bytes) {
-    try {
-      link.decoder().flowController().consumeBytes(link.connection().stream(id), bytes);
-    } catch (Http2Exception failure) {
-      link.onError(link.context(), false, failure);
-    }
-  }
-
-  private void malformed() {
-    broke(ProxyError.RESPONSE_MALFORMED);
-    sendReset(Http2Error.PROTOCOL_ERROR);
+    cancelTimerIfOver();
+    connection.unregister(id);
   }
 
   private void dispatchSoon() {
     if (!queuedForDispatch && !detached) {
       queuedForDispatch = true;
-      link.dispatchSoon(this);
+      connection.dispatchSoon(this);
     }
   }
 
-  // For the subclass.
+  /** Passes on what has been noted. */
+  final void dispatch() {
+    queuedForDispatch = false;
+    headerBytes = 0;
+    for (Head head; !detached && (head = heads.poll()) != null; ) {
+      onHead(head.headers, head.last);
+    }
+    if (!detached && inbound == Inbound.ENDED) {
+      deliverEnd();
+    } else if (!detached && data.size() > 0 && (reading || breakage != null)) {
+      int size = data.size();
+      onContent(new DefaultHttpContent(data.take()));
+      connection.returnWindow(id, size);
+    }
+    charge();
+    if (!detached) {
+      onReadComplete();
+    }
+    if (!detached && breakage != null) {
+      detach();
+      end(breakage);
+    }
+  }
 
+  private void deliverEnd() {
+    inbound = Inbound.DELIVERED;
+    HttpHeaders last;
+    try {
+      last = trailers == null ? EmptyHttpHeaders.INSTANCE : HeaderConversion.readTrailers(trailers);
+    } catch (IllegalArgumentException malformed) {
+      failMalformed();
+      return;
+    }
+    trailers = null;
+    onContent(new DefaultLastHttpContent(data.take(), last));
+  }
+
+  private void failMalformed() {
+    noteBroken(Cause.MALFORMED);
+    sendReset(Http2Error.PROTOCOL_ERROR);
+  }
+
+  final boolean holdsInput() {
+    return data.size() > 0;
+  }
+
+  // For the stream's owner.
+
+  @Override
+  public final Channel channel() {
+    return connection.channel();
+  }
+
+  @Override
   public final void setReading(boolean reading) {
     this.reading = reading;
-    if (reading && data.size() > 0) {
+    if (reading && holdsInput()) {
       dispatchSoon();
     }
   }
 
+  @Override
   public final boolean isWritable() {
-    return unsent < HeldBytes.LIMIT;
+    return unsent < ledger().queueLimit();
   }
 
-  /**
-   * The peer shows progress by granting window or, if it has granted plenty, by emptying the
-   * socket.
-   */
-  public final boolean extendIfMoving(Deadline timer) {
-    if (wasGranted
-        && timer.extendIfMoved(link.context().executor().ticker().nanoTime() - grantedAt)) {
-      return true;
-    }
-    io.netty.handler.codec.http2.Http2Stream stream = link.connection().stream(id);
-    return stream != null
-        && unsent > 0
-        && link.encoder().flowController().windowSize(stream) > 0
-        && timer.extendIfSending(link.context().channel());
-  }
-
+  @Override
   public final void flush() {
-    link.flushSoon();
+    connection.flushSoon();
   }
 
   /** Does nothing once this side has ended the stream, as a head without a body does. */
+  @Override
   public final void sendContent(HttpContent content) {
     if (sentEnd || closed) {
       content.release();
       return;
     }
-    HttpHeaders fields = content instanceof LastHttpContent it ? it.trailingHeaders() : null;
-    boolean hasTrailers = fields != null && !fields.isEmpty();
+    HttpHeaders last = content instanceof LastHttpContent it ? it.trailingHeaders() : null;
+    boolean hasTrailers = last != null && !last.isEmpty();
     ByteBuf bytes = content.content();
     if (hasTrailers && !bytes.isReadable()) {
       content.release();
     } else {
-      sentEnd = fields != null && !hasTrailers;
-      ChannelPromise sent = counted(bytes.readableBytes());
-      link.encoder().writeData(link.context(), id, bytes, 0, sentEnd, sent);
+      sentEnd = last != null && !hasTrailers;
+      ChannelPromise sent = countUntilWritten(bytes.readableBytes());
+      connection.encoder().writeData(connection.context(), id, bytes, 0, sentEnd, sent);
     }
-    if (fields != null && hasTrailers) {
-      sendHeaders(HeaderConversion.write(fields), true);
+    if (last != null && hasTrailers) {
+      // Trailers wait behind the data, while a head goes straight to the channel, which counts it.
+      sendHeaders(HeaderConversion.write(last), true, (int) Headers.footprint(last));
     }
   }
 
-  protected final void sendHeaders(Http2Headers headers, boolean last) {
+  @Override
+  public final void setTimeout(long nanos) {
+    if (timer == null) {
+      timer = new Deadline(connection.context().executor(), this::onTimer);
+    }
+    timer.expireIn(nanos);
+  }
+
+  @Override
+  public final void clearTimeout() {
+    if (timer != null) {
+      timer.clear();
+    }
+  }
+
+  private void onTimer() {
+    if (!requireNonNull(timer).extendIfMoved(nanosSinceProgress())) {
+      onTimeout();
+    }
+  }
+
+  /** The peer shows progress by granting window or, if it has granted plenty, by reading. */
+  @Override
+  public final long nanosSinceProgress() {
+    long sinceUpdate =
+        lastWindowUpdate == Long.MIN_VALUE ? Long.MAX_VALUE : connection.now() - lastWindowUpdate;
+    return unsent > 0 && connection.hasSendWindow(id)
+        ? Math.min(sinceUpdate, Sockets.nanosSinceLastSend(channel()))
+        : sinceUpdate;
+  }
+
+  @Override
+  public final void onOutOfMemory() {
+    L last = listener;
+    reset(connection.connection().isServer() ? Http2Error.INTERNAL_ERROR : Http2Error.CANCEL);
+    if (last != null) {
+      last.onEnd(Cause.OUT_OF_MEMORY);
+    }
+  }
+
+  // For the subclasses.
+
+  public final Ledger ledger() {
+    return account.ledger();
+  }
+
+  final void sendHeaders(Http2Headers headers, boolean last) {
+    sendHeaders(headers, last, 0);
+  }
+
+  private void sendHeaders(Http2Headers headers, boolean last, int footprint) {
     if (!sentEnd && !closed) {
       sentEnd = last;
-      link.encoder().writeHeaders(link.context(), id, headers, 0, last, counted(0));
-      if (link.connection().stream(id) == null && !closed) {
-        closed(ProxyError.NOT_PROCESSED); // the connection would not open it
+      ChannelPromise sent = countUntilWritten(footprint);
+      connection.encoder().writeHeaders(connection.context(), id, headers, 0, last, sent);
+      if (connection.connection().stream(id) == null && !closed) {
+        noteClosed(Cause.NOT_PROCESSED); // the connection would not open it
       }
     }
   }
 
-  /** Ends the stream now, if it is open, and hears no more of it. */
-  protected final void reset(Http2Error error) {
+  /** Ends the stream now, if it is open. The listener hears nothing more. */
+  final void reset(Http2Error error) {
+    listener = null;
     detach();
     sendReset(error);
   }
 
-  /** Hears no more of the stream. */
-  protected final void detach() {
+  /** Drops the input that is held, and all that follows. */
+  final void detach() {
     detached = true;
     heads.clear();
+    headerBytes = 0;
+    trailers = null;
     data.release();
+    charge();
+    if (timer != null) {
+      timer.cancel();
+    }
   }
 
-  protected final boolean isOpen() {
+  /** Tells the listener, if there still is one, that the stream is over. */
+  void end(Cause cause) {
+    L last = listener;
+    listener = null;
+    cancelTimerIfOver();
+    if (last != null) {
+      last.onEnd(cause);
+    }
+  }
+
+  private void cancelTimerIfOver() {
+    if (closed && listener == null && timer != null) {
+      timer.cancel();
+    }
+  }
+
+  final boolean isOpen() {
     return !closed && breakage == null;
   }
 
-  protected final boolean hasPeerEnded() {
-    return peerEnded;
+  final boolean hasPeerEnded() {
+    return inbound == Inbound.ENDED || inbound == Inbound.DELIVERED;
   }
 
-  protected final boolean hasSentAll() {
+  final boolean hasSentAll() {
     return sentEnd && unsent == 0;
   }
 
   private void sendReset(Http2Error error) {
-    if (!closed && link.context().channel().isActive()) {
-      link.resetStream(link.context(), id, error.code(), link.context().newPromise());
-      link.closeAfterReset(id);
+    if (!closed && channel().isActive()) {
+      connection.sendReset(id, error);
     }
   }
 
-  private ChannelPromise counted(int bytes) {
+  private ChannelPromise countUntilWritten(int bytes) {
     unsent += bytes + FRAME_OVERHEAD;
-    ChannelPromise promise = link.context().newPromise();
+    charge();
+    ChannelPromise promise = connection.context().newPromise();
     promise.addListener(
-        done -> {
+        written -> {
           boolean wasFull = !isWritable();
           unsent -= bytes + FRAME_OVERHEAD;
-          if (done.isSuccess() && (wasFull ? isWritable() : hasSentAll())) {
+          charge();
+          if (!written.isSuccess()) {
+            onWriteFailed();
+          } else if (unsent == 0 || (wasFull && isWritable())) {
             onWritable();
           }
         });
     return promise;
+  }
+
+  private void charge() {
+    account.set(headerBytes + data.footprint() + unsent);
   }
 }

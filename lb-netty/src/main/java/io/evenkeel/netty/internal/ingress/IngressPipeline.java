@@ -2,19 +2,21 @@ package io.evenkeel.netty.internal.ingress;
 
 import io.evenkeel.netty.internal.channel.AddressRanges;
 import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.channel.ConnectionLimit;
 import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.memory.Budget;
+import io.evenkeel.netty.internal.memory.TlsInput;
 import io.evenkeel.netty.tls.ServerTls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import java.net.InetAddress;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The ingress. */
+/** Admits client connections, and sets up what precedes a proxy in their pipelines. Thread-safe. */
 public abstract class IngressPipeline {
   /** Fired down the pipeline once a PROXY header has been read and its client admitted. */
   public static final Object PROXY_HEADER_READ = new Object();
@@ -23,8 +25,11 @@ public abstract class IngressPipeline {
   private final AddressRanges proxies;
   private final @Nullable AddressRanges allowed;
   private final AddressRanges denied;
+
+  /** Zero leaves the limit to the memory budget. */
   private final int maxConnections;
-  private volatile AtomicInteger connections = new AtomicInteger();
+
+  private volatile ConnectionLimit connections = new ConnectionLimit();
 
   protected IngressPipeline(
       @Nullable ServerTls tls,
@@ -42,13 +47,14 @@ public abstract class IngressPipeline {
   /**
    * A child handler that turns a client away, or sets up its pipeline and hands it to the proxy.
    */
-  public ChannelInitializer<Channel> initializer(List<String> protocols, Consumer<Channel> proxy) {
+  public ChannelInitializer<Channel> initializer(
+      List<String> protocols, Budget budget, Consumer<Channel> proxy) {
     Supplier<ChannelHandler> tlsHandlers = tls == null ? null : tls.handlers(protocols);
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
         boolean proxied = expectsProxyHeader(channel);
-        if ((!proxied && !admits(channel)) || !takePlace(channel)) {
+        if ((!proxied && !admits(channel)) || !takePlace(channel, budget)) {
           Sockets.reset(channel);
           return;
         }
@@ -58,7 +64,7 @@ public abstract class IngressPipeline {
               .addLast(new ProxyLineDecoder(), new ProxyHeaderHandler(IngressPipeline.this));
         }
         if (tlsHandlers != null) {
-          channel.pipeline().addLast(tlsHandlers.get());
+          channel.pipeline().addLast(new TlsInput(), tlsHandlers.get());
         }
         proxy.accept(channel);
       }
@@ -86,12 +92,11 @@ public abstract class IngressPipeline {
     return (allowed == null || allowed.contains(client)) && !denied.contains(client);
   }
 
-  private boolean takePlace(Channel channel) {
-    AtomicInteger count = connections;
-    if (count.getAndUpdate(open -> open < maxConnections ? open + 1 : open) >= maxConnections) {
-      return false;
-    }
-    channel.closeFuture().addListener(closed -> count.decrementAndGet());
-    return true;
+  /** The ingress counts even without a limit of its own, because its successor may have one. */
+  private boolean takePlace(Channel channel, Budget budget) {
+    return maxConnections > 0
+        ? connections.admit(channel, maxConnections)
+        : connections.admit(channel, Integer.MAX_VALUE)
+            && budget.connections().admit(channel, budget.defaultMaxConnections());
   }
 }

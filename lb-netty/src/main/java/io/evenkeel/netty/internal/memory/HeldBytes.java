@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * would each pin a whole read buffer. Confined to one event loop.
  */
 public final class HeldBytes {
-  /** Whoever holds this much stops reading. */
+  /** How much may wait in one queue while memory is plentiful. */
   public static final int LIMIT = 64 * 1024;
 
   private @Nullable ByteBuf bytes;
@@ -28,8 +28,9 @@ public final class HeldBytes {
     return bytes == null ? 0 : bytes.readableBytes();
   }
 
-  public boolean isFull() {
-    return size() >= LIMIT;
+  /** What to charge: the buffer grows in steps, so it can be larger than its content. */
+  public int footprint() {
+    return bytes == null ? 0 : bytes.capacity();
   }
 
   /** Hands over everything held. The caller releases it. */
@@ -42,6 +43,13 @@ public final class HeldBytes {
   /** A copy of everything held. The caller releases it. */
   public ByteBuf copy() {
     return bytes == null ? Unpooled.EMPTY_BUFFER : bytes.copy();
+  }
+
+  /**
+   * A view of everything held, to which nothing may be added afterwards. The caller releases it.
+   */
+  public ByteBuf share() {
+    return bytes == null ? Unpooled.EMPTY_BUFFER : bytes.retainedSlice();
   }
 
   public void release() {

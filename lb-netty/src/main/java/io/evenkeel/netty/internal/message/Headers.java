@@ -3,6 +3,7 @@ package io.evenkeel.netty.internal.message;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.AsciiString;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,27 @@ import java.util.function.Predicate;
 
 /** What the proxy does to any head's fields, by the short way where they are indexed in place. */
 public final class Headers {
+  /** About what a header costs in Netty's map of them, beyond its name and value. */
+  public static final int OVERHEAD = 128;
+
   private Headers() {}
+
+  /** About how much memory a request's head takes. */
+  public static long footprint(HttpRequest head) {
+    return head.uri().length() + footprint(head.headers());
+  }
+
+  public static long footprint(HttpHeaders headers) {
+    if (headers instanceof IndexedHeaders indexed) {
+      return indexed.lines().capacity();
+    }
+    long bytes = 0;
+    for (var each = headers.iteratorCharSequence(); each.hasNext(); ) {
+      var header = each.next();
+      bytes += OVERHEAD + header.getKey().length() + header.getValue().length();
+    }
+    return bytes;
+  }
 
   /** How many lines have this name. */
   public static int count(HttpHeaders fields, AsciiString name) {

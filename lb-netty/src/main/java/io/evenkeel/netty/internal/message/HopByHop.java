@@ -32,6 +32,19 @@ public final class HopByHop {
         .remove(HttpHeaderNames.UPGRADE);
   }
 
+  /** Replaces whatever the application wrote into Connection by {@code close}, or by nothing. */
+  public static void keepOnlyClose(HttpHeaders headers) {
+    if (asksToClose(headers)) {
+      headers.set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+    } else {
+      headers.remove(HttpHeaderNames.CONNECTION);
+    }
+  }
+
+  public static boolean asksToClose(HttpHeaders headers) {
+    return headers.containsValue(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE, true);
+  }
+
   private static boolean namesOtherFields(HttpHeaders fields) {
     int lines = Headers.count(fields, HttpHeaderNames.CONNECTION);
     if (lines != 1) {

@@ -7,7 +7,18 @@ public final class HttpLimits {
   public static final int LONGEST_LINE = 16 * 1024;
   public static final int LARGEST_FIELD_BLOCK = 64 * 1024;
 
+  public static final int LARGEST_HEAD = LONGEST_LINE + LARGEST_FIELD_BLOCK;
+
+  /** Each header costs far more memory and time than its few bytes on the wire. */
+  public static final int MOST_HEADERS = 1000;
+
   private HttpLimits() {}
+
+  public static void checkHeaderCount(int count) throws Refusal {
+    if (count > MOST_HEADERS) {
+      throw new Refusal(ProxyError.FIELDS_TOO_LARGE, "the headers are too large or too many");
+    }
+  }
 
   /** Strictness is set here because system properties can weaken Netty's defaults. */
   public static HttpDecoderConfig decoding() {

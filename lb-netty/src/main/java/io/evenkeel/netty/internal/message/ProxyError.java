@@ -9,6 +9,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.AsciiString;
+import java.util.Locale;
 
 /** Why the proxy could not pass something on: an RFC 9209 error type, and the status for it. */
 public enum ProxyError {
@@ -45,8 +46,14 @@ public enum ProxyError {
   FILTER_TIMEOUT(504, "proxy_internal_error"),
   /** This process ran out of descriptors or ports. */
   OUT_OF_SOCKETS(503, "proxy_internal_error"),
-  /** The host's own code threw. Not 500, which clients would blame on the application. */
-  INTERNAL(502, "proxy_internal_error");
+  /** The memory budget ran short. */
+  OUT_OF_MEMORY(503, "proxy_internal_error"),
+  /** The application's own code threw. Not 500, which clients would blame on the upstream. */
+  INTERNAL(502, "proxy_internal_error"),
+
+  // These two are only ever logged, because no client is left to read a response.
+  CANCELLED(502, "connection_terminated"),
+  IDLE_TIMEOUT(504, "connection_read_timeout");
 
   public static final AsciiString PROXY_STATUS = AsciiString.cached("proxy-status");
 
@@ -60,6 +67,16 @@ public enum ProxyError {
 
   public int status() {
     return status;
+  }
+
+  /** Whether the request itself was unacceptable, so that what follows it cannot be trusted. */
+  public boolean isClientsFault() {
+    return type.equals("http_request_error");
+  }
+
+  /** The word for the access log. */
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
   /** The value for Proxy-Status. The detail may be empty, and must be a constant. */

@@ -1,47 +1,56 @@
 package io.evenkeel.netty.internal.upstream;
 
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.http1.Http1ClientConnection;
 import io.evenkeel.netty.internal.http2.Http2ClientConnection;
+import io.evenkeel.netty.internal.memory.Budget;
+import io.evenkeel.netty.internal.stream.Cause;
+import io.evenkeel.netty.internal.stream.ClientStream;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpRequest;
 import org.jspecify.annotations.Nullable;
 
-/** An open connection to a member. Whoever holds it must keep or close it, on its event loop. */
+/**
+ * An open connection to an upstream, as one attempt or probe gets it. Confined to its event loop.
+ */
 public final class Connection {
-  /** Where it goes back to; null if it is for one use only. */
-  private final @Nullable ConnectionPool shelf;
+  /** What a failure of the connection may be owed to. NEW leads to USED, for HTTP/1. */
+  enum History {
+    NEW,
+    /** It has been idle or shared, so the upstream may have closed it in good faith. */
+    USED,
+    /** It was opened for one head that the upstream may find too large. */
+    FOR_LARGE_HEAD
+  }
+
+  /** Where it goes back to, or null if it is for one use only. */
+  private final @Nullable ConnectionPool pool;
 
   private final Upstream upstream;
   private final Channel channel;
-  private boolean waited;
-  private @Nullable Object codec;
+  private final @Nullable Http2ClientConnection http2;
+  private @Nullable Http1ClientConnection http1;
+  private History history;
+
+  /** Set by {@link IdleConnections}. */
   long idleSince;
 
-  /** A connection for one use only. */
+  /** A new connection for one use only. */
   public Connection(Upstream upstream, Channel channel) {
-    this.shelf = null;
-    this.upstream = upstream;
-    this.channel = channel;
+    this(null, upstream, channel, History.NEW);
   }
 
-  Connection(ConnectionPool shelf, Channel channel, boolean waited) {
-    this.shelf = shelf;
-    this.upstream = shelf.upstream;
+  Connection(@Nullable ConnectionPool pool, Upstream upstream, Channel channel, History history) {
+    this.pool = pool;
+    this.upstream = upstream;
     this.channel = channel;
-    this.waited = waited;
+    this.http2 = Http2ClientConnection.find(channel);
+    this.history = history;
   }
 
   public Channel channel() {
     return channel;
-  }
-
-  public Upstream upstream() {
-    return upstream;
-  }
-
-  /** Whether it has lain unused, so that the upstream may have closed it in good faith. */
-  public boolean mayBeStale() {
-    return waited;
   }
 
   /** What the upstream said before anyone listened. The caller releases it. */
@@ -49,39 +58,60 @@ public final class Connection {
     return Greeting.take(channel);
   }
 
-  /** What a protocol left here for its next use of the connection. */
-  public @Nullable Object codec() {
-    return codec;
+  boolean takesHeadOf(long bytes) {
+    return http2 == null || http2.takesHeadOf(bytes);
   }
 
-  public void setCodec(Object codec) {
-    this.codec = codec;
+  /**
+   * Opens a stream in the connection's protocol, and writes the request's head without flushing.
+   */
+  public ClientStream send(HttpRequest head, Budget budget, ClientStream.Listener listener) {
+    ClientStream stream;
+    if (http2 != null) {
+      stream = http2.newStream(upstream, budget);
+    } else {
+      if (http1 == null) {
+        http1 = Http1ClientConnection.install(channel, upstream, budget, this::returnToPool);
+      }
+      stream = http1.newStream(budget);
+    }
+    stream.sendHead(head, listener);
+    if (http2 != null && pool == null) {
+      http2.retire();
+    }
+    return stream;
   }
 
-  /** Offers it for another request. Its handlers must close it if anything arrives meanwhile. */
-  public void keep() {
-    waited = true;
-    if (shelf == null) {
+  /** Refines the cause that a stream reported, by what is known of the connection. Ask once. */
+  Cause explain(Cause cause) {
+    if (cause != Cause.CONNECTION_LOST && cause != Cause.INCOMPLETE && cause != Cause.MALFORMED) {
+      return cause;
+    }
+    if (history == History.USED && cause == Cause.CONNECTION_LOST) {
+      return Cause.STALE_CONNECTION;
+    }
+    if (history == History.FOR_LARGE_HEAD) {
+      return Cause.HEAD_TOO_LARGE;
+    }
+    return http2 == null || http2.reportFailure() ? cause : Cause.LOSS_ALREADY_REPORTED;
+  }
+
+  private void returnToPool() {
+    history = History.USED;
+    if (pool == null) {
       close();
     } else {
-      shelf.keep(this);
+      pool.keep(this);
     }
   }
 
-  /** Call once a stream has been opened on it. */
-  public void used() {
-    if (shelf == null) {
-      Http2ClientConnection.of(channel).retire();
-    }
-  }
-
-  public void close() {
+  void close() {
     channel.close();
   }
 
-  /** Lets go of it unused. Others may be sharing it. */
-  void giveUp() {
-    if (shelf == null || channel.pipeline().get(Http2ClientConnection.class) == null) {
+  /** Lets go of it unused. A pooled HTTP/2 connection stays open, since others share it. */
+  void abandon() {
+    if (pool == null || http2 == null) {
       close();
     }
   }

@@ -1,5 +1,7 @@
 package io.evenkeel.netty.internal.upstream;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
@@ -13,9 +15,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The unused connections to one member under one name. A connection goes back only to the shelf
- * that it was dialled from, so it never serves another name, or a later member at the same address.
- * A closed shelf still dials, but keeps nothing. Confined to one event loop.
+ * The unused connections to one member under one name. A connection goes back only to the pool that
+ * it was dialled from, so it never serves another name, or a later member at the same address. A
+ * closed pool still dials, but keeps nothing. Confined to one event loop.
  */
 final class ConnectionPool {
   /** The member's upstream when this was made, and so the name that every connection is for. */
@@ -26,7 +28,7 @@ final class ConnectionPool {
   private final EventLoop loop;
   private final Member member;
   private final String name;
-  private final @Nullable Http2ConnectionPool trunks;
+  private final @Nullable Http2ConnectionPool http2;
   private @Nullable IdleConnections idle;
   private @Nullable WarmConnections warm;
   private boolean closed;
@@ -38,7 +40,7 @@ final class ConnectionPool {
     this.member = member;
     this.upstream = member.upstream();
     this.name = nameOf(upstream);
-    this.trunks =
+    this.http2 =
         dialer.speaksHttp2() && !dialer.namesClient()
             ? new Http2ConnectionPool(loop, this::warmOrNew, this::isOutdated)
             : null;
@@ -62,9 +64,11 @@ final class ConnectionPool {
 
   /** An open connection, if one is at hand. A relay gets only one never used. */
   @Nullable Connection take(boolean forRelay) {
-    if (trunks != null) {
-      Channel channel = trunks.withRoom();
-      return channel == null ? null : new Connection(this, channel, true);
+    if (http2 != null) {
+      Channel channel = http2.withRoom();
+      return channel == null
+          ? null
+          : new Connection(this, upstream, channel, Connection.History.USED);
     }
     for (Connection next; (next = poll(forRelay)) != null; ) {
       if (next.channel().isActive() && !isOutdated(next.channel())) {
@@ -81,28 +85,32 @@ final class ConnectionPool {
       return used;
     }
     Channel channel = warm == null ? null : warm.poll(forRelay);
-    return channel == null ? null : new Connection(this, channel, true);
+    return channel == null
+        ? null
+        : new Connection(this, upstream, channel, Connection.History.USED);
   }
 
   /** Gets a channel where none is at hand. Pass it to {@link #adopt} as the result completes. */
-  Future<Channel> open(Caller caller, boolean alone) {
-    return trunks != null && !alone ? trunks.awaitRoom() : dial(caller);
+  Future<Channel> open(Caller caller, boolean largeHead) {
+    return http2 != null && !largeHead ? http2.awaitRoom() : dial(caller);
   }
 
-  Connection adopt(Channel channel, boolean alone) {
-    return dialer.namesClient() || alone
-        ? new Connection(upstream, channel)
-        : new Connection(this, channel, false);
+  Connection adopt(Channel channel, boolean largeHead) {
+    if (largeHead) {
+      return new Connection(null, upstream, channel, Connection.History.FOR_LARGE_HEAD);
+    }
+    return new Connection(
+        dialer.namesClient() ? null : this, upstream, channel, Connection.History.NEW);
   }
 
   private Future<Channel> warmOrNew() {
     for (Channel next; warm != null && (next = warm.poll(false)) != null; ) {
       if (next.isActive()) {
-        Http2ClientConnection trunk = Http2ClientConnection.of(next);
-        if (trunk.hasRoom() && !isOutdated(next)) {
+        Http2ClientConnection connection = requireNonNull(Http2ClientConnection.find(next));
+        if (connection.hasRoom() && !isOutdated(next)) {
           return loop.newSucceededFuture(next);
         }
-        trunk.retire();
+        connection.retire();
       }
     }
     return dial(Caller.PROXY);
@@ -155,8 +163,8 @@ final class ConnectionPool {
     closed = true;
     closeIdle();
     closeWarm();
-    if (trunks != null) {
-      trunks.close();
+    if (http2 != null) {
+      http2.close();
     }
   }
 

@@ -13,7 +13,7 @@ final class ConnectionPools {
   final SocketDialer dialer;
   private final PoolBackend backend;
   private final EventLoop loop;
-  private final Map<Upstream, ConnectionPool> shelves = new HashMap<>();
+  private final Map<Upstream, ConnectionPool> pools = new HashMap<>();
   private boolean closed;
 
   ConnectionPools(PoolBackend backend, SocketDialer dialer, EventLoop loop) {
@@ -24,48 +24,47 @@ final class ConnectionPools {
 
   /**
    * The member's connections. This goes by the member as it is now, since the loop hears of a
-   * change only later, and of a new name never. One that gets no traffic has a closed shelf.
+   * change only later, and of a new name never. One that gets no traffic has a closed pool.
    */
-  ConnectionPool shelf(Member member) {
-    ConnectionPool known = shelves.get(member.upstream());
+  ConnectionPool of(Member member) {
+    ConnectionPool known = pools.get(member.upstream());
     if (known != null && known.isCurrent()) {
       return known;
     }
     if (known != null) {
       discard(member);
     }
-    ConnectionPool shelf = new ConnectionPool(backend, dialer, loop, member);
-    if (closed || !shelf.isCurrent()) {
-      shelf.close();
-      return shelf;
+    ConnectionPool pool = new ConnectionPool(backend, dialer, loop, member);
+    if (closed || !pool.isCurrent()) {
+      pool.close();
+      return pool;
     }
-    shelves.put(member.upstream(), shelf);
+    pools.put(member.upstream(), pool);
     if (known != null) {
-      shelf.warmUp();
+      pool.warmUp();
     }
-    return shelf;
+    return pool;
   }
 
   /** Brings the connections in line with the member's state as it is now. */
   void follow(Member member) {
     if (member.state() == MemberState.UNHEALTHY) {
       discard(member);
-    } else if (shelves.containsKey(member.upstream())
-        || !backend.settings().warmLoops().isEmpty()) {
-      shelf(member).warmUp();
+    } else if (pools.containsKey(member.upstream()) || !backend.settings().warmLoops().isEmpty()) {
+      of(member).warmUp();
     }
   }
 
   private void discard(Member member) {
-    ConnectionPool shelf = shelves.remove(member.upstream());
-    if (shelf != null) {
-      shelf.close();
+    ConnectionPool pool = pools.remove(member.upstream());
+    if (pool != null) {
+      pool.close();
     }
   }
 
   void close() {
     closed = true;
-    shelves.values().forEach(ConnectionPool::close);
-    shelves.clear();
+    pools.values().forEach(ConnectionPool::close);
+    pools.clear();
   }
 }

@@ -1,7 +1,10 @@
 package io.evenkeel.netty.internal.upstream;
 
 import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.memory.Budget;
+import io.evenkeel.netty.internal.memory.ChannelAccount;
 import io.evenkeel.netty.internal.memory.HeldBytes;
+import io.evenkeel.netty.memory.MemoryBudget;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -40,7 +43,10 @@ final class Greeting extends ChannelInboundHandlerAdapter {
     ByteBuf data = (ByteBuf) message;
     held.add(data);
     data.release();
-    if (held.isFull()) {
+    // No proxy has the connection yet, so it counts against the default budget.
+    ChannelAccount.claim(ctx, (Budget) MemoryBudget.shared(), held::release)
+        .setInput(held.footprint());
+    if (held.size() >= HeldBytes.LIMIT) {
       ctx.channel().config().setAutoRead(false);
     }
   }

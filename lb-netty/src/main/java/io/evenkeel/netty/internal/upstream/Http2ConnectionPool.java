@@ -39,11 +39,11 @@ final class Http2ConnectionPool {
 
   @Nullable Channel withRoom() {
     for (int index = 0; index < open.size(); index++) {
-      Http2ClientConnection trunk = open.get(index);
-      Channel channel = trunk.context().channel();
-      if (trunk.isSpent() || outdated.test(channel)) {
+      Http2ClientConnection connection = open.get(index);
+      Channel channel = connection.channel();
+      if (connection.isRetired() || outdated.test(channel)) {
         open.remove(index--).retire();
-      } else if (trunk.hasRoom()) {
+      } else if (connection.hasRoom()) {
         return channel;
       }
     }
@@ -72,21 +72,21 @@ final class Http2ConnectionPool {
     io.netty.util.concurrent.Future<Channel> dial = dialer.get();
     dial.addListener(
         done -> {
-          Http2ClientConnection trunk =
-              dial.isSuccess() ? dial.getNow().pipeline().get(Http2ClientConnection.class) : null;
-          if (trunk != null && trunk.hasRoom()) {
-            serve(trunk);
+          Http2ClientConnection connection =
+              dial.isSuccess() ? Http2ClientConnection.find(dial.getNow()) : null;
+          if (connection != null && connection.hasRoom()) {
+            serve(connection);
           } else {
-            Optional.ofNullable(trunk).ifPresent(Http2ClientConnection::retire);
+            Optional.ofNullable(connection).ifPresent(Http2ClientConnection::retire);
             fail(requireNonNullElse(dial.cause(), new IOException("the upstream went away")));
           }
         });
   }
 
-  private void serve(Http2ClientConnection trunk) {
-    open.add(trunk);
-    while (!waiting.isEmpty() && trunk.hasRoom()) {
-      waiting.remove().trySuccess(trunk.context().channel());
+  private void serve(Http2ClientConnection connection) {
+    open.add(connection);
+    while (!waiting.isEmpty() && connection.hasRoom()) {
+      waiting.remove().trySuccess(connection.channel());
     }
     waiting.removeIf(Promise::isDone);
     dialling = !waiting.isEmpty();

@@ -1,20 +1,24 @@
 package io.evenkeel.netty.internal.upstream;
 
+import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.PoolListener;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.MemberState;
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.channel.IntrusiveList;
 import io.evenkeel.netty.internal.dial.SocketDialer;
+import io.evenkeel.netty.internal.stream.Cause;
 import io.netty.channel.EventLoop;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 
-/** The backend: follows the pool's changes, and gives each event loop a stock of connections. */
+/** The backend: follows the pool's changes, and gives each event loop its own connection pools. */
 public abstract class PoolBackend {
   public final BackendTraffic traffic = new BackendTraffic();
-  final RetryBudget budget = new RetryBudget();
+  final RetryBudget retryBudget = new RetryBudget();
 
   private final UpstreamPool pool;
   private final Map<EventLoop, Local> locals = new ConcurrentHashMap<>();
@@ -49,7 +53,7 @@ public abstract class PoolBackend {
   public void close() {
     closed = true;
     pool.removeListener(listener);
-    onEachLoop(local -> local.stock.close());
+    onEachLoop(local -> local.pools.close());
   }
 
   boolean isClosed() {
@@ -66,9 +70,9 @@ public abstract class PoolBackend {
     boolean evict = event.isDrainOverdue() || (fell && settings.closeOnUnhealthy());
     onEachLoop(
         local -> {
-          local.stock.follow(event.member());
+          local.pools.follow(event.member());
           if (evict) {
-            local.placements.evict(event.member().upstream());
+            local.evict(event.member().upstream());
           }
         });
   }
@@ -89,34 +93,44 @@ public abstract class PoolBackend {
     return "backend " + pool.name();
   }
 
-  /** What one event loop has of this backend, and alone touches. */
+  /** What one event loop has of this backend, and largeHead touches. */
   final class Local {
-    final Placements placements = new Placements();
+    final IntrusiveList<Attempt> attempts = new IntrusiveList<>();
     private final EventLoop loop;
-    private ConnectionPools stock;
+    private ConnectionPools pools;
 
     private Local(EventLoop loop) {
       this.loop = loop;
-      this.stock = new ConnectionPools(PoolBackend.this, settings.dialer(), loop);
+      this.pools = new ConnectionPools(PoolBackend.this, settings.dialer(), loop);
     }
 
     /** Connections made by one dialer never serve for another, whose TLS or protocol may differ. */
-    ConnectionPools stock(SocketDialer dialer) {
-      if (stock.dialer == dialer) {
-        return stock;
+    ConnectionPools pools(SocketDialer dialer) {
+      if (pools.dialer == dialer) {
+        return pools;
       }
       ConnectionPools other = new ConnectionPools(PoolBackend.this, dialer, loop);
       if (dialer == settings.dialer()) {
-        stock.close();
-        stock = other;
+        pools.close();
+        pools = other;
       } else {
         other.close(); // for an exchange that began just before the change
       }
       return other;
     }
 
+    /** Cuts all work on this upstream. */
+    private void evict(Upstream upstream) {
+      for (Attempt attempt : attempts.toList()) {
+        Lease lease = attempt.lease();
+        if (lease != null && lease.upstream().equals(upstream)) {
+          attempt.fail(Cause.EVICTED);
+        }
+      }
+    }
+
     private void refresh() {
-      pool.members().forEach(stock(settings.dialer())::follow);
+      pool.members().forEach(pools(settings.dialer())::follow);
     }
   }
 }

@@ -5,23 +5,29 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The retry policy.
+ * The values of a retry policy.
  *
  * @param deadline zero for none
+ * @param hedgeDelay how long to wait for a response before also asking another upstream; zero for
+ *     never
  */
 public record RetryRules(
-    int attempts, @Nullable IntPredicate statuses, boolean retriesTimeout, Duration deadline) {
+    int attempts,
+    @Nullable IntPredicate statuses,
+    boolean retriesTimeout,
+    Duration deadline,
+    Duration hedgeDelay) {
   /** What the public retry policy is to the rest of the library. */
   public interface Source {
     RetryRules rules();
   }
 
-  public boolean retriesStatus(int status) {
+  boolean retriesStatus(int status) {
     return statuses != null && statuses.test(status);
   }
 
-  /** Whether any retry under these rules draws on the budget. */
+  /** Whether any attempt under these rules draws on the retry budget. */
   boolean needsBudget() {
-    return statuses != null || retriesTimeout;
+    return statuses != null || retriesTimeout || !hedgeDelay.isZero();
   }
 }

@@ -1,0 +1,288 @@
+package io.evenkeel.netty.internal.http1;
+
+import io.evenkeel.netty.internal.message.Headers;
+import io.evenkeel.netty.internal.stream.Acceptor;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.http.DefaultHttpRequest;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.ReferenceCountUtil;
+import java.util.ArrayDeque;
+import java.util.List;
+
+/**
+ * Takes requests from an application's own codec and handlers. Those emit pipelined requests at
+ * once, possibly aggregated and possibly outside any read, and may pause the channel themselves.
+ */
+@SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
+final class DecodedRequests extends ChannelInboundHandlerAdapter implements RequestSource {
+  /** Each state leads to the next, HOLDING back to the first, and any to DISCARDING. */
+  private enum State {
+    BETWEEN_REQUESTS,
+    IN_REQUEST,
+    /** A whole request has been passed on, and what follows waits for its response. */
+    HOLDING,
+    DISCARDING
+  }
+
+  private record Waiting(Object part, long footprint) {}
+
+  private final Acceptor acceptor;
+  private final boolean answersHalfClosed;
+  private final Http1ServerConnection connection;
+  private final ApplicationTraffic traffic = new ApplicationTraffic(this::onAnswered);
+  private final ArrayDeque<Waiting> backlog = new ArrayDeque<>(2);
+
+  private ChannelHandlerContext ctx;
+  private State state = State.BETWEEN_REQUESTS;
+  private long footprint;
+  private boolean reading = true;
+
+  /** Whether this handler, and not one of the application's, turned reading off. */
+  private boolean pausedChannel;
+
+  private boolean holdsEndOfInput;
+
+  DecodedRequests(Acceptor acceptor) {
+    this.acceptor = acceptor;
+    this.answersHalfClosed = acceptor.settings().answersHalfClosed();
+    this.connection = new Http1ServerConnection(acceptor, this);
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext ctx) {
+    this.ctx = ctx;
+    traffic.attach(ctx.pipeline());
+    ctx.pipeline().addAfter(ctx.name(), null, connection);
+    if (!ctx.channel().config().isAutoRead()) {
+      ctx.read();
+    }
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext ctx) {
+    releaseBacklog();
+    for (ChannelHandler companion : List.of(traffic, connection)) {
+      if (ctx.pipeline().context(companion) != null) {
+        ctx.pipeline().remove(companion);
+      }
+    }
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext ctx, Object message) {
+    if (!(message instanceof HttpObject part)) {
+      ctx.fireChannelRead(message);
+    } else if (state == State.DISCARDING) {
+      ReferenceCountUtil.release(part);
+    } else {
+      if (part instanceof FullHttpRequest whole) {
+        enqueue(headOf(whole));
+        enqueue(new DefaultLastHttpContent(whole.content(), whole.trailingHeaders()));
+      } else {
+        enqueue(part);
+      }
+      deliver();
+    }
+  }
+
+  /** A handler may have replaced the body, so the framing is taken from what is really there. */
+  private static HttpRequest headOf(FullHttpRequest whole) {
+    HttpRequest head =
+        new DefaultHttpRequest(
+            whole.protocolVersion(), whole.method(), whole.uri(), whole.headers());
+    head.setDecoderResult(whole.decoderResult());
+    int length = whole.content().readableBytes();
+    if (!whole.trailingHeaders().isEmpty()) {
+      HttpUtil.setTransferEncodingChunked(head, true);
+    } else if (!HttpUtil.isTransferEncodingChunked(head)
+        && (length > 0 || HttpUtil.isContentLengthSet(head))) {
+      HttpUtil.setContentLength(head, length);
+    }
+    return head;
+  }
+
+  /** Most parts are delivered at once, and so need not be measured. */
+  private void enqueue(Object part) {
+    long bytes = state == State.HOLDING || !backlog.isEmpty() ? footprintOf(part) : 0;
+    backlog.add(new Waiting(part, bytes));
+    footprint += bytes;
+  }
+
+  private static long footprintOf(Object part) {
+    if (part instanceof HttpRequest head) {
+      return Headers.footprint(head);
+    }
+    return (long) Headers.OVERHEAD
+        + (part instanceof HttpContent it ? it.content().readableBytes() : 0);
+  }
+
+  private void deliver() {
+    while (state != State.HOLDING && !backlog.isEmpty()) {
+      Waiting next = backlog.remove();
+      footprint -= next.footprint;
+      if (next.part instanceof Acceptor.Attribute<?> attribute) {
+        connection.attach(attribute);
+        continue;
+      }
+      // Content without a head is the rest of a request that the application answered itself.
+      if (next.part instanceof HttpRequest) {
+        state = State.IN_REQUEST;
+      } else if (state == State.IN_REQUEST && next.part instanceof LastHttpContent) {
+        state = State.HOLDING;
+      }
+      ctx.fireChannelRead(next.part);
+    }
+    ctx.fireChannelReadComplete();
+    updateReading();
+    if (holdsEndOfInput) {
+      endInputUnlessOwed();
+    }
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
+    Acceptor.Attribute<?> attribute = acceptor.attributeOf(event);
+    if (attribute != null) {
+      if (state != State.DISCARDING) {
+        enqueue(attribute); // it keeps its place before its request
+      }
+    } else if (event instanceof ChannelInputShutdownEvent
+        && answersHalfClosed
+        && state != State.DISCARDING) {
+      holdsEndOfInput = true;
+      endInputUnlessOwed();
+    } else {
+      ctx.fireUserEventTriggered(event);
+    }
+  }
+
+  private void endInputUnlessOwed() {
+    boolean owed =
+        state == State.HOLDING
+            || (state == State.BETWEEN_REQUESTS && (!backlog.isEmpty() || traffic.owesResponse()));
+    if (!owed) {
+      holdsEndOfInput = false;
+      ctx.fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);
+    }
+  }
+
+  /** A response has been written. Between the proxy's requests it must be the application's. */
+  private void onAnswered() {
+    if (state == State.BETWEEN_REQUESTS) {
+      later(
+          () -> {
+            connection.onAnsweredByApplication();
+            deliver();
+          });
+    }
+  }
+
+  @Override
+  public void next() {
+    state = State.BETWEEN_REQUESTS;
+    reading = true;
+    if (backlog.isEmpty() && !holdsEndOfInput) {
+      updateReading();
+    } else {
+      later(this::deliver);
+    }
+  }
+
+  private void later(Runnable step) {
+    ctx.executor()
+        .execute(
+            () -> {
+              if (!ctx.isRemoved() && state != State.DISCARDING) {
+                step.run();
+              }
+            });
+  }
+
+  @Override
+  public boolean hasInput() {
+    return !backlog.isEmpty() || traffic.hasOpenRequest();
+  }
+
+  @Override
+  public boolean isStalled() {
+    return traffic.isStalled() && ctx.channel().config().isAutoRead();
+  }
+
+  @Override
+  public boolean isInHead() {
+    return false;
+  }
+
+  @Override
+  public long footprint() {
+    return footprint;
+  }
+
+  @Override
+  public void setReading(boolean reading) {
+    this.reading = reading;
+    updateReading();
+  }
+
+  @Override
+  public void discardInput() {
+    state = State.DISCARDING;
+    releaseBacklog();
+    setReading(true);
+  }
+
+  @Override
+  public long firstRequestNanos(Acceptor.Settings settings) {
+    return settings.idleNanos();
+  }
+
+  @Override
+  public void sendHead(HttpResponse head) {
+    ctx.write(head, ctx.voidPromise());
+  }
+
+  @Override
+  public void sendContent(HttpContent content) {
+    ctx.write(content, ctx.voidPromise());
+  }
+
+  @Override
+  public boolean canUpgrade() {
+    return backlog.isEmpty();
+  }
+
+  @Override
+  public void upgrade(ChannelHandler leg) {
+    // The leg goes right behind the codec, so that the application's handlers never see raw bytes.
+    ChannelPipeline pipeline = ctx.pipeline();
+    ChannelHandlerContext watcher = pipeline.context(traffic);
+    pipeline.addBefore((watcher != null ? watcher : ctx).name(), null, leg);
+    ApplicationTraffic.codecs(pipeline).forEach(codec -> pipeline.remove(codec.handler()));
+  }
+
+  /** Repeats its own pause, which the application may have lifted, but never lifts another's. */
+  private void updateReading() {
+    boolean pause = !reading || !backlog.isEmpty();
+    if (pause || pausedChannel) {
+      pausedChannel = pause;
+      ctx.channel().config().setAutoRead(!pause);
+    }
+  }
+
+  private void releaseBacklog() {
+    backlog.forEach(waiting -> ReferenceCountUtil.release(waiting.part));
+    backlog.clear();
+    footprint = 0;
+  }
+}

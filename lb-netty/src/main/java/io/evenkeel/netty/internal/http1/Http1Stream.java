@@ -1,0 +1,94 @@
+package io.evenkeel.netty.internal.http1;
+
+import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.memory.ChannelAccount;
+import io.evenkeel.netty.internal.stream.Cause;
+import io.evenkeel.netty.internal.stream.Stream;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one request that an HTTP/1 connection carries at a time, in either role. The stream is the
+ * whole connection, so the channel's flow control is the stream's. One object serves each request
+ * in turn.
+ */
+abstract class Http1Stream<L extends Stream.Listener> implements Stream {
+  final ChannelHandlerContext ctx;
+  final ChannelAccount account;
+  private final Deadline timer;
+
+  /** Null between requests. */
+  @Nullable L listener;
+
+  @SuppressWarnings("this-escape") // the timer calls back only later
+  Http1Stream(ChannelHandlerContext ctx, ChannelAccount account) {
+    this.ctx = ctx;
+    this.account = account;
+    this.timer = new Deadline(ctx.executor(), this::onTimer);
+  }
+
+  @Override
+  public final Channel channel() {
+    return ctx.channel();
+  }
+
+  @Override
+  public final void flush() {
+    account.flush();
+  }
+
+  @Override
+  public final boolean isWritable() {
+    return account.isWritable();
+  }
+
+  @Override
+  public final void setTimeout(long nanos) {
+    timer.expireIn(nanos);
+  }
+
+  @Override
+  public final void clearTimeout() {
+    timer.clear();
+  }
+
+  private void onTimer() {
+    if (listener != null && !timer.extendIfSending(channel())) {
+      listener.onTimeout();
+    }
+  }
+
+  final void onReadComplete() {
+    if (listener != null) {
+      listener.onReadComplete();
+    }
+  }
+
+  final void onWritable() {
+    if (listener != null) {
+      listener.onWritable();
+    }
+  }
+
+  /** Lets go of the listener without telling it. */
+  final void detach() {
+    listener = null;
+    timer.clear();
+  }
+
+  /** Tells the listener, if there still is one, that the stream is over. */
+  final void end(Cause cause) {
+    L last = listener;
+    detach();
+    if (last != null) {
+      last.onEnd(cause);
+    }
+  }
+
+  /** Ends the stream for good, because its connection no longer speaks HTTP/1. */
+  final void close(Cause cause) {
+    timer.cancel();
+    end(cause);
+  }
+}

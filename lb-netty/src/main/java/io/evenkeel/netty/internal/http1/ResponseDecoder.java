@@ -1,0 +1,97 @@
+package io.evenkeel.netty.internal.http1;
+
+import io.evenkeel.netty.internal.message.HttpLimits;
+import io.evenkeel.netty.internal.message.Statuses;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.util.AsciiString;
+import java.util.List;
+
+/**
+ * Decodes an upstream's responses, by the fast path where it can and otherwise as Netty does. It
+ * closes the connection on bytes that no request asked for.
+ */
+final class ResponseDecoder extends HttpResponseDecoder {
+  /** Each state leads to the next, and any back to IDLE. */
+  private enum State {
+    IDLE,
+    AWAITING_RESPONSE,
+    IN_RESPONSE
+  }
+
+  private final FastPathDecoder fastPath = new FastPathDecoder();
+  private final DecoderFootprint footprint = new DecoderFootprint();
+  private State state = State.IDLE;
+  private boolean toHead;
+
+  ResponseDecoder() {
+    super(HttpLimits.decoding());
+  }
+
+  void expectResponseTo(HttpMethod method) {
+    state = State.AWAITING_RESPONSE;
+    toHead = method.equals(HttpMethod.HEAD);
+  }
+
+  void expectNothing() {
+    state = State.IDLE;
+  }
+
+  /** Whether not one byte of the expected response has come. */
+  boolean isAwaitingResponse() {
+    return state == State.AWAITING_RESPONSE;
+  }
+
+  boolean hasUnreadBytes() {
+    return actualReadableBytes() > 0;
+  }
+
+  /** What followed a 101. The caller releases it. */
+  ByteBuf takeUnreadBytes() {
+    return hasUnreadBytes()
+        ? internalBuffer().readRetainedSlice(actualReadableBytes())
+        : Unpooled.EMPTY_BUFFER;
+  }
+
+  long footprint() {
+    return footprint.with(internalBuffer());
+  }
+
+  boolean hasBody(HttpResponse head) {
+    return !toHead && Statuses.isFollowedByBody(head.status().code());
+  }
+
+  @Override
+  protected boolean isContentAlwaysEmpty(HttpMessage message) {
+    return !hasBody((HttpResponse) message);
+  }
+
+  @Override
+  protected AsciiString splitHeaderName(byte[] line, int start, int length) {
+    footprint.onHeader(line);
+    return super.splitHeaderName(line, start, length);
+  }
+
+  @Override
+  protected void decode(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) throws Exception {
+    if (state == State.IDLE) {
+      in.skipBytes(in.readableBytes());
+      ctx.close();
+    } else if (fastPath.isInBody()) {
+      fastPath.readBody(in, out);
+    } else {
+      boolean atStart = isAwaitingResponse();
+      state = State.IN_RESPONSE;
+      if (!(atStart && fastPath.readResponse(in, toHead, out))) {
+        int before = in.readableBytes();
+        super.decode(ctx, in, out);
+        footprint.onDecoded(before - in.readableBytes(), out);
+      }
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package io.evenkeel.netty.internal.http1;
+
+import io.evenkeel.netty.internal.memory.HeldBytes;
+import io.evenkeel.netty.internal.message.Statuses;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+
+/** What one request allows its response to look like, and whether the connection outlives it. */
+final class ResponseFraming {
+  /** What follows the response. KEEP_ALIVE may turn into PROXY_CLOSES. */
+  private enum Persistence {
+    KEEP_ALIVE,
+    CLIENT_CLOSES,
+    /** The client meant to go on, and so may have sent further requests already. */
+    PROXY_CLOSES
+  }
+
+  private boolean http10;
+  private boolean toHead;
+  private boolean takesTrailers;
+  private long requestLength;
+  private Persistence persistence = Persistence.CLIENT_CLOSES;
+  private boolean closeDelimited;
+
+  /** Call before the head is prepared for forwarding, which removes what this reads. */
+  void begin(HttpRequest request) {
+    http10 = request.protocolVersion().equals(HttpVersion.HTTP_1_0);
+    toHead = request.method().equals(HttpMethod.HEAD);
+    takesTrailers = request.headers().contains(HttpHeaderNames.TE);
+    persistence =
+        HttpUtil.isKeepAlive(request) ? Persistence.KEEP_ALIVE : Persistence.CLIENT_CLOSES;
+    requestLength = 0;
+    closeDelimited = false;
+  }
+
+  /** The body's length, or -1 if it is chunked. */
+  void setRequestLength(long length) {
+    requestLength = length;
+  }
+
+  boolean requestHasBody() {
+    return requestLength != 0;
+  }
+
+  void closeAfterResponse() {
+    if (persistence == Persistence.KEEP_ALIVE) {
+      persistence = Persistence.PROXY_CLOSES;
+    }
+  }
+
+  boolean keepsAlive() {
+    return persistence == Persistence.KEEP_ALIVE;
+  }
+
+  boolean closesUnasked() {
+    return persistence == Persistence.PROXY_CLOSES;
+  }
+
+  boolean takesInterim() {
+    return !http10;
+  }
+
+  /** Whether only the connection's end tells the client where the body ends. */
+  boolean isCloseDelimited() {
+    return closeDelimited;
+  }
+
+  /** After an early error, a new connection costs less than the rest of a large body. */
+  boolean isRestWorthReading(HttpResponse head) {
+    return head.status().code() < 300 || (requestLength >= 0 && requestLength <= HeldBytes.LIMIT);
+  }
+
+  void frame(HttpResponse head, boolean hasBody) {
+    HttpHeaders headers = head.headers();
+    if (hasBody
+        && !http10
+        && head.protocolVersion().majorVersion() == 2
+        && (takesTrailers || headers.contains(HttpHeaderNames.TRAILER))) {
+      headers.remove(HttpHeaderNames.CONTENT_LENGTH); // only chunks can carry trailers
+    } else if (!hasBody
+        && !toHead
+        && Statuses.isFollowedByBody(head.status().code())
+        && !headers.contains(HttpHeaderNames.CONTENT_LENGTH, "0", false)) {
+      headers.set(HttpHeaderNames.CONTENT_LENGTH, HttpHeaderValues.ZERO);
+    }
+    head.setProtocolVersion(HttpVersion.HTTP_1_1);
+    headers.remove(HttpHeaderNames.TRANSFER_ENCODING);
+    if (hasBody && !headers.contains(HttpHeaderNames.CONTENT_LENGTH)) {
+      closeDelimited = http10;
+      if (http10) {
+        closeAfterResponse();
+      } else {
+        headers.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
+      }
+    }
+    if (!keepsAlive()) {
+      headers.set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+    } else if (http10) {
+      headers.set(HttpHeaderNames.CONNECTION, HttpHeaderValues.KEEP_ALIVE);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.evenkeel.netty.internal.memory;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.LastHttpContent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request's body, as far as an attempt may still need it. Each attempt starts reading when it has
+ * its connection, however far the others have got. The body is kept until the first one does, and
+ * after that only while it is small and the budget allows. Confined to one event loop.
+ */
+public final class ReplayBuffer {
+  /** This much is kept even under pressure, since it costs less than the request's head. */
+  private static final int TINY = 1024;
+
+  private final Ledger ledger;
+  private final HeldBytes held = new HeldBytes();
+  private boolean discarded;
+  private long size;
+
+  /** Null until the body has ended. */
+  private @Nullable HttpHeaders trailers;
+
+  public ReplayBuffer(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  /**
+   * Notes the next piece, which the caller still owns, and keeps a copy if one may be needed.
+   *
+   * @param sent whether an attempt is getting the piece now. If not it is kept whatever the budget
+   *     says, and the caller pauses once the buffer {@linkplain #isFull() is full}.
+   */
+  public void add(HttpContent piece, boolean sent) {
+    size += piece.content().readableBytes();
+    if (piece instanceof LastHttpContent last) {
+      trailers = last.trailingHeaders();
+    }
+    if (sent) {
+      trim();
+    }
+    if (!discarded) {
+      held.add(piece.content());
+    }
+  }
+
+  /**
+   * All that has come so far, for an attempt that starts reading; null if that is nothing. The
+   * caller releases it, and passes on later pieces itself.
+   *
+   * @param keep whether the request could be sent again at all
+   */
+  public @Nullable HttpContent replay(boolean keep) {
+    if (discarded) {
+      throw new IllegalStateException("the body is no longer held");
+    }
+    discarded = !keep || !mayKeep();
+    if (size == 0 && (trailers == null || trailers.isEmpty())) {
+      return trailers == null ? null : LastHttpContent.EMPTY_LAST_CONTENT;
+    }
+    // A buffer that may still grow cannot be shared, because growing moves its memory.
+    ByteBuf bytes = discarded ? held.take() : hasEnded() ? held.share() : held.copy();
+    return trailers == null
+        ? new DefaultHttpContent(bytes)
+        : new DefaultLastHttpContent(bytes, trailers);
+  }
+
+  /** Drops the body if it is too large to keep. Call only while an attempt has read all of it. */
+  public void trim() {
+    if (!mayKeep()) {
+      discard();
+    }
+  }
+
+  private boolean mayKeep() {
+    return size <= TINY || (size <= HeldBytes.LIMIT && !ledger.isAt(Pressure.NO_REPLAY));
+  }
+
+  /** Releases what is held, and keeps nothing more. */
+  public void discard() {
+    discarded = true;
+    held.release();
+  }
+
+  /** Whether another attempt could still read the body from its start. */
+  public boolean canReplay() {
+    return !discarded;
+  }
+
+  /** Whether the client should be paused, as long as no attempt is reading. */
+  public boolean isFull() {
+    return held.size() >= ledger.queueLimit();
+  }
+
+  public boolean hasEnded() {
+    return trailers != null;
+  }
+
+  /** How many bytes have come. */
+  public long size() {
+    return size;
+  }
+
+  /** What to charge for the bytes that are held. */
+  public int footprint() {
+    return held.footprint();
+  }
+}

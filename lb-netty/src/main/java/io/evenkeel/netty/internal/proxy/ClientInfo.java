@@ -1,0 +1,105 @@
+package io.evenkeel.netty.internal.proxy;
+
+import io.evenkeel.core.internal.IpLiterals;
+import io.evenkeel.netty.internal.channel.AddressRanges;
+import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.message.Headers;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.AsciiString;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Who is at the other end of a client connection, worked out once for all its requests. */
+final class ClientInfo {
+  private static final AsciiString FORWARDED_FOR = AsciiString.cached("x-forwarded-for");
+  private static final AsciiString FORWARDED_PROTO = AsciiString.cached("x-forwarded-proto");
+  private static final AsciiString HTTP = AsciiString.cached("http");
+  private static final AsciiString HTTPS = AsciiString.cached("https");
+
+  private final @Nullable InetAddress address;
+  private final AsciiString addressText;
+  private final AsciiString scheme;
+  private final AddressRanges trustedProxies;
+  private final boolean trusted;
+
+  ClientInfo(Channel channel, AddressRanges trustedProxies) {
+    this.address = ClientAddresses.address(channel);
+    this.addressText =
+        new AsciiString(address == null ? "unknown" : NetUtil.toAddressString(address));
+    this.scheme = channel.pipeline().get(SslHandler.class) == null ? HTTP : HTTPS;
+    this.trustedProxies = trustedProxies;
+    this.trusted = !trustedProxies.isEmpty() && trustedProxies.contains(address);
+  }
+
+  /** This peer, or a new one if who is trusted has changed since. */
+  ClientInfo under(AddressRanges trusted, Channel channel) {
+    return trusted == trustedProxies ? this : new ClientInfo(channel, trusted);
+  }
+
+  /** Drops what an untrusted peer claims about earlier hops, and adds this hop. */
+  void setForwardingFields(HttpHeaders fields) {
+    if (!trusted) {
+      Headers.removeIf(fields, ClientInfo::isForwarding);
+      Headers.addOwn(fields, FORWARDED_FOR, addressText);
+      Headers.addOwn(fields, FORWARDED_PROTO, scheme);
+      return;
+    }
+    StringJoiner hops = new StringJoiner(", ");
+    fields.getAll(FORWARDED_FOR).stream().filter(hop -> !hop.isEmpty()).forEach(hops::add);
+    fields.set(FORWARDED_FOR, hops.add(addressText).toString());
+    if (!fields.contains(FORWARDED_PROTO)) {
+      fields.add(FORWARDED_PROTO, scheme);
+    }
+  }
+
+  /** The rightmost hop that is not trusted. A hop that is no address ends the search. */
+  @Nullable InetAddress client(HttpHeaders fields) {
+    if (!trusted) {
+      return address;
+    }
+    InetAddress client = address;
+    String hops = fields.get(FORWARDED_FOR, "");
+    // The last hop is the peer itself.
+    for (int end = hops.lastIndexOf(','); end > 0; ) {
+      int comma = hops.lastIndexOf(',', end - 1);
+      InetAddress hop = IpLiterals.parse(withoutPort(hops.substring(comma + 1, end).strip()));
+      if (hop == null) {
+        break;
+      }
+      client = hop;
+      end = trustedProxies.contains(hop) ? comma : 0;
+    }
+    return client;
+  }
+
+  private static String withoutPort(String hop) {
+    if (hop.startsWith("[") && hop.indexOf(']') > 0) {
+      return hop.substring(1, hop.indexOf(']'));
+    }
+    int colon = hop.indexOf(':');
+    return colon >= 0 && colon == hop.lastIndexOf(':') ? hop.substring(0, colon) : hop;
+  }
+
+  private static boolean isForwarding(CharSequence name) {
+    return spells(name, "x-forwarded-")
+        || (name.length() == 9 && (spells(name, "forwarded") || spells(name, "x-real-ip")));
+  }
+
+  /** Whether the name begins so. CGI and its heirs read an underscore as a hyphen. */
+  private static boolean spells(CharSequence name, String start) {
+    if (name.length() < start.length()) {
+      return false;
+    }
+    for (int at = 0; at < start.length(); at++) {
+      char c = name.charAt(at);
+      if ((c == '_' ? '-' : AsciiString.toLowerCase(c)) != start.charAt(at)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,242 @@
+package io.evenkeel.netty.internal.proxy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.pool.Lease;
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.upstream.Key;
+import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.exchange.RequestKey;
+import io.evenkeel.netty.internal.access.AccessListeners;
+import io.evenkeel.netty.internal.access.AccessRecord;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.message.Headers;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Refusal;
+import io.evenkeel.netty.internal.upstream.PoolBackend;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpUtil;
+import java.net.InetAddress;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A request as the application's filters see it, and what they and the routes decide about it. */
+final class FilteredRequest implements InternalExchange {
+  final HttpRequest head;
+  final FilterChain chain;
+
+  private final Channel channel;
+  private final @Nullable InetAddress clientAddress;
+  private final ProxyExchange exchange;
+
+  private Destination destination;
+  private LeaseRequest leaseRequest;
+  private @Nullable PoolBackend backend;
+  private long bodyLimit = Long.MAX_VALUE;
+  private Recorder recorder;
+
+  @SuppressWarnings("this-escape") // the chain only keeps the reference
+  FilteredRequest(
+      HttpSettings settings,
+      ProxyExchange exchange,
+      Channel channel,
+      ClientInfo client,
+      HttpRequest head,
+      LeaseRequest attributes) {
+    this.exchange = exchange;
+    this.channel = channel;
+    this.head = head;
+    this.leaseRequest = attributes;
+    this.destination = settings.unrouted();
+    client.setForwardingFields(head.headers());
+    this.clientAddress = client.client(head.headers());
+    this.recorder = destination.listener() == null ? Recorder.OFF : newRecord();
+    this.chain = new FilterChain(settings, this, exchange::runFilters);
+  }
+
+  private AccessRecord newRecord() {
+    return new AccessRecord(AccessListeners.HTTP, destination.listener())
+        .from(clientAddress, head.headers().get(HttpHeaderNames.HOST))
+        .asking(head.method().name(), head.uri());
+  }
+
+  // For the chain and the exchange.
+
+  void setDestination(Destination found) {
+    destination = found;
+    recorder.routed(found.name(), found.listener());
+  }
+
+  /** Takes the route's backend and hash key, where no filter has chosen one. */
+  void applyRouteDefaults() throws Refusal {
+    backend = backend == null ? destination.backend() : backend;
+    if (backend == null) {
+      throw new Refusal(ProxyError.NO_ROUTE, "no route matches");
+    }
+    RequestKey source = destination.hashKey();
+    String key = source == null || leaseRequest.hashKey().isPresent() ? null : source.of(this);
+    leaseRequest = key == null ? leaseRequest : leaseRequest.withHashKey(key);
+  }
+
+  Destination destination() {
+    return destination;
+  }
+
+  String routeName() {
+    return destination.name();
+  }
+
+  /** Known once the chain has said to forward. */
+  PoolBackend backend() {
+    return requireNonNull(backend);
+  }
+
+  LeaseRequest leaseRequest() {
+    return leaseRequest;
+  }
+
+  Recorder recorder() {
+    return recorder;
+  }
+
+  /** Whether the limit allows a body of which this much has come, and what the head announces. */
+  boolean allowsBodyOf(long size) {
+    return bodyLimit == Long.MAX_VALUE
+        || Math.max(size, HttpUtil.getContentLength(head, 0L)) <= bodyLimit;
+  }
+
+  // For the library's own filters.
+
+  @Override
+  public void observe(AccessListener listener) {
+    chain.requireRunning();
+    AccessRecord record = recorder instanceof AccessRecord begun ? begun : newRecord();
+    record.alsoTell(listener);
+    record.routed(destination.name(), destination.listener());
+    recorder = record;
+  }
+
+  @Override
+  public void beforeLastByte(Runnable action) {
+    chain.requireRunning();
+    requireNonNull(chain.callbacks()).beforeLastByte(action);
+  }
+
+  @Override
+  public void respond(ProxyError error, FullHttpResponse response) {
+    respond(response);
+    recorder.failed(error);
+  }
+
+  // For every filter.
+
+  @Override
+  public void respond(FullHttpResponse response) {
+    chain.respond(response);
+  }
+
+  @Override
+  public <T> void waitFor(CompletionStage<T> stage, Consumer<? super T> then) {
+    chain.waitFor(stage, then);
+  }
+
+  @Override
+  public void onResponse(Consumer<HttpResponse> change) {
+    Callbacks callbacks = chain.callbacks();
+    if (callbacks != null) {
+      callbacks.onResponse(change);
+    }
+  }
+
+  @Override
+  public void onEnd(Runnable action) {
+    Callbacks callbacks = chain.callbacks();
+    if (callbacks != null) {
+      callbacks.onEnd(action);
+    } else {
+      action.run();
+    }
+  }
+
+  @Override
+  public HttpMethod method() {
+    return head.method();
+  }
+
+  @Override
+  public String target() {
+    return head.uri();
+  }
+
+  @Override
+  public void setTarget(String target) {
+    if (!HttpSyntax.isPath(target)) {
+      throw new IllegalArgumentException(Text.quoted(target) + " is not a request target");
+    }
+    head.setUri(target);
+  }
+
+  @Override
+  public HttpHeaders headers() {
+    Headers.keep(head.headers());
+    return head.headers();
+  }
+
+  @Override
+  public Channel channel() {
+    return channel;
+  }
+
+  @Override
+  public Optional<InetAddress> clientAddress() {
+    return Optional.ofNullable(clientAddress);
+  }
+
+  @Override
+  public <T> Optional<T> attribute(Key<T> key) {
+    return leaseRequest.attribute(key);
+  }
+
+  @Override
+  public <T> void setAttribute(Key<T> key, T value) {
+    leaseRequest = leaseRequest.withAttribute(key, value);
+  }
+
+  @Override
+  public void setBackend(Backend backend) {
+    chain.requireRunning();
+    this.backend = (PoolBackend) requireNonNull(backend);
+  }
+
+  @Override
+  public void setHashKey(String key) {
+    leaseRequest = leaseRequest.withHashKey(key);
+  }
+
+  @Override
+  public void prefer(Upstream upstream) {
+    leaseRequest = leaseRequest.preferring(upstream);
+  }
+
+  @Override
+  public void limitBody(long bytes) {
+    bodyLimit = Math.min(bodyLimit, bytes);
+  }
+
+  @Override
+  public Optional<Lease> lease() {
+    return Optional.ofNullable(exchange.lease());
+  }
+}

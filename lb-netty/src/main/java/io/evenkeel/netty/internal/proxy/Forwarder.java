@@ -1,0 +1,411 @@
+package io.evenkeel.netty.internal.proxy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.pool.Lease;
+import io.evenkeel.netty.internal.channel.OpenClients;
+import io.evenkeel.netty.internal.dial.Caller;
+import io.evenkeel.netty.internal.http2.HeaderConversion;
+import io.evenkeel.netty.internal.memory.ReplayBuffer;
+import io.evenkeel.netty.internal.message.Grpc;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Statuses;
+import io.evenkeel.netty.internal.stream.Cause;
+import io.evenkeel.netty.internal.stream.ClientStream;
+import io.evenkeel.netty.internal.stream.ServerStream;
+import io.evenkeel.netty.internal.upstream.Attempt;
+import io.evenkeel.netty.internal.upstream.BackendSettings;
+import io.evenkeel.netty.internal.upstream.Retrier;
+import io.evenkeel.netty.internal.upstream.RetryRules;
+import io.evenkeel.netty.internal.upstream.Target;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.DefaultHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a request on each attempt that the retrier starts, and passes the response that it chooses
+ * to the client. Whatever fails is left to the exchange to answer.
+ */
+final class Forwarder implements Retrier.Owner, Attempt.Receiver {
+  /** How far the response has come. AWAITED leads to any other, and a body leads to WHOLE. */
+  private enum Response {
+    AWAITED,
+    BODY,
+    /** The trailers hold a gRPC status, so a failure can still be reported in them. */
+    GRPC_BODY,
+    /** The status allows no body. The upstream's is dropped, and the client can still cancel it. */
+    FORBIDDEN_BODY,
+    WHOLE,
+    TUNNEL
+  }
+
+  private final ProxyExchange exchange;
+  private final ServerStream client;
+  private final FilteredRequest request;
+  private final ReplayBuffer body;
+  private final @Nullable GrpcCall grpc;
+  private final Retrier retrier;
+  private final Backpressure backpressure;
+  private final @Nullable TotalDeadline deadline;
+  private final long tunnelNanos;
+  private final OpenClients clients;
+  private final boolean http2;
+
+  private Response response = Response.AWAITED;
+  private @Nullable Tunnel tunnel;
+
+  /** Whether the client was told of success, and so the rest of its upload must still arrive. */
+  private boolean uploadPromised;
+
+  @SuppressWarnings("this-escape") // the parts only keep the reference
+  Forwarder(
+      ProxyExchange exchange,
+      ServerStream client,
+      FilteredRequest request,
+      ReplayBuffer body,
+      @Nullable GrpcCall grpc,
+      Timeouts timeouts,
+      OpenClients clients) {
+    this.exchange = exchange;
+    this.client = client;
+    this.request = request;
+    this.body = body;
+    this.grpc = grpc;
+    this.tunnelNanos = timeouts.tunnelNanos();
+    this.clients = clients;
+
+    Destination route = request.destination();
+    BackendSettings settings = request.backend().settings();
+    RetryRules rules = route.retry() != null ? route.retry() : settings.retry();
+    Channel channel = client.channel();
+    http2 = settings.dialer().speaksHttp2();
+    Target target =
+        new Target(
+            request.backend(),
+            settings,
+            channel.eventLoop(),
+            client.ledger().budget(),
+            () -> Caller.of(channel),
+            http2 ? HeaderConversion.sizeOf(request.head) : 0,
+            false);
+    retrier = new Retrier(target, rules, request.leaseRequest(), request.recorder(), this);
+    backpressure =
+        new Backpressure(
+            client,
+            body,
+            retrier,
+            route.idleNanos() > 0 ? route.idleNanos() : timeouts.idleNanos(),
+            route.responseNanos() > 0 ? route.responseNanos() : settings.responseNanos());
+    deadline =
+        rules.deadline().isZero()
+            ? null
+            : new TotalDeadline(exchange, retrier, backpressure, target.loop(), rules.deadline());
+  }
+
+  void start() {
+    retrier.start();
+  }
+
+  @Nullable Lease lease() {
+    return retrier.lease();
+  }
+
+  /** Whether an upstream has the request. Otherwise the queue or the dialer runs the timeout. */
+  boolean isSent() {
+    return retrier.oldestSent() != null;
+  }
+
+  boolean hasResponded() {
+    return response != Response.AWAITED;
+  }
+
+  // The request.
+
+  @Override
+  public boolean canReplay() {
+    return body.canReplay();
+  }
+
+  @Override
+  public boolean isIdempotent() {
+    return switch (request.method().name()) {
+      case "GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE" -> true;
+      default -> false;
+    };
+  }
+
+  @Override
+  public void onConnected(Attempt attempt) {
+    if (grpc != null) {
+      grpc.passOnDeadline(request.head.headers());
+    }
+    ClientStream upstream = attempt.send(request.head, this);
+    // An HTTP/2 upstream can vouch for not having processed a request, whatever its method.
+    HttpContent soFar = body.replay(http2 || isIdempotent());
+    if (soFar != null) {
+      upstream.sendContent(soFar);
+    }
+    exchange.chargeMemory();
+    commitUnlessReplayable();
+    if (client.isBodyWithheld() && !HttpUtil.is100ContinueExpected(request.head)) {
+      // Expect was removed on the way, so the upstream will never ask for the body.
+      client.sendInterim(
+          new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+      client.flush();
+    }
+    // Delay the flush while the exchange starts: head and body then go in one write.
+    if (!exchange.isStarting()) {
+      flushRequest();
+    }
+  }
+
+  void onRequestContent(HttpContent content) {
+    Attempt oldest = retrier.oldestSent();
+    body.add(content, oldest != null);
+    if (oldest == null) {
+      content.release();
+      Backpressure.pauseIfFull(client, body);
+      return;
+    }
+    commitUnlessReplayable();
+    List<Attempt> attempts = retrier.attempts();
+    for (int index = 0; index < attempts.size(); index++) {
+      ClientStream upstream = attempts.get(index).stream();
+      if (upstream != null && attempts.get(index) != oldest) {
+        upstream.sendContent(content.retainedDuplicate());
+      }
+    }
+    requireNonNull(oldest.stream()).sendContent(content);
+    exchange.onProgress();
+    if (body.hasEnded()) {
+      flushRequest();
+    }
+  }
+
+  void onRequestReadComplete() {
+    if (!body.hasEnded()) {
+      flushRequest();
+    }
+  }
+
+  private void flushRequest() {
+    List<Attempt> attempts = retrier.attempts();
+    for (int index = 0; index < attempts.size(); index++) {
+      ClientStream upstream = attempts.get(index).stream();
+      if (upstream != null) {
+        upstream.flush();
+      }
+    }
+    onUpstreamWritable();
+  }
+
+  @Override
+  public void onUpstreamWritable() {
+    if (response == Response.WHOLE) {
+      continueUpload();
+    } else {
+      backpressure.apply();
+    }
+  }
+
+  /** Drops a body that is kept only for another attempt, if the budget is short. */
+  void trim() {
+    if (isSent()) {
+      body.trim();
+      commitUnlessReplayable();
+    }
+  }
+
+  /** Without the buffer, a second attempt could only keep up by slowing the first. */
+  private void commitUnlessReplayable() {
+    if (!body.canReplay()) {
+      retrier.commit(requireNonNull(retrier.oldestSent()));
+    }
+  }
+
+  // The response.
+
+  @Override
+  public void onInterim(Attempt attempt, HttpResponse head) {
+    retrier.commit(attempt);
+    discardBody();
+    Statuses.dropFalseFraming(head);
+    client.sendInterim(head);
+  }
+
+  private void discardBody() {
+    body.discard();
+    exchange.chargeMemory();
+  }
+
+  @Override
+  public void onResponseHead(Attempt attempt, HttpResponse head, boolean hasBody) {
+    int status = head.status().code();
+    boolean grpcResponse = grpc != null && status == 200 && Grpc.isGrpc(head.headers());
+    if (status == 101) {
+      retrier.commit(attempt);
+    } else {
+      attempt.judge(grpcResponse ? Grpc.asHttpStatus(head.headers()) : status);
+      if (!retrier.accept(attempt, status)) {
+        return;
+      }
+    }
+    discardBody();
+    Statuses.dropFalseFraming(head);
+    if (!request.chain.filterResponse(head)) {
+      stop(Cause.RESPONSE_DISCARDED);
+      exchange.fail(ProxyError.INTERNAL, "");
+      return;
+    }
+    request.recorder().responded(head.status().code());
+    if (status == 101) {
+      openTunnel(attempt, head);
+      return;
+    }
+    uploadPromised = status < 300 && grpc == null && !client.isBodyWithheld();
+    if (hasBody && !Statuses.allowsContent(status)) {
+      response = Response.FORBIDDEN_BODY;
+      HttpUtil.setContentLength(head, 0);
+    } else if (grpcResponse && hasBody && !HttpUtil.isContentLengthSet(head)) {
+      response = Response.GRPC_BODY;
+    } else {
+      response = Response.BODY;
+    }
+    client.sendHead(head, hasBody);
+  }
+
+  @Override
+  public void onResponseContent(Attempt attempt, HttpContent content) {
+    if (response == Response.FORBIDDEN_BODY) {
+      content.release();
+      if (content instanceof LastHttpContent) {
+        endResponse(LastHttpContent.EMPTY_LAST_CONTENT);
+      }
+      return;
+    }
+    request.recorder().sent(content.content().readableBytes());
+    if (content instanceof LastHttpContent last) {
+      if (response == Response.GRPC_BODY) {
+        attempt.judge(Grpc.asHttpStatus(last.trailingHeaders()));
+      }
+      endResponse(last);
+    } else {
+      client.sendContent(content);
+    }
+  }
+
+  @Override
+  public void onResponseReadComplete() {
+    client.flush();
+    onClientWritable();
+  }
+
+  void onClientWritable() {
+    exchange.onProgress();
+    backpressure.apply();
+  }
+
+  /** The lease ends before the client can see the last byte, and so before its next request. */
+  private void endResponse(LastHttpContent last) {
+    response = Response.WHOLE;
+    boolean uploading = keepUploading();
+    request.chain.beforeLastByte();
+    client.sendContent(last);
+    client.flush();
+    if (uploading) {
+      backpressure.apply();
+    } else {
+      exchange.finish();
+    }
+  }
+
+  private void continueUpload() {
+    if (!isSent()) {
+      return;
+    }
+    if (keepUploading()) {
+      backpressure.apply();
+    } else {
+      exchange.finish();
+    }
+  }
+
+  /** After the response, ends the attempt unless the upstream is still owed part of the upload. */
+  private boolean keepUploading() {
+    ClientStream upstream = requireNonNull(requireNonNull(retrier.oldestSent()).stream());
+    boolean delivered = body.hasEnded() && upstream.isWritable();
+    if (!delivered && uploadPromised && upstream.takesRestOfRequest()) {
+      return true;
+    }
+    retrier.end(delivered ? Cause.COMPLETED : Cause.CANCELLED);
+    return false;
+  }
+
+  private void openTunnel(Attempt attempt, HttpResponse head) {
+    response = Response.TUNNEL;
+    cancelTimers();
+    head.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE);
+    client.sendInterim(head);
+    tunnel = new Tunnel(client, tunnelNanos, clients, request.recorder(), this::onTunnelEnd);
+    tunnel.open(attempt);
+  }
+
+  private void onTunnelEnd(Cause cause) {
+    request.recorder().failed(retrier.end(cause));
+    exchange.onEnd(cause);
+  }
+
+  // Failures.
+
+  @Override
+  public void onFailed(ProxyError error) {
+    if (response == Response.WHOLE) {
+      exchange.finish(); // the client has its response, and the upstream wants no more
+    } else {
+      exchange.fail(error, "");
+    }
+  }
+
+  /** Ends a response that has begun, in a way that the client cannot take for success. */
+  void breakOff(ProxyError error) {
+    switch (response) {
+      case WHOLE -> exchange.finish();
+      case TUNNEL -> requireNonNull(tunnel).abort();
+      case GRPC_BODY -> {
+        stop(Cause.CANCELLED);
+        request.chain.beforeLastByte();
+        client.sendContent(GrpcCall.trailersFor(error));
+        client.flush();
+        exchange.finish();
+      }
+      case AWAITED, BODY, FORBIDDEN_BODY -> {
+        exchange.onEnd(Cause.CANCELLED);
+        client.reset();
+      }
+    }
+  }
+
+  /** Ends every attempt, and returns the error that the cause amounts to, if it is one. */
+  @Nullable ProxyError stop(Cause cause) {
+    cancelTimers();
+    if (response == Response.WHOLE && body.hasEnded() && cause == Cause.CANCELLED) {
+      retrier.end(Cause.COMPLETED); // a client that leaves now has done its part
+    }
+    return retrier.end(cause);
+  }
+
+  private void cancelTimers() {
+    if (deadline != null) {
+      deadline.cancel();
+    }
+  }
+}

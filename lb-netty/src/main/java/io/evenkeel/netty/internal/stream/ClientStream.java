@@ -1,0 +1,23 @@
+package io.evenkeel.netty.internal.stream;
+
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+
+/** A request to an upstream, and its response. After {@link #finish} the listener hears nothing. */
+public interface ClientStream extends Stream {
+  /** What the upstream does. Heads come without their hop-by-hop headers. */
+  interface Listener extends Stream.Listener {
+    default void onInterim(HttpResponse head) {}
+
+    /**
+     * The final head, which content follows; or a 101, after which the owner must upgrade or reset.
+     */
+    void onHead(HttpResponse head, boolean hasBody);
+  }
+
+  /** Writes the head without flushing, and leaves it unchanged for another attempt. */
+  void sendHead(HttpRequest head, Listener listener);
+
+  /** Whether the upstream, having answered, may still take the rest of the request. */
+  boolean takesRestOfRequest();
+}

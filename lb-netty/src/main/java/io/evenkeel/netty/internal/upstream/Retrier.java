@@ -1,0 +1,282 @@
+package io.evenkeel.netty.internal.upstream;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.evenkeel.core.pool.Lease;
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.Member;
+import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.stream.Cause;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Starts the attempts of one request or TCP connection, and takes the first good response. Several
+ * attempts may be open at once, until it commits to one. Confined to the target's event loop.
+ */
+public final class Retrier implements Attempt.Owner {
+  private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
+
+  /** The request or TCP connection. It may be called before {@link #start} returns. */
+  public interface Owner {
+    /** The owner must send its request on the attempt, or begin its relay. */
+    void onConnected(Attempt attempt);
+
+    /** No attempt is left, and none will be started. */
+    void onFailed(ProxyError error);
+
+    /** Whether all that has been sent so far could be sent again. */
+    boolean canReplay();
+
+    /** Whether it is harmless if two upstreams act on the request. */
+    boolean isIdempotent();
+  }
+
+  private final Target target;
+  private final RetryRules rules;
+  private final Recorder recorder;
+  private final Owner owner;
+
+  /** Oldest first. */
+  private final List<Attempt> open = new ArrayList<>(1);
+
+  private LeaseRequest request;
+  private int attemptsLeft;
+  private int tries;
+  private @Nullable Member lastTried;
+  private @Nullable ProxyError lastError;
+  private @Nullable Future<?> hedgeTimer;
+
+  public Retrier(
+      Target target, RetryRules rules, LeaseRequest request, Recorder recorder, Owner owner) {
+    this.target = target;
+    this.rules = rules;
+    this.request = request;
+    this.recorder = recorder;
+    this.owner = owner;
+    this.attemptsLeft = rules.attempts();
+  }
+
+  public void start() {
+    recorder.tried(pool().name(), null, 0);
+    if (rules.needsBudget()) {
+      target.backend().retryBudget.earn(target.settings().retryBudget());
+    }
+    scheduleHedge();
+    newAttempt().start(request, request);
+  }
+
+  /** The attempts that have not ended, oldest first. The list is live, and must not be changed. */
+  public List<Attempt> attempts() {
+    return open;
+  }
+
+  /** The oldest attempt that has a stream, or null if all are still waiting for one. */
+  public @Nullable Attempt oldestSent() {
+    for (int index = 0; index < open.size(); index++) {
+      if (open.get(index).stream() != null) {
+        return open.get(index);
+      }
+    }
+    return null;
+  }
+
+  /** The lease of the oldest attempt, if it has one. */
+  public @Nullable Lease lease() {
+    return open.isEmpty() ? null : open.get(0).lease();
+  }
+
+  private UpstreamPool pool() {
+    return target.backend().pool();
+  }
+
+  private Attempt newAttempt() {
+    attemptsLeft--;
+    Attempt attempt = new Attempt(target, this);
+    open.add(attempt);
+    return attempt;
+  }
+
+  // From the attempts.
+
+  @Override
+  public void onLeased(Attempt attempt, Member member) {
+    if (lastTried != null) {
+      target.backend().traffic.retriedAfter(lastTried);
+    }
+    lastTried = member;
+    recorder.tried(pool().name(), member.upstream(), ++tries);
+  }
+
+  @Override
+  public void onConnected(Attempt attempt) {
+    recorder.connected();
+    owner.onConnected(attempt);
+  }
+
+  @Override
+  public void onFailure(Attempt attempt, Cause cause) {
+    Blame.Verdict verdict = Blame.of(cause, attempt.state());
+    // A stale connection and the failed connect that explains it are one attempt, not two.
+    attemptsLeft += attempt.isReconnecting() && attemptsLeft >= 0 ? 1 : 0;
+    if (verdict.retry() == Blame.Retry.RECONNECT && mayRepeat()) {
+      attemptsLeft--;
+      attempt.reconnect();
+      return;
+    }
+    if (verdict.retry() == Blame.Retry.IF_POLICY
+        && rules.retriesTimeout()
+        && replace(attempt, cause)) {
+      return;
+    }
+    Lease lease = attempt.lease();
+    LeaseRequest elsewhere = lease == null ? request : request.avoiding(lease.upstream());
+    // After a failed try, 503 would wrongly say that no upstream could be tried.
+    if (lastError == null || (cause != Cause.NO_UPSTREAM && cause != Cause.OVERLOAD)) {
+      lastError = verdict.error();
+    }
+    // An upstream that declined in good order may get the request again if no other is free.
+    request = verdict.retry() == Blame.Retry.IF_HELD ? request : elsewhere;
+    end(attempt, cause);
+    if (!open.isEmpty()) {
+      return;
+    }
+    if (allows(verdict.retry())) {
+      newAttempt().start(elsewhere, request);
+    } else {
+      stopStarting();
+      owner.onFailed(requireNonNull(lastError));
+    }
+  }
+
+  private boolean allows(Blame.Retry retry) {
+    return switch (retry) {
+      case ALWAYS, IF_HELD -> attemptsLeft > 0 && owner.canReplay();
+      case IF_IDEMPOTENT -> mayRepeat();
+      case NEVER, RECONNECT, IF_POLICY -> false;
+    };
+  }
+
+  private boolean mayRepeat() {
+    return attemptsLeft > 0 && owner.canReplay() && owner.isIdempotent();
+  }
+
+  // Choosing the response.
+
+  /**
+   * Decides on a final head whose status the attempt has {@linkplain Attempt#judge judged}. Returns
+   * true if it is the response, and otherwise ends the attempt, since another may do better.
+   */
+  public boolean accept(Attempt attempt, int status) {
+    if (open.size() > 1 && (attempt.hasBadStatus() || rules.retriesStatus(status))) {
+      request = request.avoiding(requireNonNull(attempt.lease()).upstream());
+      end(attempt, Cause.RESPONSE_DISCARDED);
+      return false;
+    }
+    if (rules.retriesStatus(status) && replace(attempt, Cause.RESPONSE_DISCARDED)) {
+      return false;
+    }
+    commit(attempt);
+    attempt.reportResponse();
+    return true;
+  }
+
+  /** Cancels every other attempt, and starts no more. */
+  public void commit(Attempt winner) {
+    stopStarting();
+    while (open.size() > 1) {
+      end(open.get(open.get(0) == winner ? 1 : 0), Cause.CANCELLED);
+    }
+    Lease lease = winner.lease();
+    if (tries > 1 && lease != null) {
+      recorder.tried(pool().name(), lease.upstream(), tries);
+    }
+  }
+
+  // Further attempts that add load, and so draw on the retry budget.
+
+  /** Returns false, having changed nothing, so that the client can still get what this one said. */
+  private boolean replace(Attempt attempt, Cause cause) {
+    Lease other = leaseAnother();
+    if (other == null) {
+      return false;
+    }
+    request = request.avoiding(requireNonNull(attempt.lease()).upstream());
+    end(attempt, cause);
+    newAttempt().start(other);
+    return true;
+  }
+
+  private void scheduleHedge() {
+    if (!rules.hedgeDelay().isZero() && attemptsLeft > 1 && owner.isIdempotent()) {
+      hedgeTimer = target.loop().schedule(this::hedge, rules.hedgeDelay().toNanos(), NANOSECONDS);
+    }
+  }
+
+  /** Sends the request to one more upstream, while the earlier attempts go on. */
+  private void hedge() {
+    hedgeTimer = null;
+    Lease other = lease() == null ? null : leaseAnother();
+    if (other != null) {
+      scheduleHedge();
+      newAttempt().start(other);
+    }
+  }
+
+  /** A lease on an upstream that no attempt has, if one is free now and the budget allows. */
+  private @Nullable Lease leaseAnother() {
+    RetryBudget budget = target.backend().retryBudget;
+    if (!mayRepeat() || !budget.spend()) {
+      return null;
+    }
+    LeaseRequest elsewhere = request;
+    for (Attempt attempt : open) {
+      Lease lease = attempt.lease();
+      elsewhere = lease == null ? elsewhere : elsewhere.avoiding(lease.upstream());
+    }
+    Lease other = null;
+    try {
+      other = pool().tryAcquire(elsewhere).orElse(null);
+    } catch (RuntimeException strategyFailure) {
+      LOG.warn("Pool {} failed to choose an upstream", pool().name(), strategyFailure);
+    }
+    if (other == null) {
+      budget.refund();
+    }
+    return other;
+  }
+
+  // The end.
+
+  /** Ends every attempt, and returns the error that the cause amounts to, if it is one. */
+  public @Nullable ProxyError end(Cause cause) {
+    stopStarting();
+    ProxyError error =
+        open.isEmpty() ? Blame.errorOf(cause) : Blame.of(cause, open.get(0).state()).error();
+    while (!open.isEmpty()) {
+      end(open.get(0), cause);
+    }
+    return error;
+  }
+
+  /** Ends one attempt without starting another in its place. */
+  public void end(Attempt attempt, Cause cause) {
+    open.remove(attempt);
+    attempt.end(cause);
+  }
+
+  private void stopStarting() {
+    attemptsLeft = -1;
+    if (hedgeTimer != null) {
+      hedgeTimer.cancel(false);
+      hedgeTimer = null;
+    }
+  }
+}
