@@ -48,7 +48,7 @@ public interface Access {
   /** The bytes of body, tunnel or relay that were passed to the client's connection. */
   long bytesSent();
 
-  /** From the start until the last connection to an upstream was at hand, queueing included. */
+  /** From the start until the last connection to an upstream was ready, queueing included. */
   Optional<Duration> timeToConnect();
 
   /** From the start until the final response's head was sent. */

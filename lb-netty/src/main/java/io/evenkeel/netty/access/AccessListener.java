@@ -1,7 +1,7 @@
 package io.evenkeel.netty.access;
 
 /**
- * Hears of each HTTP exchange or TCP connection as it ends.
+ * Is told of each HTTP exchange or TCP connection when it has ended.
  *
  * <pre>{@code
  * HttpProxy.builder().pool(pool).accessListener(access -> queue.offer(access)).build();
@@ -10,8 +10,10 @@ package io.evenkeel.netty.access;
 @FunctionalInterface
 public interface AccessListener {
   /**
-   * Called once for each, on its event loop, so it must not block: hand the argument to another
-   * thread for writing. An exception is logged and harms nothing.
+   * Called once for each exchange or connection, after the last byte for the client has been
+   * written to the socket, or when it no longer can be. It runs on the client's event loop, so it
+   * must not block: hand the argument to another thread for writing. An exception is logged and
+   * harms nothing.
    */
   void onEnd(Access access);
 }

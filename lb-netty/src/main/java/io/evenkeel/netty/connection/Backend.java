@@ -119,7 +119,8 @@ public sealed interface Backend extends AutoCloseable permits DefaultBackend {
     }
 
     /**
-     * Whether all work on a member is cut when its probes turn it unhealthy. By default it goes on.
+     * Whether all work on a member is aborted when its probes turn it unhealthy. By default it goes
+     * on.
      */
     public Builder closeOnUnhealthy(boolean close) {
       closeOnUnhealthy = close;
@@ -190,7 +191,7 @@ public sealed interface Backend extends AutoCloseable permits DefaultBackend {
       if (warmConnections != null && warmLoops.isEmpty()) {
         throw new IllegalStateException("warm connections need eventLoops(group) to be opened on");
       }
-      if (warmConnections != null && ((SocketDialer) dialer).namesClient()) {
+      if (warmConnections != null && ((SocketDialer) dialer).sendsProxyHeader()) {
         throw new IllegalStateException(
             "a connection that begins with a client's PROXY header cannot be warm");
       }

@@ -81,7 +81,7 @@ public sealed interface Dialer permits DefaultDialer {
     }
 
     /**
-     * Speaks HTTP/2: by ALPN with TLS, and by prior knowledge without. Default: HTTP/1.1, or plain
+     * Speaks HTTP/2: by ALPN with TLS, and by prior knowledge without. Default: HTTP/1.1, or raw
      * bytes for a TCP proxy.
      */
     public Builder http2(boolean http2) {
@@ -98,7 +98,7 @@ public sealed interface Dialer permits DefaultDialer {
       return this;
     }
 
-    /** The settings as they now stand. */
+    /** Makes a dialer with the current settings. */
     public Dialer build() {
       List<String> protocols = http2 ? List.of(ApplicationProtocolNames.HTTP_2) : List.of();
       Handshakes handshakes =

@@ -55,7 +55,7 @@ public sealed interface RetryPolicy permits DefaultRetryPolicy {
      * Retries these statuses on another upstream. If none is free, the client gets the response.
      */
     public Builder statuses(IntPredicate statuses) {
-      // Asked now, so that no event loop runs the host's code.
+      // The predicate is evaluated now, so that no event loop runs the application's code.
       BitSet chosen = new BitSet();
       IntStream.range(200, 1000).filter(statuses).forEach(chosen::set);
       this.statuses = chosen::get;
@@ -77,7 +77,7 @@ public sealed interface RetryPolicy permits DefaultRetryPolicy {
       return this;
     }
 
-    /** The settings as they now stand. */
+    /** Makes a policy with the current settings. */
     public RetryPolicy build() {
       return new DefaultRetryPolicy(
           new RetryRules(attempts, statuses, onTimeout, deadline, hedgeDelay));

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of one question: records, word that there are none, or a failure.
+ * The result of one DNS question: records, an answer that there are none, or a failure.
  *
  * @param ttl in seconds; it means nothing without records
  */

@@ -27,7 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts single questions to single servers, through Netty's resolver. It lasts for one round, so
+ * Sends each question to one given server, through Netty's resolver. It lasts for one round, so
  * each round has a fresh source port. Confined to one event loop.
  *
  * <p>Netty's own lookups would not do: they hide TTLs or skip search domains, accept truncated
@@ -48,7 +48,10 @@ final class DnsClient {
     this.builder = builder;
   }
 
-  /** Never completes exceptionally, and not at all once the client is closed. */
+  /**
+   * Sends a question. The future never completes exceptionally, and does not complete at all once
+   * the client is closed.
+   */
   <T> CompletableFuture<Reply<T>> ask(
       InetSocketAddress server, String name, DnsRecordType type, Function<ByteBuf, T> decoder) {
     CompletableFuture<Reply<T>> reply = new CompletableFuture<>();
@@ -74,7 +77,7 @@ final class DnsClient {
                   ? read(response.getNow(), name, type, decoder)
                   : Reply.failed(Text.of(response.cause()));
           if (!closed) {
-            // Later, so that a long run of instant failures cannot overflow the stack.
+            // Complete in a later task, so that many instant failures cannot overflow the stack.
             loop.execute(() -> reply.complete(result));
           }
         });
@@ -124,7 +127,7 @@ final class DnsClient {
   }
 
   private static void abandon(SocketChannel channel) {
-    // Without a handler, the connect failed, and Netty has heard of that.
+    // Without the decoder the connect failed, and Netty already knows of that.
     if (channel.pipeline().get(TcpDnsResponseDecoder.class) != null) {
       channel.pipeline().fireExceptionCaught(new ClosedChannelException());
     }

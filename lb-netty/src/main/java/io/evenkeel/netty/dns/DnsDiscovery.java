@@ -103,8 +103,8 @@ public final class DnsDiscovery implements Discovery {
     }
 
     /**
-     * Whom to ask, in order: each an IP address, with a port unless that is 53. Default: those of
-     * {@code /etc/resolv.conf}.
+     * The name servers to ask, in order: each an IP address, with a port unless that is 53.
+     * Default: those of {@code /etc/resolv.conf}.
      */
     public Builder nameServers(List<String> servers) {
       if (servers.isEmpty()) {

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the builder collected. A null is left to {@code resolv.conf}. */
+/** The settings of a {@link DnsDiscovery}. A null one is taken from {@code resolv.conf}. */
 record DnsSettings(
     Transport transport,
     List<DnsRecordType> families,

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletionException;
 /** All that a round of lookups needs from files, read anew each time so that edits take effect. */
 record Environment(
     ResolvConf conf, HostsFileEntriesProvider hosts, DnsNameResolverBuilder resolver) {
-  /** Blocks, so it must not run on an event loop. */
+  /** Reads the files. This blocks, so it must not run on an event loop. */
   static Environment read(DnsSettings settings) {
     try {
       // Netty reads files too: as this class is initialised, and in its builder's constructor.
@@ -29,9 +29,9 @@ record Environment(
     }
   }
 
-  /** What the hosts file says of a name. */
+  /** The addresses that the hosts file lists for a name. */
   List<InetAddress> listed(String name, DnsRecordType family) {
     return (family.equals(DnsRecordType.A) ? hosts.ipv4Entries() : hosts.ipv6Entries())
-        .getOrDefault(Names.plain(name), List.of());
+        .getOrDefault(Names.canonical(name), List.of());
   }
 }

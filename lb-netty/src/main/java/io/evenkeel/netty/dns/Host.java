@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** The addresses of one name: from the hosts file, or else from DNS. */
 final class Host {
-  /** The file has no TTL, and reading it is cheap. */
+  /** How often the hosts file is read again, in seconds. It has no TTL, and reading it is cheap. */
   private static final long HOSTS_FILE_TTL = 5;
 
   private final String name;
@@ -39,7 +39,9 @@ final class Host {
     return completedFuture(ordered(listed));
   }
 
-  /** Servers rotate their answers, which must not look like a change. */
+  /**
+   * Sorts the addresses, because servers rotate their answers and that must not look like a change.
+   */
   private static List<InetAddress> ordered(List<InetAddress> addresses) {
     return addresses.stream()
         .distinct()

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** The last good records of one name, for each type apart, found through the search domains. */
+/**
+ * The last good records of one name, kept separately for each type. The name is looked up through
+ * the search domains.
+ */
 final class KnownRecords<T> {
   private final String name;
   private final Function<ByteBuf, T> decoder;
@@ -31,7 +34,7 @@ final class KnownRecords<T> {
         .thenApply(done -> known.values().stream().flatMap(List::stream).toList());
   }
 
-  /** Takes records that do not come from DNS. They stay until DNS has some. */
+  /** Stores records from the hosts file. They stay until DNS returns some. */
   void override(DnsRecordType type, List<T> records) {
     owner = "";
     known.put(type, records);
@@ -47,14 +50,14 @@ final class KnownRecords<T> {
             done -> {
               List<Answer<T>> answers = asked.stream().map(CompletableFuture::join).toList();
               boolean absent = answers.stream().allMatch(it -> !it.found() && it.failure() == null);
-              // A later domain may hold another service of the same name. So neither a failure
-              // nor the absence of what was once found leads on to it.
+              // A later search domain may hold another service of the same name. So the search
+              // stops at a failure, and at the name that had the records before.
               if (absent && !candidate.equals(owner) && candidates.hasNext()) {
                 return search(round, types, candidates);
               }
               if (absent) {
                 round.report(
-                    Names.plain(name)
+                    Names.canonical(name)
                         + " has no "
                         + types.stream().map(DnsRecordType::name).collect(joining(" or "))
                         + " record");

@@ -10,14 +10,19 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Gets a question answered by one server or another. Confined to one event loop. */
+/**
+ * Asks the name servers in turn until one answers, and follows aliases. Confined to one event loop.
+ */
 final class NameServers {
   private static final int TRIES_PER_SERVER = 2;
 
   private final DnsClient client;
   private final List<InetSocketAddress> servers;
 
-  /** The last to answer, so that a dead server delays a round once and not at each question. */
+  /**
+   * The index of the last server that answered. It is asked first, so that a dead server delays a
+   * round once and not at each question.
+   */
   private int preferred;
 
   NameServers(DnsClient client, List<InetSocketAddress> servers) {

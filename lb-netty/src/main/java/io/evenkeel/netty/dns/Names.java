@@ -7,7 +7,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Locale;
 
-/** The spelling of DNS names and of name servers' addresses. */
+/** Checks and normalises DNS names and the addresses of name servers. */
 final class Names {
   private static final int DNS_PORT = 53;
 
@@ -29,8 +29,8 @@ final class Names {
     return name.toLowerCase(Locale.ROOT);
   }
 
-  /** In lower case, and without a final dot. */
-  static String plain(String name) {
+  /** Returns the name in lower case, without a final dot. */
+  static String canonical(String name) {
     return (name.endsWith(".") ? name.substring(0, name.length() - 1) : name)
         .toLowerCase(Locale.ROOT);
   }

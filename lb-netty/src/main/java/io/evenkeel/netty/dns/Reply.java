@@ -25,7 +25,7 @@ record Reply<T>(Answer<T> answer, @Nullable String alias) {
     return new Reply<>(Answer.failed(why), null);
   }
 
-  /** Throws if a record is malformed. */
+  /** Reads the records of one name and type from a response. Throws if a record is malformed. */
   static <T> Reply<T> read(
       DnsResponse response, String name, DnsRecordType type, Function<ByteBuf, T> decoder) {
     if (response.code().equals(DnsResponseCode.NXDOMAIN)) {
@@ -34,7 +34,7 @@ record Reply<T>(Answer<T> answer, @Nullable String alias) {
     if (!response.code().equals(DnsResponseCode.NOERROR)) {
       return failed("answered " + response.code());
     }
-    if (response.isTruncated()) { // part of a set would remove the members that did not fit
+    if (response.isTruncated()) { // a partial answer would remove the missing members
       return failed("cut its answer short, and gave none over TCP");
     }
     String owner = name;
@@ -53,7 +53,8 @@ record Reply<T>(Answer<T> answer, @Nullable String alias) {
             new Answer<>(values, ttl, null), values.isEmpty() && aliases > 0 ? owner : null);
       }
       ttl = Math.min(ttl, ttlOf(cnames.get(0)));
-      owner = Names.plain(DefaultDnsRecordDecoder.decodeName(cnames.get(0).content().duplicate()));
+      owner =
+          Names.canonical(DefaultDnsRecordDecoder.decodeName(cnames.get(0).content().duplicate()));
     }
     return failed("gave too many aliases");
   }
@@ -69,7 +70,7 @@ record Reply<T>(Answer<T> answer, @Nullable String alias) {
       DnsRecord record = response.recordAt(DnsSection.ANSWER, index);
       if (record instanceof DnsRawRecord raw
           && raw.type().equals(type)
-          && Names.plain(raw.name()).equals(owner)) {
+          && Names.canonical(raw.name()).equals(owner)) {
         records.add(raw);
       }
     }

@@ -11,9 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Whom to ask, and under which names. Netty reads the same file, but keeps most of it private. */
+/**
+ * The name servers and search domains in {@code resolv.conf}. Netty reads the same file, but keeps
+ * most of it private.
+ */
 record ResolvConf(List<InetSocketAddress> servers, List<String> searchDomains, int ndots) {
-  /** Blocks. What cannot be understood is skipped, as the C library does. */
+  /**
+   * Reads the file, and so blocks. Lines that cannot be parsed are skipped, as the C library does.
+   */
   static ResolvConf read(Path file) throws IOException {
     List<InetSocketAddress> servers = new ArrayList<>();
     List<String> domains = List.of();
@@ -56,17 +61,17 @@ record ResolvConf(List<InetSocketAddress> servers, List<String> searchDomains, i
 
   /** The full names that a name may stand for, in the order in which to try them. */
   List<String> candidates(String name) {
-    String plain = Names.plain(name);
+    String canonical = Names.canonical(name);
     if (name.endsWith(".")) {
-      return List.of(plain);
+      return List.of(canonical);
     }
     List<String> names = new ArrayList<>();
     searchDomains.stream()
-        .map(domain -> plain + "." + Names.plain(domain))
+        .map(domain -> canonical + "." + Names.canonical(domain))
         .filter(Names::isValid)
         .forEach(names::add);
-    long dots = plain.chars().filter(c -> c == '.').count();
-    names.add(dots >= ndots ? 0 : names.size(), plain);
+    long dots = canonical.chars().filter(c -> c == '.').count();
+    names.add(dots >= ndots ? 0 : names.size(), canonical);
     return names;
   }
 }

@@ -6,13 +6,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** One pass over all that a pool's members depend on: its means, and what it has met so far. */
+/**
+ * One round of the lookups that a pool's members depend on. It holds what the lookups need, and
+ * collects their problems and their shortest TTL.
+ */
 final class Round {
   final Environment environment;
   final NameServers servers;
   final List<DnsRecordType> families;
 
-  /** Sorted, so that the same trouble reads the same each time and is logged once. */
+  /** The problems are sorted, so that the same ones give the same message and are logged once. */
   private final TreeSet<String> problems = new TreeSet<>();
 
   private long ttl = Integer.MAX_VALUE;

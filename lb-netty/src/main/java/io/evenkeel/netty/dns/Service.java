@@ -17,7 +17,10 @@ record Service(int priority, int weight, int port, String target) {
           .thenComparing(Service::target)
           .thenComparingInt(Service::port);
 
-  /** Leaves room below a weight of 1 for the little that RFC 2782 gives a weight of 0. */
+  /**
+   * Weights are scaled up, so that a weight of 0 can get the very small share that RFC 2782 gives
+   * it.
+   */
   private static final int WEIGHT_SCALE = 10;
 
   static Service decode(ByteBuf data) {
@@ -25,7 +28,7 @@ record Service(int priority, int weight, int port, String target) {
         data.readUnsignedShort(),
         data.readUnsignedShort(),
         data.readUnsignedShort(),
-        Names.plain(DefaultDnsRecordDecoder.decodeName(data)) + ".");
+        Names.canonical(DefaultDnsRecordDecoder.decodeName(data)) + ".");
   }
 
   /** False for the target ".", which says that there is no such service. */
@@ -33,7 +36,7 @@ record Service(int priority, int weight, int port, String target) {
     return port > 0 && Names.isValid(target);
   }
 
-  /** The weight is the target's, so its addresses share it. */
+  /** Makes a member for each of the target's addresses. They share the target's weight. */
   Stream<Upstream> members(List<InetAddress> addresses) {
     return addresses.stream()
         .map(

@@ -16,7 +16,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** One member for each address of each SRV target of a name. */
 final class ServiceSource implements Source {
-  /** A burst of hundreds of datagrams would overflow a socket's buffer, and lose some. */
+  /**
+   * Lookups are limited, because a burst of hundreds of datagrams would overflow a socket's buffer.
+   */
   private static final int TARGETS_AT_ONCE = 16;
 
   private final String name;
@@ -40,7 +42,7 @@ final class ServiceSource implements Source {
               if (!usable.isEmpty()) {
                 services = usable;
               } else if (!found.isEmpty()) {
-                round.report("the SRV records of " + Names.plain(name) + " offer no target");
+                round.report("the SRV records of " + Names.canonical(name) + " offer no target");
               }
               return resolveTargets(round);
             });

@@ -13,6 +13,6 @@ interface Source {
 
   static Upstream member(String name, InetAddress address, int port) {
     return Upstream.of(IpLiterals.format(address), port)
-        .withLabel(Upstream.HOST_NAME, Names.plain(name));
+        .withLabel(Upstream.HOST_NAME, Names.canonical(name));
   }
 }

@@ -20,7 +20,10 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds one pool: a round of lookups, a pause, and again. Confined to one event loop. */
+/**
+ * Keeps one pool's members up to date, by rounds of lookups with a pause between them. Confined to
+ * one event loop.
+ */
 final class Watch {
   /** Times the wait between rounds. */
   @FunctionalInterface
@@ -35,7 +38,7 @@ final class Watch {
   private final Source source;
   private final Discovery.Feed feed;
 
-  /** Its one thread exists only while there are files to read. */
+  /** Reads files off the event loop. Its one thread exists only while there are files to read. */
   private final ExecutorService fileReader =
       new ThreadPoolExecutor(
           0,
@@ -49,7 +52,7 @@ final class Watch {
   private @Nullable DnsClient client;
   private @Nullable Future<?> timer;
 
-  /** Zero unless the last round had a problem. */
+  /** The delay before the next retry. Zero unless the last round had a problem. */
   private Duration retry = Duration.ZERO;
 
   private boolean closed;
@@ -61,7 +64,7 @@ final class Watch {
     this.feed = feed;
   }
 
-  /** May be called on any thread. */
+  /** Starts the first round. May be called on any thread. */
   void start() {
     feed.onClose(() -> onLoop(this::close));
     loop.execute(this::beginRound);
@@ -103,7 +106,7 @@ final class Watch {
     retry =
         problem == null ? Duration.ZERO : bounded(shorter(retry.multipliedBy(2), LONGEST_RETRY));
     try {
-      // An update rebuilds the strategy's picker, so only news is passed on.
+      // An update rebuilds the strategy's picker, so only a change or a recovery is passed on.
       if (!members.isEmpty() && (recovered || !isPublished(members))) {
         feed.update(members);
         published = members;
@@ -111,7 +114,7 @@ final class Watch {
       if (problem != null) {
         feed.failed(problem);
       }
-    } catch (RuntimeException refused) { // by the pool's strategy
+    } catch (RuntimeException refused) { // the pool's strategy threw
       feed.failed(Text.of(refused));
     } finally {
       timer =
@@ -122,7 +125,7 @@ final class Watch {
   }
 
   private boolean isPublished(List<Upstream> members) {
-    // Upstreams are equal whatever their weights and labels.
+    // Upstream.equals ignores weights and labels, so those are compared here.
     return members.equals(published)
         && IntStream.range(0, members.size())
             .allMatch(
@@ -161,7 +164,7 @@ final class Watch {
     try {
       loop.execute(task);
     } catch (RejectedExecutionException loopEnded) {
-      // Its sockets and timers ended with it.
+      // The loop has ended, and its sockets and timers with it.
     }
   }
 }

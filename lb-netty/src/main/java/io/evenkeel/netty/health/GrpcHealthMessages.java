@@ -29,7 +29,10 @@ final class GrpcHealthMessages {
     return Arrays.copyOf(frame.array(), frame.position());
   }
 
-  /** The serving status in a response's body. Headers that later versions may add are skipped. */
+  /**
+   * The serving status in a response's body. Protobuf fields that later versions may add are
+   * skipped.
+   */
   static long status(byte[] body) {
     ByteBuffer in = ByteBuffer.wrap(body);
     if (body.length < FRAME_PREFIX || in.get() != 0 || in.getInt() != in.remaining()) {
@@ -60,7 +63,10 @@ final class GrpcHealthMessages {
     return status;
   }
 
-  /** Negative if it is cut short. The top bit is dropped, since no value here needs it. */
+  /**
+   * Reads a varint, or returns a negative value if it is truncated. The top bit is dropped, since
+   * no value here needs it.
+   */
   private static long varint(ByteBuffer in) {
     long value = 0;
     for (int shift = 0; shift < 70 && in.hasRemaining(); shift += 7) {

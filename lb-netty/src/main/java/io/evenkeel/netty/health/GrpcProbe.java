@@ -35,7 +35,7 @@ import java.util.concurrent.CompletionStage;
  * <p>Immutable, and usable from any thread.
  */
 public final class GrpcProbe implements HealthChecker {
-  private static final int LARGEST_ANSWER = 4096;
+  private static final int LARGEST_RESPONSE = 4096;
 
   private final ProbeConnections connections;
   private final byte[] message;
@@ -60,13 +60,13 @@ public final class GrpcProbe implements HealthChecker {
         .set(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS)
         .set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
     return connections.run(
-        probe, (connection, result) -> new Answer(result).send(connection, head, message));
+        probe, (connection, result) -> new GrpcProbeCall(result).send(connection, head, message));
   }
 
-  private static final class Answer extends ProbeCall {
+  private static final class GrpcProbeCall extends ProbeCall {
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
 
-    Answer(CompletableFuture<ProbeResult> result) {
+    GrpcProbeCall(CompletableFuture<ProbeResult> result) {
       super(result);
     }
 
@@ -81,8 +81,8 @@ public final class GrpcProbe implements HealthChecker {
 
     @Override
     void read(HttpContent content) {
-      if (body.size() + content.content().readableBytes() > LARGEST_ANSWER) {
-        fail("the answer is too long for a health check");
+      if (body.size() + content.content().readableBytes() > LARGEST_RESPONSE) {
+        fail("the response is too long for a health check");
         return;
       }
       body.writeBytes(ByteBufUtil.getBytes(content.content()));
@@ -99,7 +99,7 @@ public final class GrpcProbe implements HealthChecker {
       } else if (status == GrpcHealthMessages.SERVING) {
         pass();
       } else {
-        fail(status == GrpcHealthMessages.MALFORMED ? "the answer is malformed" : "not serving");
+        fail(status == GrpcHealthMessages.MALFORMED ? "the response is malformed" : "not serving");
       }
     }
   }

@@ -21,7 +21,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes an upstream that answers an HTTP request as expected.
+ * Passes an upstream that responds to an HTTP request as expected.
  *
  * <pre>{@code
  * HealthChecker probe = HttpProbe.builder().path("/health").bodyContains("UP").build(group);
@@ -56,8 +56,7 @@ public final class HttpProbe implements HealthChecker {
     return connections.run(
         probe,
         (connection, result) ->
-            new HttpProbeAnswer(statuses, bodyText, result)
-                .send(connection, request(), new byte[0]));
+            new HttpProbeCall(statuses, bodyText, result).send(connection, request(), new byte[0]));
   }
 
   private HttpRequest request() {
@@ -131,7 +130,7 @@ public final class HttpProbe implements HealthChecker {
 
     private Builder checkBody() {
       if (method.equals(HttpMethod.HEAD) && !bodyText.isEmpty()) {
-        throw new IllegalArgumentException("an answer to HEAD has no body to look for text in");
+        throw new IllegalArgumentException("a response to HEAD has no body to look for text in");
       }
       return this;
     }

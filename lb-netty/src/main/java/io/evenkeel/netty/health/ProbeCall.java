@@ -13,10 +13,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * One request of a probe, in whichever HTTP version the dialer speaks, and the reading of its
- * answer.
- */
+/** Sends a probe's request, in whichever HTTP version the dialer speaks, and reads the response. */
 abstract class ProbeCall implements ClientStream.Listener {
   private final CompletableFuture<ProbeResult> result;
 
@@ -58,9 +55,9 @@ abstract class ProbeCall implements ClientStream.Listener {
     if (cause == Cause.OUT_OF_MEMORY) {
       result.complete(ProbeResult.inconclusive("this process is short of memory"));
     } else if (cause == Cause.MALFORMED) {
-      fail("the answer is not well-formed HTTP");
+      fail("the response is not well-formed HTTP");
     } else {
-      fail("the connection closed before the answer was complete");
+      fail("the connection closed before the response was complete");
     }
   }
 }

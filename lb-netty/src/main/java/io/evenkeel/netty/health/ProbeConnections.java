@@ -39,7 +39,10 @@ final class ProbeConnections {
         : probe.upstream().withPort(port);
   }
 
-  /** Connects, and lets the conversation complete the result. It runs on the channel's loop. */
+  /**
+   * Connects, and then calls {@code conversation} on the channel's event loop to complete the
+   * result.
+   */
   CompletableFuture<ProbeResult> run(
       Probe probe, BiConsumer<Connection, CompletableFuture<ProbeResult>> conversation) {
     CompletableFuture<ProbeResult> result = new CompletableFuture<>();

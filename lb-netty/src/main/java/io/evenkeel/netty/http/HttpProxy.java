@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  *     .pool(everythingElse)
  *     .build();
  * bootstrap.childHandler(proxy.initializer());
- * // or, behind the host's own codec and handlers:
+ * // or, behind the application's own codec and handlers:
  * pipeline.addLast(new HttpServerCodec(), myAuthHandler, proxy.newHandler());
  * }</pre>
  *
@@ -68,7 +68,7 @@ public final class HttpProxy implements AutoCloseable {
    */
   public synchronized void reconfigure(Builder settings) {
     Generation next = generation(settings);
-    next.ingress.succeed(current.ingress);
+    next.ingress.takeOverFrom(current.ingress);
     current = next;
   }
 
@@ -127,9 +127,9 @@ public final class HttpProxy implements AutoCloseable {
   }
 
   /**
-   * A handler for the end of one client's pipeline, behind the host's HTTP/1 codec. It takes
-   * streamed and aggregated requests alike, and releases them. The host's codec then owns the size
-   * limits and the time that a head may take, and the ingress does not apply.
+   * A handler for the end of one client's pipeline, behind the application's HTTP/1 codec. It takes
+   * streamed and aggregated requests alike, and releases them. The application's codec then owns
+   * the size limits and the time that a head may take, and the ingress does not apply.
    */
   public ChannelHandler newHandler() {
     return HttpAcceptor.behindCodec(this::latest);
@@ -137,8 +137,8 @@ public final class HttpProxy implements AutoCloseable {
 
   /**
    * Serves on for {@code delay}, asking clients to close. Then closes idle and new connections,
-   * lets exchanges and tunnels finish, and cuts those still open {@code grace} later. The host's
-   * listeners, groups, pools and backends stay as they are.
+   * lets exchanges and tunnels finish, and aborts those still open {@code grace} later. The
+   * application's listeners, groups, pools and backends stay as they are.
    *
    * @return a stage that completes when the last connection has closed
    */
@@ -191,7 +191,10 @@ public final class HttpProxy implements AutoCloseable {
       return this;
     }
 
-    /** Adds a listener that hears of each exchange as it ends. Without any, nothing is recorded. */
+    /**
+     * Adds a listener that is called when each exchange has ended. Without any, nothing is
+     * recorded.
+     */
     public Builder accessListener(AccessListener listener) {
       listeners.add(requireNonNull(listener));
       return this;
@@ -225,7 +228,7 @@ public final class HttpProxy implements AutoCloseable {
     }
 
     /**
-     * The peers whose forwarding fields are believed and kept, as addresses, CIDR blocks or {@code
+     * The peers whose forwarding headers are trusted and kept, as addresses, CIDR blocks or {@code
      * unix}. Default: none.
      */
     public Builder trustedProxies(Collection<String> ranges) {
@@ -258,9 +261,9 @@ public final class HttpProxy implements AutoCloseable {
     }
 
     /**
-     * Whether a client that half-closes after a whole request is still answered. By default it is
-     * taken to have left, since the two cannot be told apart, and its exchange is cancelled. Over
-     * TLS it needs version 1.3 and the JDK's provider: BoringSSL cannot half-close.
+     * Whether a client that half-closes after a whole request still gets its response. By default
+     * it is taken to have left, since the two cannot be told apart, and its exchange is cancelled.
+     * Over TLS it needs version 1.3 and the JDK's provider: BoringSSL cannot half-close.
      */
     public Builder answerHalfClosed(boolean answer) {
       answerHalfClosed = answer;

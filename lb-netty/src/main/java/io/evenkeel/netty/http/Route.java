@@ -133,8 +133,8 @@ public final class Route {
 
     /**
      * Matches whole segments of the decoded path: {@code /v1} takes {@code /v1/x}, but not {@code
-     * /v10}. A proxy with such a route answers 400 to any path with a dot segment, since upstreams
-     * disagree on where that leads.
+     * /v10}. A proxy with such a route responds with 400 to any path with a dot segment, since
+     * upstreams disagree on where that leads.
      */
     public Builder pathPrefix(String prefix) {
       pathPrefix = PathSegments.ofPrefix(prefix);
@@ -147,14 +147,14 @@ public final class Route {
       return when(exchange -> exchange.method().equals(wanted));
     }
 
-    /** Matches if a field of this name, in any case, has exactly this value. */
+    /** Matches if a header of this name, in any case, has exactly this value. */
     public Builder header(String name, String value) {
-      AsciiString field = AsciiString.of(HttpSyntax.token("field name", name));
-      String wanted = HttpSyntax.fieldValue(value);
-      return when(exchange -> exchange.headers().contains(field, wanted, false));
+      AsciiString header = AsciiString.of(HttpSyntax.token("header name", name));
+      String wanted = HttpSyntax.headerValue(value);
+      return when(exchange -> exchange.headers().contains(header, wanted, false));
     }
 
-    /** Matches by the host's own test. It runs on event loops, so it must not block. */
+    /** Matches by the application's own predicate. It runs on event loops, so it must not block. */
     public Builder when(Predicate<Exchange> condition) {
       conditions.add(requireNonNull(condition));
       return this;
@@ -168,7 +168,7 @@ public final class Route {
       return this;
     }
 
-    /** Adds a filter. A route's run in order, after the proxy's. */
+    /** Adds a filter. A route's filters run in order, after the proxy's. */
     public Builder filter(Filter filter) {
       filters.add(requireNonNull(filter));
       return this;
@@ -195,7 +195,8 @@ public final class Route {
     }
 
     /**
-     * Makes a route whose filters answer, or choose the backend. If none does, the answer is 404.
+     * Makes a route whose filters respond, or choose the backend. If none does, the client gets
+     * 404.
      */
     public Route build() {
       return new Route(this, null, null);

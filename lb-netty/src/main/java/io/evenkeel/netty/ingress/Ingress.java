@@ -56,7 +56,7 @@ public sealed interface Ingress permits DefaultIngress {
     /**
      * Peers in these ranges must begin with a PROXY header, version 1 or 2, whose address then
      * counts as the client's. Other peers are clients themselves, and no header of theirs is
-     * believed.
+     * trusted.
      */
     public Builder proxyProtocolFrom(Collection<String> ranges) {
       proxies = AddressRanges.parse(ranges);
@@ -86,7 +86,7 @@ public sealed interface Ingress permits DefaultIngress {
       return this;
     }
 
-    /** The settings as they now stand. */
+    /** Makes an ingress with the current settings. */
     public Ingress build() {
       return new DefaultIngress(tls, proxies, allowed, denied, maxConnections);
     }

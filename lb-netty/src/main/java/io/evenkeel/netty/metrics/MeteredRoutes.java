@@ -54,7 +54,10 @@ final class MeteredRoutes implements AccessListeners.PerRoute {
     routes.values().forEach(RouteMeters::unbind);
   }
 
-  /** A proxy calls each route's meters directly, unless it never saw this listener itself. */
+  /**
+   * Always throws. A proxy calls each route's meters directly, so this is reached only if the
+   * listener was wrapped.
+   */
   @Override
   public void onEnd(Access access) {
     throw new IllegalStateException(

@@ -14,7 +14,10 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The counts of one route. Any event loop adds to them; {@link MeteredRoutes} guards the rest. */
+/**
+ * The counts of one route. Any event loop may add to them; binding and unbinding happen under the
+ * lock of {@link MeteredRoutes}.
+ */
 final class RouteMeters implements AccessListener {
   private static final Duration[] BUCKETS =
       LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000)
@@ -33,7 +36,10 @@ final class RouteMeters implements AccessListener {
   private final LongAdder sent = new LongAdder();
   private @Nullable Meters meters;
 
-  /** A real timer, since Micrometer has no histogram that is read when it is published. */
+  /**
+   * Null while unbound. Latency needs a real timer, since Micrometer has no function-based
+   * histogram.
+   */
   private volatile @Nullable Timer latency;
 
   RouteMeters(String protocol, String listener, String route) {

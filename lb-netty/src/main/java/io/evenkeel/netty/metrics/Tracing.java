@@ -39,7 +39,7 @@ public final class Tracing {
         Observation server =
             Observation.start("evenkeel.http.server", () -> receiving(exchange), registry);
         AtomicReference<Observation> client = new AtomicReference<>(Observation.NOOP);
-        // Before the second start, so that the first is stopped even if a handler throws.
+        // Register before the second start, so the first is stopped even if a handler throws.
         observable.observe(
             access -> {
               try {
@@ -58,7 +58,7 @@ public final class Tracing {
 
   private static ReceiverContext<HttpHeaders> receiving(Exchange exchange) {
     ReceiverContext<HttpHeaders> context =
-        new ReceiverContext<>((fields, name) -> fields.get(name), Kind.SERVER);
+        new ReceiverContext<>((headers, name) -> headers.get(name), Kind.SERVER);
     context.setCarrier(exchange.headers());
     return context;
   }
@@ -66,12 +66,15 @@ public final class Tracing {
   private static SenderContext<HttpHeaders> sending(Exchange exchange) {
     SenderContext<HttpHeaders> context =
         new SenderContext<>(
-            (fields, name, value) -> requireNonNull(fields).set(name, value), Kind.CLIENT);
+            (headers, name, value) -> requireNonNull(headers).set(name, value), Kind.CLIENT);
     context.setCarrier(exchange.headers());
     return context;
   }
 
-  /** Low-cardinality values may become tags, so what a client chooses is never among them. */
+  /**
+   * Tags and stops an observation. Low-cardinality values may become meter tags, so nothing that a
+   * client chooses is among them.
+   */
   private static void stop(Observation observation, Access access) {
     observation
         .contextualName("proxy " + access.route())

@@ -59,7 +59,7 @@ public final class TcpProxy implements AutoCloseable {
   /** Takes the builder's settings in one step. Open connections go on under the old ones. */
   public synchronized void reconfigure(Builder settings) {
     Generation next = generation(settings);
-    next.ingress.succeed(current.ingress);
+    next.ingress.takeOverFrom(current.ingress);
     current = next;
   }
 
@@ -119,7 +119,7 @@ public final class TcpProxy implements AutoCloseable {
 
   /**
    * Serves on for {@code delay}, then refuses new connections, and resets those still open {@code
-   * grace} later. The host's listeners, groups, pools and backends stay as they are.
+   * grace} later. The application's listeners, groups, pools and backends stay as they are.
    *
    * @return a stage that completes when the last connection has closed
    */
@@ -198,7 +198,8 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     /**
-     * Adds a listener that hears of each connection as it ends. Without any, nothing is recorded.
+     * Adds a listener that is called when each connection has ended. Without any, nothing is
+     * recorded.
      */
     public Builder accessListener(AccessListener listener) {
       listeners.add(requireNonNull(listener));
@@ -211,7 +212,7 @@ public final class TcpProxy implements AutoCloseable {
       return this;
     }
 
-    /** Makes the client's address the key for consistent hashing, as an HTTP proxy spells it. */
+    /** Makes the client's address the key for consistent hashing, as an HTTP proxy hasPrefix it. */
     public Builder hashByClientAddress() {
       return hashKey(
           channel -> Ingress.clientAddress(channel).map(IpLiterals::format).orElse(null));

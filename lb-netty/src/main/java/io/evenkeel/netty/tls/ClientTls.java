@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Immutable.
  */
 public final class ClientTls {
-  /** By themselves the engines ask only for names with a dot, which a container's often lacks. */
+  /**
+   * A host name without a dot, as containers often have. The TLS engines send SNI for one only if
+   * it is set explicitly.
+   */
   private static final Pattern SINGLE_LABEL =
       Pattern.compile("\\p{Alnum}([\\p{Alnum}-]{0,61}\\p{Alnum})?");
 
@@ -131,7 +134,7 @@ public final class ClientTls {
       return this;
     }
 
-    /** The settings as they now stand. */
+    /** Makes an immutable copy of the current settings. */
     public ClientTls build() {
       return new ClientTls(this);
     }

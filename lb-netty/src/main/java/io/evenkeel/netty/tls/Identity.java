@@ -44,14 +44,15 @@ record Identity(List<X509Certificate> chain, PrivateKey key) {
         return new Identity(inOrder(chain, certificates), key);
       }
     } catch (GeneralSecurityException otherKind) {
-      // A key of another algorithm is one more way of not matching.
+      // A key of another algorithm does not match either, and gets the same error.
     }
     throw keys.error("this is not the key of the first certificate in " + certificateFile);
   }
 
   /**
-   * Each certificate once, followed by its issuer, since the JDK's key store takes no other chain.
-   * Files that were joined by hand often have the issuers twice, or the other way round.
+   * Orders the chain so that each certificate occurs once and is followed by its issuer, since the
+   * JDK's key store takes no other chain. Files that were joined by hand often have the issuers
+   * twice, or the other way round.
    */
   private static List<X509Certificate> inOrder(List<X509Certificate> listed, PemFile file) {
     Map<X500Principal, Deque<X509Certificate>> unplaced = new LinkedHashMap<>();
@@ -113,8 +114,9 @@ record Identity(List<X509Certificate> chain, PrivateKey key) {
   }
 
   /**
-   * The JDK reads only PKCS #8, which is an older "RSA" or "EC PRIVATE KEY" wrapped with the name
-   * of its algorithm. That name is the first element of the certificate's encoded public key.
+   * Wraps an "RSA PRIVATE KEY" or "EC PRIVATE KEY" with its algorithm's identifier to make PKCS #8,
+   * the only form that the JDK reads. The identifier is the first element of the certificate's
+   * encoded public key.
    */
   private static byte[] asPkcs8(byte[] bareKey, PublicKey certified) {
     byte[] info = certified.getEncoded();

@@ -49,7 +49,7 @@ final class PemFile {
     }
   }
 
-  /** As PowerShell saves a command's output. */
+  /** Whether the file begins with a UTF-16 byte order mark, as it does if PowerShell saved it. */
   private static boolean isUtf16(byte[] bytes) {
     return bytes.length > 1
         && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
@@ -70,7 +70,7 @@ final class PemFile {
     return found;
   }
 
-  /** At least one. */
+  /** Returns the file's certificates, and throws if it has none. */
   List<X509Certificate> certificates() {
     List<X509Certificate> certificates = new ArrayList<>();
     for (Block block : blocks) {

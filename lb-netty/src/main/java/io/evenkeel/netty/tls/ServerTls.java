@@ -44,8 +44,8 @@ public final class ServerTls {
   }
 
   /**
-   * Makes a handler for each client's pipeline, for a host that builds its own. Call this once, and
-   * the result from any thread.
+   * Makes a handler for each client's pipeline, for an application that builds its own. Call this
+   * once, and the result from any thread.
    *
    * @param protocols what to offer by ALPN, best first. If empty, the JDK's TLS is used even where
    *     BoringSSL is present, since only it can half-close.
@@ -124,7 +124,7 @@ public final class ServerTls {
     }
 
     /**
-     * The settings as they now stand.
+     * Makes an immutable copy of the current settings.
      *
      * @throws IllegalStateException if there is no certificate
      */

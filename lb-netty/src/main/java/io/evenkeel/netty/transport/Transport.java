@@ -42,7 +42,7 @@ import java.util.concurrent.ThreadFactory;
  */
 public final class Transport {
   static {
-    // Before the constants, which load classes that Netty 4.1 lacks.
+    // Check before creating the constants, which load classes that Netty 4.1 lacks.
     NettyVersion.requireSupported();
   }
 
@@ -77,8 +77,8 @@ public final class Transport {
    *
    * <p>Netty's multishot polling misses a reset that follows data, and its multishot accepting
    * spins when descriptors run out. So this sets {@code io.netty.iouring.pollAddMultishotEnabled}
-   * and {@code io.netty.iouring.acceptMultiShotEnabled} to false unless the host has set them. That
-   * has an effect only before Netty's io_uring is first used.
+   * and {@code io.netty.iouring.acceptMultiShotEnabled} to false unless the application has set
+   * them. That has an effect only before Netty's io_uring is first used.
    */
   public static Transport ioUring() {
     System.getProperties().putIfAbsent("io.netty.iouring.pollAddMultishotEnabled", "false");
@@ -92,8 +92,8 @@ public final class Transport {
   }
 
   /**
-   * The transport of a group, or of a single loop, that the host made: epoll, NIO, io_uring or
-   * kqueue.
+   * The transport of a group, or of a single loop, that the application made: epoll, NIO, io_uring
+   * or kqueue.
    *
    * @throws IllegalArgumentException if the group cannot do socket I/O
    */
@@ -135,7 +135,8 @@ public final class Transport {
       throw new IllegalStateException(name + " is not available: " + Text.of(cause), cause);
     }
     ThreadFactory factory = new DefaultThreadFactory("evenkeel-" + name);
-    // Verifying one expression would load these classes before Netty's version is checked.
+    // Not one conditional expression: the verifier would then load both classes before Netty's
+    // version is checked.
     if (this == IO_URING) {
       return new IoUringLoops(threads, factory, classes.newIoHandlerFactory());
     }

@@ -3,7 +3,7 @@
  *
  * <p>Netty ties each channel class to one kind of event loop, and fails late when they are mixed.
  * {@link io.evenkeel.netty.transport.Transport} keeps the two together. Using it is optional: the
- * proxies run on whatever group the host's channels are on.
+ * proxies run on whatever group the application's channels are on.
  */
 @NullMarked
 package io.evenkeel.netty.transport;

@@ -22,8 +22,13 @@ import java.util.function.Consumer;
  * A request on its way through the proxy, as routes and filters see it. The library implements it.
  *
  * <p>Use it only on its channel's event loop: in a filter, or in a callback that one has registered
- * here. Hop-by-hop fields are already gone, and the forwarding fields are already set. The fields
- * that frame a body are the proxy's, and changes to them are undone.
+ * here. Hop-by-hop headers are already gone, and the forwarding headers are already set. The
+ * headers that frame a body belong to the proxy, and changes to them are undone.
+ *
+ * <p>A filter may set {@code Connection: close}. On a response, the client's connection then takes
+ * no more requests; on the request, the upstream's connection takes no more. Any other value of
+ * {@code Connection} is removed. If a filter removes {@code Expect}, the proxy sends 100 Continue
+ * to the client itself.
  */
 public interface Exchange {
   /** The request's method. */
@@ -39,7 +44,7 @@ public interface Exchange {
    */
   void setTarget(String target);
 
-  /** The request's fields, which a filter may change. */
+  /** The request's headers, which a filter may change. */
   HttpHeaders headers();
 
   /** The client's channel. With HTTP/2, other exchanges share it. */
@@ -51,7 +56,7 @@ public interface Exchange {
    */
   Optional<InetAddress> clientAddress();
 
-  /** What a filter, or the host through a {@link RequestAttribute}, has attached. */
+  /** What a filter, or the application through a {@link RequestAttribute}, has attached. */
   <T> Optional<T> attribute(Key<T> key);
 
   /** Attaches a value, for later filters and for the pool's strategy. */
@@ -70,13 +75,13 @@ public interface Exchange {
   void limitBody(long bytes);
 
   /**
-   * Answers instead of any upstream; no later filter runs. The exchange sets the length on a copy
-   * of the fields, and releases the response. A gRPC client gets an error as the matching gRPC
+   * Responds instead of any upstream; no later filter runs. The exchange sets the length on a copy
+   * of the headers, and releases the response. A gRPC client gets an error as the matching gRPC
    * status.
    */
   void respond(FullHttpResponse response);
 
-  /** Answers with a status and no body. */
+  /** Responds with a status and no body. */
   default void respond(HttpResponseStatus status) {
     respond(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.EMPTY_BUFFER));
   }
@@ -90,12 +95,18 @@ public interface Exchange {
   <T> void waitFor(CompletionStage<T> stage, Consumer<? super T> then);
 
   /**
-   * Lets {@code change} see and alter the final response's head, be it an upstream's or the proxy's
-   * own. The last one registered runs first. If it throws, the client gets 502.
+   * Lets {@code change} see and alter the final response's head, whether it is an upstream's, a
+   * filter's or an error response of the proxy. The last callback registered runs first.
+   *
+   * <p>If a callback throws, the client gets 502 instead, and all the other callbacks are applied
+   * to that 502. Those that had already run therefore run twice.
    */
   void onResponse(Consumer<HttpResponse> change);
 
-  /** Runs the action once, when the exchange or the tunnel that it opened has ended in any way. */
+  /**
+   * Runs the action once, when the exchange or the tunnel that it opened has ended in any way. That
+   * is after the response's last byte has been written to the socket, or when it no longer can be.
+   */
   void onEnd(Runnable action);
 
   /** The lease of the current attempt, which the exchange completes. Empty while there is none. */

@@ -1,7 +1,7 @@
 package io.evenkeel.netty.http.exchange;
 
 /**
- * Looks at a request's head before it is forwarded, and may change, answer or hold it.
+ * Looks at a request's head before it is forwarded, and may change it, respond to it or hold it.
  *
  * <pre>{@code
  * Filter auth = exchange -> exchange.waitFor(

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.upstream.Key;
 
 /**
- * How a host's own handler attaches a value to a request. It fires this as a user event, just
- * before it passes on the request's head:
+ * How an application's own handler attaches a value to a request. It fires this as a user event,
+ * just before it passes on the request's head:
  *
  * <pre>{@code
  * ctx.fireUserEventTriggered(RequestAttribute.of(TENANT, tenant));

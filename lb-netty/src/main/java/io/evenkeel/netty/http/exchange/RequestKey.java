@@ -27,10 +27,10 @@ public interface RequestKey {
     return exchange -> exchange.clientAddress().map(IpLiterals::format).orElse(null);
   }
 
-  /** The value of the first field of this name. */
+  /** The value of the first header of this name. */
   static RequestKey header(String name) {
-    AsciiString field = AsciiString.of(HttpSyntax.token("field name", name));
-    return exchange -> unlessEmpty(exchange.headers().get(field));
+    AsciiString header = AsciiString.of(HttpSyntax.token("header name", name));
+    return exchange -> unlessEmpty(exchange.headers().get(header));
   }
 
   /** The value of the first cookie of this name. */
@@ -57,7 +57,10 @@ public interface RequestKey {
     return exchange -> unlessEmpty(Query.parameter(exchange.target(), name));
   }
 
-  /** An empty value would send everybody who lacks a real one to the same place. */
+  /**
+   * Treats an empty value as no key, since it would send all requests without a real one to the
+   * same upstream.
+   */
   private static @Nullable String unlessEmpty(@Nullable String value) {
     return value == null || value.isEmpty() ? null : value;
   }

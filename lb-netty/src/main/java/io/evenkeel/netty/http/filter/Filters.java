@@ -45,37 +45,37 @@ import java.util.regex.Pattern;
  */
 public final class Filters {
   private static final Pattern PLAUSIBLE_ID = Pattern.compile("[\\w.:+=/@-]{1,128}");
-  private static final Set<String> THE_PROXYS_OWN =
+  private static final Set<String> CONNECTION_HEADERS =
       Set.of("connection", "content-length", "keep-alive", "te", "transfer-encoding", "upgrade");
 
   private Filters() {}
 
-  /** Sets a request field, in place of any that the client sent. */
+  /** Sets a request header, in place of any that the client sent. */
   public static Filter setRequestHeader(String name, String value) {
     return onRequest(setting(name, value));
   }
 
-  /** Adds a line to a request field. */
+  /** Adds a line to a request header. */
   public static Filter addRequestHeader(String name, String value) {
     return onRequest(adding(name, value));
   }
 
-  /** Removes a request field. */
+  /** Removes a request header. */
   public static Filter removeRequestHeader(String name) {
     return onRequest(removing(name));
   }
 
-  /** Sets a response field, in place of any that the upstream sent. */
+  /** Sets a response header, in place of any that the upstream sent. */
   public static Filter setResponseHeader(String name, String value) {
     return onResponse(setting(name, value));
   }
 
-  /** Adds a line to a response field. */
+  /** Adds a line to a response header. */
   public static Filter addResponseHeader(String name, String value) {
     return onResponse(adding(name, value));
   }
 
-  /** Removes a response field. */
+  /** Removes a response header. */
   public static Filter removeResponseHeader(String name) {
     return onResponse(removing(name));
   }
@@ -84,12 +84,12 @@ public final class Filters {
   public static Filter rewriteHost(String host) {
     HttpSyntax.host(host);
     return onRequest(
-        fields -> {
-          String asked = fields.get(HttpHeaderNames.HOST);
-          if (asked != null && !fields.contains("x-forwarded-host")) {
-            fields.set("x-forwarded-host", asked);
+        headers -> {
+          String asked = headers.get(HttpHeaderNames.HOST);
+          if (asked != null && !headers.contains("x-forwarded-host")) {
+            headers.set("x-forwarded-host", asked);
           }
-          fields.set(HttpHeaderNames.HOST, host);
+          headers.set(HttpHeaderNames.HOST, host);
         });
   }
 
@@ -107,7 +107,7 @@ public final class Filters {
   }
 
   /**
-   * Answers with a redirect.
+   * Responds with a redirect.
    *
    * @param status 301, 302, 303, 307 or 308
    * @param location in which {@code {host}} stands for the request's host without its port, and
@@ -118,11 +118,11 @@ public final class Filters {
     return new Redirect(status, location);
   }
 
-  /** Answers every request with this status and text. */
+  /** Responds to every request with this status and text. */
   public static Filter respond(int status, String contentType, String body) {
     HttpResponseStatus code =
         HttpResponseStatus.valueOf(Checks.between("status", 200, 599, status));
-    String type = HttpSyntax.fieldValue(contentType);
+    String type = HttpSyntax.headerValue(contentType);
     byte[] bytes = body.getBytes(UTF_8);
     if (bytes.length > 0 && !Statuses.allowsContent(status)) {
       throw new IllegalArgumentException("status " + status + " cannot have a body");
@@ -136,21 +136,22 @@ public final class Filters {
   }
 
   /**
-   * Gives each request and its response an id in this field. One that the client sent is kept if it
-   * is at most 128 plain characters. The ids are unique, but not secret.
+   * Gives each request and its response an id in this header. One that the client sent is kept if
+   * it is at most 128 letters, digits and characters of {@code _.:+=/@-}. The ids are unique, but
+   * not secret.
    */
   public static Filter requestId(String name) {
-    AsciiString field = fieldName(name);
+    AsciiString header = headerName(name);
     return exchange -> {
-      String sent = exchange.headers().get(field, "");
+      String sent = exchange.headers().get(header, "");
       ThreadLocalRandom random = ThreadLocalRandom.current();
       String id =
           PLAUSIBLE_ID.matcher(sent).matches()
               ? sent
               : HexFormat.of().toHexDigits(random.nextLong())
                   + HexFormat.of().toHexDigits(random.nextLong());
-      exchange.headers().set(field, id);
-      exchange.onResponse(response -> response.headers().set(field, id));
+      exchange.headers().set(header, id);
+      exchange.onResponse(response -> response.headers().set(header, id));
     };
   }
 
@@ -162,12 +163,17 @@ public final class Filters {
     return exchange -> exchange.limitBody(bytes);
   }
 
-  /** Answers 429 to what the limiter denies. All requests that pass this filter count together. */
+  /**
+   * Responds with 429 to requests that the limiter denies. All requests that pass this filter count
+   * together.
+   */
   public static Filter limit(Limiter limiter) {
     return limit(limiter, exchange -> null);
   }
 
-  /** Answers 429 to what the limiter denies. Requests without a key count together. */
+  /**
+   * Responds with 429 to requests that the limiter denies. Requests without a key count together.
+   */
   public static Filter limit(Limiter limiter, RequestKey key) {
     requireNonNull(limiter);
     requireNonNull(key);
@@ -210,18 +216,19 @@ public final class Filters {
   }
 
   private static Consumer<HttpHeaders> adding(String name, String value) {
-    AsciiString field = fieldName(name);
-    String octets = HttpSyntax.fieldValue(value);
-    return fields -> fields.add(field, octets);
+    AsciiString header = headerName(name);
+    String octets = HttpSyntax.headerValue(value);
+    return headers -> headers.add(header, octets);
   }
 
   private static Consumer<HttpHeaders> removing(String name) {
-    AsciiString field = fieldName(name);
-    return fields -> fields.remove(field);
+    AsciiString header = headerName(name);
+    return headers -> headers.remove(header);
   }
 
-  private static AsciiString fieldName(String name) {
-    if (THE_PROXYS_OWN.contains(HttpSyntax.token("field name", name).toLowerCase(Locale.ROOT))) {
+  private static AsciiString headerName(String name) {
+    if (CONNECTION_HEADERS.contains(
+        HttpSyntax.token("header name", name).toLowerCase(Locale.ROOT))) {
       throw new IllegalArgumentException(
           name + " describes the connection, so no filter may change it");
     }

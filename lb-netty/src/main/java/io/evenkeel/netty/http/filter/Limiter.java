@@ -13,20 +13,20 @@ public interface Limiter {
   /** Called on event loops, so it must not block. If the stage fails, the client gets 502. */
   CompletionStage<Permit> acquire(String key);
 
-  /** Lets {@code count} requests a key through in each period, which may all come at once. */
+  /** Allows {@code count} requests per key in each period, which may all come at once. */
   static Limiter rate(int count, Duration period) {
     return rate(count, period, count);
   }
 
   /**
-   * Lets {@code count} requests a key through in each period, and at most {@code burst} at once. It
+   * Allows {@code count} requests per key in each period, and at most {@code burst} at once. It
    * remembers the 100,000 keys most recently seen.
    */
   static Limiter rate(int count, Duration period, int burst) {
     return new RateLimiter(count, period, burst, System::nanoTime);
   }
 
-  /** Lets this many requests a key be open at once. */
+  /** Allows this many open requests per key. */
   static Limiter concurrent(int limit) {
     return new ConcurrencyLimiter(Checks.atLeast("the number of requests", 1, limit));
   }

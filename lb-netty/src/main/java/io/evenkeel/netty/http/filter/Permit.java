@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Limiter}'s answer. Immutable. */
+/** A {@link Limiter}'s decision on one request. Immutable. */
 public final class Permit {
   private static final Permit FREE = new Permit(null, () -> {});
 
@@ -37,7 +37,7 @@ public final class Permit {
     return new Permit(Checks.notNegative("the wait", retryAfter), FREE.onRelease);
   }
 
-  /** Empty if the request may pass. */
+  /** How long the client should wait, or empty if the request may pass. */
   public Optional<Duration> retryAfter() {
     return Optional.ofNullable(retryAfter);
   }

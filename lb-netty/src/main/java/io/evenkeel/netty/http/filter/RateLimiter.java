@@ -19,13 +19,16 @@ import java.util.function.LongSupplier;
  */
 final class RateLimiter implements Limiter {
   static final int MOST_KEYS = 100_000;
-  private static final int LONGEST_PLAIN_KEY = 48;
+  private static final int LONGEST_UNHASHED_KEY = 48;
 
   private final long interval;
   private final long credit;
   private final LongSupplier clock;
 
-  /** Least recently seen first, so a key that is being limited is the last to be forgotten. */
+  /**
+   * The time at which each key is paid off. The map is in access order, so a key that is being
+   * limited is the last to be forgotten.
+   */
   private final LinkedHashMap<String, long[]> paidOffAt = new LinkedHashMap<>(16, 0.75f, true);
 
   RateLimiter(int count, Duration period, int burst, LongSupplier clock) {
@@ -37,7 +40,7 @@ final class RateLimiter implements Limiter {
 
   @Override
   public CompletionStage<Permit> acquire(String key) {
-    long wait = charge(key.length() <= LONGEST_PLAIN_KEY ? key : digest(key));
+    long wait = charge(key.length() <= LONGEST_UNHASHED_KEY ? key : digest(key));
     return completedFuture(wait > 0 ? Permit.denied(Duration.ofNanos(wait)) : Permit.granted());
   }
 
@@ -60,7 +63,10 @@ final class RateLimiter implements Limiter {
     return debt - credit;
   }
 
-  /** A key that has paid off is the same as a new one, so it can go without loss. */
+  /**
+   * Removes up to two of the oldest keys, if they are paid off or the map is full. A key that is
+   * paid off behaves like a new one, so nothing is lost.
+   */
   private void forgetOldest(long now) {
     Iterator<long[]> oldest = paidOffAt.values().iterator();
     for (int forgotten = 0; forgotten < 2 && oldest.hasNext(); forgotten++) {

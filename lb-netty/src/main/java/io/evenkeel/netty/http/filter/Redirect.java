@@ -29,7 +29,7 @@ final class Redirect implements Filter {
           "a redirect's status is 301, 302, 303, 307 or 308, not " + status);
     }
     this.status = HttpResponseStatus.valueOf(status);
-    this.template = HttpSyntax.fieldValue(Checks.notBlank("the location", location));
+    this.template = HttpSyntax.headerValue(Checks.notBlank("the location", location));
     fill("", "");
   }
 

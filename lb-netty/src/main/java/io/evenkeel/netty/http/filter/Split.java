@@ -91,7 +91,7 @@ public final class Split implements Filter {
       return this;
     }
 
-    /** The settings as they now stand. */
+    /** Makes the filter with the current settings. */
     public Split build() {
       return new Split(this);
     }

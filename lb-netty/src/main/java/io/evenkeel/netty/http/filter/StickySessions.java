@@ -102,7 +102,7 @@ public final class StickySessions implements Filter {
       return this;
     }
 
-    /** The settings as they now stand. */
+    /** Makes the filter with the current settings. */
     public StickySessions build() {
       return new StickySessions(this);
     }

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns an upstream into a token that only a holder of the secret can read or make.
  *
- * <p>The address is padded and encrypted, with its own HMAC as the counter's start and as its seal.
- * So one upstream always has one token, in any process, and no list of members is needed to read
- * it.
+ * <p>The address is padded and encrypted, and its HMAC serves as both the IV and the authentication
+ * tag. So one upstream always has one token, in any process, and no list of members is needed to
+ * read it.
  */
 final class UpstreamTokens {
   private static final int BLOCK = 16;
@@ -29,28 +29,28 @@ final class UpstreamTokens {
   private static final int LONGEST_TOKEN = 512;
   private static final int MOST_REMEMBERED = 20_000;
 
-  private final SecretKeySpec sealKey;
+  private final SecretKeySpec macKey;
   private final SecretKeySpec cipherKey;
 
-  /** Only genuine tokens get in, so traffic cannot make this grow. */
+  /** A cache of decoded tokens. Only valid ones are added, so forged tokens cannot make it grow. */
   private final Map<String, Upstream> remembered = new ConcurrentHashMap<>();
 
   UpstreamTokens(String secret) {
     SecretKeySpec master = new SecretKeySpec(secret.getBytes(UTF_8), "HmacSHA256");
-    sealKey = new SecretKeySpec(mac(master, "seal".getBytes(UTF_8)), "HmacSHA256");
+    macKey = new SecretKeySpec(mac(master, "seal".getBytes(UTF_8)), "HmacSHA256");
     cipherKey = new SecretKeySpec(mac(master, "cipher".getBytes(UTF_8)), "AES");
   }
 
   String tokenOf(Upstream upstream) {
     byte[] address = upstream.authority().getBytes(UTF_8);
     byte[] plain = Arrays.copyOf(address, (address.length / PADDED_TO + 1) * PADDED_TO);
-    byte[] seal = mac(sealKey, plain);
+    byte[] seal = mac(macKey, plain);
     byte[] token =
         ByteBuffer.allocate(BLOCK + plain.length).put(seal).put(crypt(seal, plain)).array();
     return Base64.getUrlEncoder().withoutPadding().encodeToString(token);
   }
 
-  /** Null for anything that this secret did not make. */
+  /** Decodes a token, or returns null if it was not made with this secret. */
   @Nullable Upstream upstreamOf(String token) {
     Upstream upstream = remembered.get(token);
     if (upstream != null || token.length() > LONGEST_TOKEN) {
@@ -60,7 +60,7 @@ final class UpstreamTokens {
       byte[] bytes = Base64.getUrlDecoder().decode(token);
       byte[] seal = Arrays.copyOf(bytes, BLOCK);
       byte[] plain = crypt(seal, Arrays.copyOfRange(bytes, BLOCK, bytes.length));
-      if (!MessageDigest.isEqual(seal, mac(sealKey, plain))) {
+      if (!MessageDigest.isEqual(seal, mac(macKey, plain))) {
         return null;
       }
       upstream = Upstream.of(new String(plain, UTF_8).trim());

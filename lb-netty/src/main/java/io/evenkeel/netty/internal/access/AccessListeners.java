@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Works out who listens to each route when a proxy is configured, so that no request has to. */
+/**
+ * Combines a proxy's access listeners into one per route. This is done when the proxy is
+ * configured, so that a request does no lookup.
+ */
 public final class AccessListeners {
   public static final String HTTP = "http";
   public static final String TCP = "tcp";
@@ -21,15 +24,18 @@ public final class AccessListeners {
 
   private static final Logger LOG = LoggerFactory.getLogger(AccessListeners.class);
 
-  /** A listener that keeps something for each route. */
+  /** A listener that keeps state for each route, such as meters. */
   public interface PerRoute extends AccessListener {
-    /** Hears that these are now the routes, and returns what listens to each in its stead. */
+    /** Takes the proxy's current routes, and returns the listener to call for each of them. */
     Map<String, ? extends AccessListener> follow(String protocol, Set<String> routes);
   }
 
   private AccessListeners() {}
 
-  /** One listener for each route and for {@link #NO_ROUTE}; empty if nobody listens. */
+  /**
+   * Returns one listener for each route and for {@link #NO_ROUTE}, or an empty map if there are no
+   * listeners.
+   */
   public static Map<String, AccessListener> byRoute(
       List<AccessListener> listeners, String protocol, Stream<String> routes) {
     Set<String> names = Stream.concat(routes, Stream.of(NO_ROUTE)).collect(toSet());

@@ -7,7 +7,10 @@ import io.evenkeel.netty.internal.message.ProxyError;
 import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the facts of one exchange or connection, and at its end freezes them for listeners. */
+/**
+ * Collects the facts of one exchange or connection, and at its end gives the listeners an immutable
+ * copy. Confined to the client's event loop.
+ */
 public final class AccessRecord implements Recorder {
   private final String protocol;
   private final long startedAt = System.nanoTime();
@@ -29,7 +32,7 @@ public final class AccessRecord implements Recorder {
   private @Nullable String failure;
   private boolean ended;
 
-  /** The listener is the one for work that gets no route. */
+  /** The given listener is called unless {@link #routed} replaces it with a route's. */
   public AccessRecord(String protocol, @Nullable AccessListener listener) {
     this.protocol = protocol;
     this.listener = listener;

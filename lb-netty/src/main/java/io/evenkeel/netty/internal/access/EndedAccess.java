@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** What listeners get. A status of 0, or a negative time, means that there was none. */
+/** The immutable record that listeners get. A status of 0 or a negative time means "absent". */
 record EndedAccess(
     String protocol,
     @Nullable InetAddress address,
@@ -86,7 +86,7 @@ record EndedAccess(
     return nanos < 0 ? Optional.empty() : Optional.of(Duration.ofNanos(nanos));
   }
 
-  /** Without the client's text, which could forge a line of a log. */
+  /** Leaves out the text that the client sent, which could forge a line of a log. */
   @Override
   public String toString() {
     return protocol + " access on route " + route;

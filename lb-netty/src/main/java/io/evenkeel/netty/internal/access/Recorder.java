@@ -5,9 +5,9 @@ import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.internal.message.ProxyError;
 import org.jspecify.annotations.Nullable;
 
-/** Hears what happens to one exchange or connection, on its event loop. */
+/** Records what happens to one exchange or connection. Called on its event loop. */
 public interface Recorder {
-  /** For when nobody listens: it reads no clock and keeps nothing. */
+  /** The recorder for a proxy without listeners. It reads no clock and keeps nothing. */
   Recorder OFF = new Recorder() {};
 
   default void routed(String route, @Nullable AccessListener listener) {}
@@ -22,9 +22,11 @@ public interface Recorder {
 
   default void sent(long bytes) {}
 
-  /** The first failure stands, since later ones follow from it. Null is no failure. */
+  /**
+   * Records a failure. Only the first is kept, since later ones follow from it. Null is ignored.
+   */
   default void failed(@Nullable ProxyError error) {}
 
-  /** Tells the listeners. Whatever is said afterwards is ignored. */
+  /** Calls the listeners, once. Anything recorded afterwards is ignored. */
   default void end() {}
 }

@@ -51,7 +51,7 @@ public final class AddressRanges {
     return networks.isEmpty() && !unix;
   }
 
-  /** Null stands for the peer of a Unix socket. */
+  /** Whether the address is in the set. A null address stands for the peer of a Unix socket. */
   public boolean contains(@Nullable InetAddress address) {
     if (address == null) {
       return unix;

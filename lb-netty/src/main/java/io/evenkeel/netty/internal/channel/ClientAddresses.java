@@ -14,7 +14,7 @@ public record ClientAddresses(InetSocketAddress source, InetSocketAddress destin
   private static final AttributeKey<ClientAddresses> PROXIED =
       AttributeKey.valueOf(ClientAddresses.class, "proxied");
 
-  /** Null if the channel has no IP addresses. */
+  /** Returns the channel's addresses, or null if it has no IP addresses. */
   public static @Nullable ClientAddresses of(Channel channel) {
     if (channel.hasAttr(PROXIED)) {
       return channel.attr(PROXIED).get();

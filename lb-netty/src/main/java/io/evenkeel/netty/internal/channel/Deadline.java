@@ -10,8 +10,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A timeout that is cheap to move. Moving it later only writes a field: the one scheduled task
- * finds out when it fires, and schedules itself again. Confined to its event loop.
+ * A timeout that is cheap to move. Moving it later only stores the new time: when the scheduled
+ * task fires early, it schedules itself again. Confined to its event loop.
  */
 public final class Deadline implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Deadline.class);
@@ -41,15 +41,18 @@ public final class Deadline implements Runnable {
   }
 
   /**
-   * Call on expiry. The kernel's buffer holds megabytes and tells of room only when much of it is
-   * free, so a slow reader can look stalled. If the kernel has sent anything within the timeout,
-   * this restarts the timeout from then and returns true.
+   * Call on expiry. If the kernel has sent anything within the timeout, restarts the timeout from
+   * then and returns true. A slow reader can otherwise look stalled, because the kernel's buffer
+   * holds megabytes and becomes writable only when much of it is free.
    */
   public boolean extendIfSending(Channel channel) {
     return extendIfMoved(Sockets.nanosSinceLastSend(channel));
   }
 
-  /** Call on expiry, with how long ago there was last any progress. */
+  /**
+   * Call on expiry, with the nanoseconds since the last progress. If that was within the timeout,
+   * restarts the timeout from then and returns true.
+   */
   public boolean extendIfMoved(long silence) {
     long timeout = length;
     if (silence >= timeout) {
@@ -69,7 +72,7 @@ public final class Deadline implements Runnable {
     set = false;
   }
 
-  /** Stops the timeout and lets go of the task. */
+  /** Stops the timeout and cancels the scheduled task. */
   public void cancel() {
     set = false;
     if (task != null) {
@@ -93,7 +96,7 @@ public final class Deadline implements Runnable {
     }
   }
 
-  /** Netty keeps what a scheduled task throws in its future, where nobody would see it. */
+  /** Logs what the action throws, because Netty would keep it in a future that nobody reads. */
   private void expire() {
     try {
       onExpiry.run();

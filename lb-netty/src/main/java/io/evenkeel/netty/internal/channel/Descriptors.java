@@ -3,9 +3,11 @@ package io.evenkeel.netty.internal.channel;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 
-/** What the process's limit on open files allows. */
+/** Derives a limit on client connections from the process's limit on open files. */
 public final class Descriptors {
-  /** Kept for jars, logs, probes, selectors and the application's own sockets. */
+  /**
+   * The most descriptors set aside for jars, logs, probes, selectors and the application's sockets.
+   */
   private static final long MOST_RESERVED = 1024;
 
   private static final long CLIENT_LIMIT =
@@ -20,7 +22,7 @@ public final class Descriptors {
     return CLIENT_LIMIT;
   }
 
-  /** The JVM reports an unlimited count as a negative one. */
+  /** A negative count of descriptors is how the JVM reports that there is no limit. */
   static long clientLimit(long descriptors) {
     return descriptors < 0
         ? Long.MAX_VALUE

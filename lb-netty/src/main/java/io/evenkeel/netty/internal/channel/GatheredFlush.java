@@ -5,8 +5,8 @@ import io.netty.util.concurrent.FastThreadLocal;
 import java.util.ArrayDeque;
 
 /**
- * Puts a flush off until the event loop has read from all its sockets. The writes of one turn then
- * go out together, and wake each peer once instead of once per message. Confined to the loop.
+ * Delays a flush until the event loop has read from all its sockets. The writes of one iteration
+ * then go out together, and wake each peer once instead of once per message. Confined to the loop.
  */
 public final class GatheredFlush {
   private static final FastThreadLocal<Batch> BATCH = new FastThreadLocal<>();
@@ -30,7 +30,10 @@ public final class GatheredFlush {
     }
   }
 
-  /** One task runs all of a loop's flushes, because its task queue is thread-safe and so costly. */
+  /**
+   * Runs all of a loop's flushes in one task, because adding to the loop's thread-safe task queue
+   * is costly.
+   */
   private static final class Batch implements Runnable {
     private final EventExecutor loop;
     private final ArrayDeque<GatheredFlush> due = new ArrayDeque<>();
@@ -55,7 +58,7 @@ public final class GatheredFlush {
     @Override
     public void run() {
       try {
-        // A flush that asks for another waits for the next task, so that other tasks get a turn.
+        // A flush requested during this run waits for the next, so that other tasks get a turn.
         for (int left = due.size(); left > 0; left--) {
           GatheredFlush next = due.remove();
           next.queued = false;

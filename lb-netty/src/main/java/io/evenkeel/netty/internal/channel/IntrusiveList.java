@@ -4,12 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A list whose members carry their own links, so that adding and removing one does not allocate.
- * Not thread-safe.
- */
+/** An intrusive linked list, so adding and removing a member does not allocate. Not thread-safe. */
 public final class IntrusiveList<T extends IntrusiveList.Node<T>> {
-  /** Something that is in at most one list at a time. */
+  /** The base class of members. A member is in at most one list at a time. */
   public abstract static class Node<T> {
     private @Nullable T previous;
     private @Nullable T next;
@@ -25,7 +22,7 @@ public final class IntrusiveList<T extends IntrusiveList.Node<T>> {
     first = member;
   }
 
-  /** The member must be in this list. */
+  /** Removes a member, which must be in this list. */
   public void remove(T member) {
     Node<T> leaving = member;
     if (leaving.previous != null) {

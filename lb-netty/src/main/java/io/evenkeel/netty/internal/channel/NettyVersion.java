@@ -4,14 +4,14 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.util.Version;
 import io.netty.util.concurrent.EventExecutor;
 
-/** Names a Netty that is too old before it can show as a linkage error. */
+/** Checks Netty's version, so that an old one gives a clear message instead of a linkage error. */
 public final class NettyVersion {
   private NettyVersion() {}
 
   public static void requireSupported() {
     String artifact = "netty-common";
     try {
-      // The first came with 4.2, and the second with 4.2.13.
+      // ticker() came with 4.2, and setUseRfc9112TransferEncoding() with 4.2.13.
       EventExecutor.class.getMethod("ticker");
       artifact = "netty-codec-http";
       HttpDecoderConfig.class.getMethod("setUseRfc9112TransferEncoding", boolean.class);

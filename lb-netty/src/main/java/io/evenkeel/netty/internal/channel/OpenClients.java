@@ -17,18 +17,20 @@ import java.util.function.Consumer;
 
 /** The client connections of one proxy, and the steps of shutting them down. Thread-safe. */
 public final class OpenClients {
-  /** One connection. Its methods are called on its own event loop. */
+  /** One client connection. {@code drain} and {@code abort} are called on its event loop. */
   public interface Client {
     Channel channel();
 
-    /** Closes now if nothing is in flight, and otherwise as soon as that has ended. */
+    /**
+     * Closes the connection now if nothing is in flight, and otherwise as soon as that has ended.
+     */
     void drain();
 
-    /** Cuts whatever is in flight. */
+    /** Closes the connection now, and aborts whatever is in flight. */
     void abort();
   }
 
-  /** The steps of a shutdown, which lead only downward. */
+  /** The phases of a shutdown. Each leads to the next, and none is entered twice. */
   private enum Phase {
     SERVING,
     /** Clients are asked to close, and new ones are still served. */
@@ -43,7 +45,7 @@ public final class OpenClients {
   private final CompletableFuture<Void> finished;
   private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.SERVING);
 
-  /** The action runs when a shutdown has seen the last client go. */
+  /** {@code cleanUp} runs once the last client has closed during a shutdown. */
   public OpenClients(Runnable cleanUp) {
     finished = empty.thenRun(cleanUp);
   }
@@ -58,7 +60,10 @@ public final class OpenClients {
     return true;
   }
 
-  /** Registers what takes over a connection that is open already, and so may go on in a drain. */
+  /**
+   * Registers a client that takes over an open connection, such as a tunnel. Unlike a new client,
+   * it is accepted while the proxy drains.
+   */
   public void addSuccessor(Client client) {
     open.add(client);
     if (phase.get() == Phase.ABORTING) {
@@ -66,7 +71,7 @@ public final class OpenClients {
     }
   }
 
-  /** Call when the client has let go of every lease and buffer. */
+  /** Unregisters a client. Call once it has released every lease and buffer. */
   public void remove(Client client) {
     open.remove(client);
     finishIfEmpty();
@@ -81,7 +86,10 @@ public final class OpenClients {
     return phase.get() == Phase.DRAINING || phase.get() == Phase.ABORTING;
   }
 
-  /** A second call can bring either step forward, but cannot put it off. */
+  /**
+   * Starts draining after {@code delay}, and aborting {@code grace} later. A second call can bring
+   * either step forward, but cannot put it off.
+   */
   public CompletionStage<Void> shutdown(Duration delay, Duration grace) {
     Checks.notNegative("shutdown-delay", delay);
     Checks.notNegative("shutdown-grace", grace);
@@ -90,13 +98,13 @@ public final class OpenClients {
         delay,
         () -> {
           phase.compareAndSet(Phase.LEAVING, Phase.DRAINING);
-          tellEach(Client::drain);
+          forEachClient(Client::drain);
           finishIfEmpty();
           after(
               grace,
               () -> {
                 phase.set(Phase.ABORTING);
-                tellEach(Client::abort);
+                forEachClient(Client::abort);
               });
         });
     return finished.copy();
@@ -112,7 +120,7 @@ public final class OpenClients {
     }
   }
 
-  private void tellEach(Consumer<Client> step) {
+  private void forEachClient(Consumer<Client> step) {
     for (Client client : open) {
       try {
         client.channel().eventLoop().execute(() -> step.accept(client));

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The ways of ending and tuning a connection. Call on the channel's event loop. */
+/** Helpers that configure, inspect and close a connection. Call on the channel's event loop. */
 public final class Sockets {
   private static final Logger LOG = LoggerFactory.getLogger(Sockets.class);
 
@@ -44,12 +44,14 @@ public final class Sockets {
     }
   }
 
-  /** Closes with a reset, which no peer can take for the end of a complete stream. */
+  /**
+   * Closes with a TCP reset, so that the peer cannot mistake a truncated stream for a complete one.
+   */
   public static void reset(Channel channel) {
     if (channel instanceof SocketChannel socket && socket.isOpen()) {
       socket.config().setSoLinger(0);
     }
-    // From beneath a TLS handler, which would first say goodbye politely.
+    // Close from below the TLS handler, which would otherwise send close_notify first.
     ChannelHandlerContext tls = channel.pipeline().context(SslHandler.class);
     (tls != null ? tls : channel).close();
   }
@@ -59,14 +61,14 @@ public final class Sockets {
     ctx.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(flushed -> action.run());
   }
 
-  /** Closes once all that was written has gone, or resets if that takes longer than the limit. */
+  /** Closes once all writes have been sent, or resets if that takes longer than the limit. */
   public static void closeAfterFlush(ChannelHandlerContext ctx, int limitSeconds) {
     Future<?> limit = ctx.executor().schedule(() -> reset(ctx.channel()), limitSeconds, SECONDS);
     ctx.channel().closeFuture().addListener(closed -> limit.cancel(false));
     afterFlush(ctx, ctx::close);
   }
 
-  /** Ends the outbound direction once all that was written has gone, and then runs the action. */
+  /** Half-closes the connection once all writes have been sent, and then runs the action. */
   public static void shutdownOutput(ChannelHandlerContext ctx, Runnable then) {
     afterFlush(
         ctx,
@@ -92,13 +94,16 @@ public final class Sockets {
     return output == null ? 0 : output.totalPendingWriteBytes();
   }
 
-  /** Whether the kernel has given the connection up. NIO cannot say. */
+  /** Whether the kernel considers the connection closed. Always false on NIO, which cannot tell. */
   public static boolean isDead(Channel channel) {
     TcpState kernel = TcpState.of(channel);
     return kernel != null && kernel.isClosed();
   }
 
-  /** Logs what reached the end of a pipeline. What peers do to connections is routine. */
+  /**
+   * Logs an exception that reached the end of a pipeline. One that a peer can cause is routine, and
+   * is logged at debug level.
+   */
   public static void log(Channel channel, Throwable failure) {
     if (isPeersDoing(failure)) {
       LOG.debug("{} failed: {}", channel, Text.of(failure));

@@ -7,11 +7,11 @@ import io.netty.channel.uring.IoUringSocketChannel;
 import io.netty.channel.uring.IoUringTcpInfo;
 import org.jspecify.annotations.Nullable;
 
-/** What the kernel knows of a connection. */
+/** The parts of the kernel's {@code TCP_INFO} for a connection that the timeouts need. */
 record TcpState(int state, int retransmits, long millisSinceLastSend) {
   private static final int CLOSE = 7;
 
-  /** Null unless the channel is an active TCP socket on epoll or io_uring. */
+  /** Returns null unless the channel is an active TCP socket on epoll or io_uring. */
   static @Nullable TcpState of(Channel channel) {
     if (!channel.isActive()) {
       return null;
@@ -29,7 +29,9 @@ record TcpState(int state, int retransmits, long millisSinceLastSend) {
     return state == CLOSE;
   }
 
-  /** A class apart, which is loaded only if its optional jar is there. */
+  /**
+   * A separate class, so that the optional io_uring classes are loaded only when they are in use.
+   */
   private static final class OnIoUring {
     static TcpState of(Channel channel) {
       IoUringTcpInfo info = ((IoUringSocketChannel) channel).tcpInfo();

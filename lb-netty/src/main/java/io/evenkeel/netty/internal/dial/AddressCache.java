@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The last good addresses of each name in use, renewed without making anyone wait. Thread-safe. */
+/**
+ * Caches the last good addresses of each host name in use, and renews them in the background so
+ * that no request waits. Thread-safe.
+ */
 public final class AddressCache {
   private static final Logger LOG = LoggerFactory.getLogger(AddressCache.class);
   private static final long RENEW_AFTER = SECONDS.toNanos(5);
@@ -37,14 +40,17 @@ public final class AddressCache {
     this.lastSweep = clock.getAsLong();
   }
 
-  /** Already complete if the name has ever resolved. Fails with {@link UnknownHostException}. */
+  /**
+   * Returns the name's addresses. The stage is already complete if the name has ever resolved, and
+   * fails with {@link UnknownHostException} if the lookup does.
+   */
   public CompletionStage<List<InetAddress>> addresses(String host) {
     Name name = name(host);
     List<InetAddress> known = name.current();
     return known.isEmpty() ? name.lookUp() : completedFuture(known);
   }
 
-  /** Whether the name has moved away from an address that it once had. */
+  /** Whether the name now resolves only to other addresses than this one. */
   public boolean hasLeft(String host, InetAddress address) {
     List<InetAddress> known = name(host).current();
     return !known.isEmpty() && !known.contains(address);
@@ -55,7 +61,7 @@ public final class AddressCache {
     if (name != null) {
       return name;
     }
-    // Only a new name can make the map grow, so that is when old ones go.
+    // Only a new name makes the map grow, so unused names are removed here.
     long now = clock.getAsLong();
     if (now - lastSweep > FORGET_AFTER) {
       lastSweep = now;

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param client the client's addresses, or null if it has none, as on a Unix socket
  */
 public record Caller(boolean isProxy, @Nullable ClientAddresses client) {
-  /** The proxy itself, for a probe or a connection that is opened ahead of traffic. */
+  /**
+   * The proxy itself, as the caller of a probe, a warm connection or a shared HTTP/2 connection.
+   */
   public static final Caller PROXY = new Caller(true, null);
 
   public static Caller of(Channel client) {

@@ -21,7 +21,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt to reach an upstream, at each of its addresses in turn. Confined to its loop. */
+/**
+ * Opens one connection to an upstream, trying each of its addresses in turn. Confined to its event
+ * loop.
+ */
 final class Dial {
   private final EventLoop loop;
   private final Duration timeout;
@@ -87,9 +90,9 @@ final class Dial {
     }
     Sockets.keepAlive(socket);
     BudgetedReads.install(socket);
-    // After a failed write, an answer that the upstream sent before hanging up can still be read.
+    // Stay open after a failed write, to read a response that the upstream sent before closing.
     socket.config().setAutoClose(false);
-    // An address that never answers must leave time for the next. The last has all that remains.
+    // A silent address must leave time for the next one. The last gets all the time that remains.
     long share = Math.min(Integer.MAX_VALUE, Math.max(1, timeout.toMillis() / addresses.size()));
     socket.config().setConnectTimeoutMillis(last ? 0 : (int) share);
     ChannelFuture registered = loop.register(socket);
@@ -103,7 +106,7 @@ final class Dial {
         .addListener(
             connected -> {
               if (connected.isSuccess() && !result.isDone()) {
-                shakeHands(socket);
+                handshake(socket);
                 return;
               }
               socket.close();
@@ -115,7 +118,7 @@ final class Dial {
             });
   }
 
-  private void shakeHands(Channel socket) {
+  private void handshake(Channel socket) {
     try {
       handshakes.accept(socket, result);
     } catch (RuntimeException failure) {

@@ -16,17 +16,22 @@ import java.util.function.BiFunction;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** What follows the connect, in order: a PROXY header, TLS, and HTTP/2's exchange of settings. */
+/**
+ * The handshakes that follow the connect, in order: a PROXY header, TLS, and HTTP/2's exchange of
+ * settings. Each is optional.
+ */
 public record Handshakes(
     int proxyProtocol, @Nullable BiFunction<Channel, Upstream, SslHandler> tls, boolean http2) {
 
-  /** Completes the result, whose owner closes the channel if that is a failure. */
+  /**
+   * Runs the handshakes and completes the result. On failure the result's owner closes the channel.
+   */
   void perform(Channel channel, Upstream upstream, Caller caller, Promise<Channel> result) {
     if (proxyProtocol != 0) {
       ProxyProtocol.sendHeader(proxyProtocol, channel, caller);
     }
     if (tls == null) {
-      speak(channel, result);
+      startProtocol(channel, result);
       return;
     }
     SslHandler handler = tls.apply(channel, upstream);
@@ -44,12 +49,12 @@ public record Handshakes(
                 result.tryFailure(new SSLException("the upstream does not offer h2 by ALPN"));
               } else {
                 channel.pipeline().remove(failures);
-                speak(channel, result);
+                startProtocol(channel, result);
               }
             });
   }
 
-  private void speak(Channel channel, Promise<Channel> result) {
+  private void startProtocol(Channel channel, Promise<Channel> result) {
     if (http2) {
       // The connection moves to the budget of whichever proxy opens a stream on it.
       Http2ClientConnection.install(channel, (Budget) MemoryBudget.shared(), result);

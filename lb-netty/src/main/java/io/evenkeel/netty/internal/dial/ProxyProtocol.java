@@ -26,13 +26,13 @@ final class ProxyProtocol {
   }
 
   /**
-   * Version 2 has a command for a connection of the proxy's own, such as a probe's. Version 1 gives
-   * the socket's addresses instead, because some receivers refuse UNKNOWN.
+   * The addresses to send for a connection that has no client, such as a probe's. Version 2 sends
+   * none, with its LOCAL command. Version 1 sends the socket's, because some receivers refuse
+   * UNKNOWN.
    */
   private static @Nullable ClientAddresses ownAddresses(int version, Channel socket) {
     ClientAddresses seen = version == 1 ? ClientAddresses.of(socket) : null;
-    // ClientAddresses takes the peer for the source, but here this socket is the one that
-    // connected.
+    // ClientAddresses takes the peer for the source, but here this socket is the source.
     return seen == null
         ? null
         : new ClientAddresses(/* source= */ seen.destination(), /* destination= */ seen.source());

@@ -59,8 +59,10 @@ public abstract class SocketDialer {
     return handshakes.http2();
   }
 
-  /** Whether each connection tells the upstream of one client, and so can serve no other. */
-  public boolean namesClient() {
+  /**
+   * Whether each connection begins with a client's PROXY header, and so cannot be shared or reused.
+   */
+  public boolean sendsProxyHeader() {
     return handshakes.proxyProtocol() != 0;
   }
 
@@ -104,7 +106,7 @@ public abstract class SocketDialer {
         && names.hasLeft(address.getHostString(), remote.getAddress());
   }
 
-  /** Logs a failed dial, and says what it means. */
+  /** Logs a failed dial, and classifies its exception. */
   public static Cause causeOf(Upstream upstream, Throwable failure) {
     if (Sockets.isOutOfMemory(failure)) {
       LOG.warn("Cannot connect to {}", upstream, failure);
@@ -135,7 +137,7 @@ public abstract class SocketDialer {
     if (failure instanceof NoRouteToHostException) {
       return Cause.UNROUTABLE;
     }
-    // Native transports report exhausted ports only in words.
+    // Native transports report exhausted ports only in the exception's message.
     if (failure instanceof ChannelException
         || failure instanceof BindException
         || Text.of(failure).contains("Cannot assign requested address")) {

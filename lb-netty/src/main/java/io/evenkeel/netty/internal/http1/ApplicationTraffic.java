@@ -17,22 +17,23 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Counts unanswered requests right behind the host's codec. A request that the host's handlers are
- * still authenticating, or are answering themselves, has not reached the proxy; without this count
- * its connection would look idle, and be closed.
+ * Counts the requests that await a response, directly behind the application's HTTP/1 codec. The
+ * proxy does not see a request that the application's handlers are still authenticating, or respond
+ * to themselves. Without this count its connection would look idle, and be closed. Confined to the
+ * channel's event loop.
  */
 final class ApplicationTraffic extends ChannelDuplexHandler {
-  private final Runnable onAnswered;
+  private final Runnable onResponseWritten;
   private int open;
   private boolean inFinalResponse;
   private boolean inRequest;
   private boolean moved;
 
-  ApplicationTraffic(Runnable onAnswered) {
-    this.onAnswered = onAnswered;
+  ApplicationTraffic(Runnable onResponseWritten) {
+    this.onResponseWritten = onResponseWritten;
   }
 
-  /** The handlers that make up the host's HTTP/1 codec, in pipeline order. */
+  /** The handlers that make up the application's HTTP/1 codec, in pipeline order. */
   static List<ChannelHandlerContext> codecs(ChannelPipeline pipeline) {
     List<ChannelHandlerContext> codecs = new ArrayList<>();
     for (Map.Entry<String, ChannelHandler> entry : pipeline) {
@@ -53,14 +54,17 @@ final class ApplicationTraffic extends ChannelDuplexHandler {
     }
   }
 
-  /** Whether a request is unfinished, and nothing of it has come since this was last asked. */
+  /**
+   * Whether a request is unfinished, has no response yet, and has made no progress since the last
+   * call.
+   */
   boolean isStalled() {
     boolean stalled = inRequest && !moved && !inFinalResponse;
     moved = false;
     return stalled;
   }
 
-  /** Whether a request that has come whole is unanswered, or an answer is under way. */
+  /** Whether a complete request awaits its response, or a response is being written. */
   boolean owesResponse() {
     return open > (inRequest ? 1 : 0) || inFinalResponse;
   }
@@ -91,7 +95,7 @@ final class ApplicationTraffic extends ChannelDuplexHandler {
     if (answered) {
       inFinalResponse = false;
       open = Math.max(0, open - 1);
-      onAnswered.run();
+      onResponseWritten.run();
     }
   }
 }

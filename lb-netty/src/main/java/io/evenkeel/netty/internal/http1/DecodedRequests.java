@@ -26,7 +26,7 @@ import java.util.List;
  */
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
 final class DecodedRequests extends ChannelInboundHandlerAdapter implements RequestSource {
-  /** Each state leads to the next, HOLDING back to the first, and any to DISCARDING. */
+  /** Each state leads to the next, HOLDING back to BETWEEN_REQUESTS, and any to DISCARDING. */
   private enum State {
     BETWEEN_REQUESTS,
     IN_REQUEST,
@@ -40,7 +40,7 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
   private final Acceptor acceptor;
   private final boolean answersHalfClosed;
   private final Http1ServerConnection connection;
-  private final ApplicationTraffic traffic = new ApplicationTraffic(this::onAnswered);
+  private final ApplicationTraffic traffic = new ApplicationTraffic(this::onResponseWritten);
   private final ArrayDeque<Waiting> backlog = new ArrayDeque<>(2);
 
   private ChannelHandlerContext ctx;
@@ -96,7 +96,10 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
     }
   }
 
-  /** A handler may have replaced the body, so the framing is taken from what is really there. */
+  /**
+   * Splits the head off an aggregated request. A handler may have replaced the body, so the framing
+   * headers are set from the actual content.
+   */
   private static HttpRequest headOf(FullHttpRequest whole) {
     HttpRequest head =
         new DefaultHttpRequest(
@@ -112,7 +115,10 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
     return head;
   }
 
-  /** Most parts are delivered at once, and so need not be measured. */
+  /**
+   * Adds a part to the backlog. Only a part that has to wait is measured; most are delivered at
+   * once.
+   */
   private void enqueue(Object part) {
     long bytes = state == State.HOLDING || !backlog.isEmpty() ? footprintOf(part) : 0;
     backlog.add(new Waiting(part, bytes));
@@ -135,7 +141,7 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
         connection.attach(attribute);
         continue;
       }
-      // Content without a head is the rest of a request that the application answered itself.
+      // Content without a head is the rest of a request that the application responded to itself.
       if (next.part instanceof HttpRequest) {
         state = State.IN_REQUEST;
       } else if (state == State.IN_REQUEST && next.part instanceof LastHttpContent) {
@@ -155,7 +161,7 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
     Acceptor.Attribute<?> attribute = acceptor.attributeOf(event);
     if (attribute != null) {
       if (state != State.DISCARDING) {
-        enqueue(attribute); // it keeps its place before its request
+        enqueue(attribute); // queued, so that it stays just before its request
       }
     } else if (event instanceof ChannelInputShutdownEvent
         && answersHalfClosed
@@ -177,8 +183,11 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
     }
   }
 
-  /** A response has been written. Between the proxy's requests it must be the application's. */
-  private void onAnswered() {
+  /**
+   * Called when a response has been written. Between the proxy's requests, it must have been the
+   * application's.
+   */
+  private void onResponseWritten() {
     if (state == State.BETWEEN_REQUESTS) {
       later(
           () -> {
@@ -263,15 +272,18 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
   }
 
   @Override
-  public void upgrade(ChannelHandler leg) {
-    // The leg goes right behind the codec, so that the application's handlers never see raw bytes.
+  public void upgrade(ChannelHandler relay) {
+    // The relay goes directly behind the codec, so the application's handlers never see raw bytes.
     ChannelPipeline pipeline = ctx.pipeline();
     ChannelHandlerContext watcher = pipeline.context(traffic);
-    pipeline.addBefore((watcher != null ? watcher : ctx).name(), null, leg);
+    pipeline.addBefore((watcher != null ? watcher : ctx).name(), null, relay);
     ApplicationTraffic.codecs(pipeline).forEach(codec -> pipeline.remove(codec.handler()));
   }
 
-  /** Repeats its own pause, which the application may have lifted, but never lifts another's. */
+  /**
+   * Pauses or resumes reading. A pause is applied again each time, since the application may have
+   * lifted it. A pause that the application made is never lifted here.
+   */
   private void updateReading() {
     boolean pause = !reading || !backlog.isEmpty();
     if (pause || pausedChannel) {

@@ -42,7 +42,7 @@ final class DecoderFootprint {
     }
   }
 
-  /** The estimate, together with the buffer of bytes that the decoder has yet to consume. */
+  /** Returns the estimate, including the buffer of bytes that the decoder has yet to consume. */
   long with(ByteBuf unconsumed) {
     return unfinished + (long) headers * Headers.OVERHEAD + lineBuffer + unconsumed.capacity();
   }

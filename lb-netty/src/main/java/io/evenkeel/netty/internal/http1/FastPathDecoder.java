@@ -22,10 +22,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the HTTP/1 messages that nearly all traffic consists of: the head has come whole, is spelt
- * in the plainest way, and announces no body or its length. It refuses nothing. All else it leaves
- * untouched for Netty's decoder, of whose input it takes a strict subset, with the same result.
- * Confined to one connection.
+ * The fast path for the HTTP/1 messages that make up nearly all traffic: the head has arrived
+ * whole, is in canonical form, and announces either no body or a Content-Length.
+ *
+ * <p>It rejects nothing, and leaves any other message untouched for Netty's decoder. It accepts a
+ * strict subset of what that decoder accepts, with the same result. Confined to one connection.
  */
 public final class FastPathDecoder {
   private static final HttpMethod[] METHODS = {
@@ -47,39 +48,46 @@ public final class FastPathDecoder {
     return bodyLeft > 0;
   }
 
-  /** Reads a request's head, and its end if it has no body. False if it has done nothing. */
+  /**
+   * Reads a request's head, and its end if it has no body. Returns false, having consumed nothing,
+   * if the request is not for the fast path.
+   */
   public boolean readRequest(ByteBuf in, List<Object> out) {
     HeaderLines lines = HeaderLinesPool.take();
     HeadScanner head = new HeadScanner(in, lines);
     HttpMethod method = method(head);
     String target = method != null && head.skip(' ') ? head.printable('!') : "";
     HttpVersion version = !target.isEmpty() && head.skip(' ') ? version(head) : null;
-    long length = version != null && head.skipLineEnd() && head.fields() ? statedLength(lines) : -1;
+    long length =
+        version != null && head.skipLineEnd() && head.headers() ? statedLength(lines) : -1;
     if (length == -1 || method == null || version == null) {
       HeaderLinesPool.giveBack(lines);
       return false;
     }
     in.skipBytes(head.position());
-    HttpHeaders fields = new IndexedHeaders(lines, true);
-    begin(new DefaultHttpRequest(version, method, target, fields, false), length, out);
+    HttpHeaders headers = new IndexedHeaders(lines, true);
+    begin(new DefaultHttpRequest(version, method, target, headers, false), length, out);
     return true;
   }
 
-  /** Reads a final response's head, and its end if it has no body. False if it has done nothing. */
+  /**
+   * Reads a final response's head, and its end if it has no body. Returns false, having consumed
+   * nothing, if the response is not for the fast path.
+   */
   public boolean readResponse(ByteBuf in, boolean toHead, List<Object> out) {
     HeaderLines lines = HeaderLinesPool.take();
     HeadScanner head = new HeadScanner(in, lines);
     HttpVersion version = version(head);
     HttpResponseStatus status = version != null && head.skip(' ') ? status(head) : null;
-    long length = status != null && head.skipLineEnd() && head.fields() ? statedLength(lines) : -1;
+    long length = status != null && head.skipLineEnd() && head.headers() ? statedLength(lines) : -1;
     boolean hasBody = status != null && !toHead && Statuses.isFollowedByBody(status.code());
     if (length == -1 || (hasBody && length == UNSTATED) || version == null || status == null) {
       HeaderLinesPool.giveBack(lines);
       return false;
     }
     in.skipBytes(head.position());
-    HttpHeaders fields = new IndexedHeaders(lines, true);
-    begin(new DefaultHttpResponse(version, status, fields), hasBody ? length : 0, out);
+    HttpHeaders headers = new IndexedHeaders(lines, true);
+    begin(new DefaultHttpResponse(version, status, headers), hasBody ? length : 0, out);
     return true;
   }
 
@@ -130,10 +138,10 @@ public final class FastPathDecoder {
     return phrase.equals(phrase.trim()) ? new HttpResponseStatus(code, phrase) : null;
   }
 
-  /** The body's length or {@link #UNSTATED}; -1 if the framing is anything but plain. */
+  /** The body's length, {@link #UNSTATED}, or -1 if the framing is not for the fast path. */
   private static long statedLength(HeaderLines lines) {
     if (lines.find(HttpHeaderNames.TRANSFER_ENCODING, 0) >= 0
-        // With these, Netty expects the unannounced body of a draft WebSocket handshake.
+        // With this header, Netty expects the unannounced body of a draft WebSocket handshake.
         || lines.find(HttpHeaderNames.SEC_WEBSOCKET_KEY1, 0) >= 0) {
       return -1;
     }

@@ -11,14 +11,18 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * Walks over one HTTP/1 head, copying it out of a buffer as it goes. It knows only the plainest
- * spelling of each part. It never consumes the buffer, so whatever it declines can be read again.
+ * Scans one HTTP/1 head for the fast path, copying it out of a buffer as it goes. It accepts only
+ * the canonical form of each part. It never consumes the buffer, so Netty's decoder can still read
+ * a head that it declines.
  */
 final class HeadScanner {
-  /** Both are far below the limits on heads, which so remain for Netty's decoder to enforce. */
+  /**
+   * The fast path's limits are far below {@code HttpLimits}, so only Netty's decoder has to enforce
+   * those.
+   */
   private static final int LONGEST = 8 * 1024;
 
-  private static final int MOST_FIELDS = 128;
+  private static final int MOST_HEADERS = 128;
 
   private static final int FIRST_COPY = 512;
   private static final VarHandle WORDS =
@@ -44,12 +48,12 @@ final class HeadScanner {
     this.bytes = lines.storage(0);
   }
 
-  /** How many bytes have been passed. */
+  /** How many bytes have been scanned. */
   int position() {
     return at;
   }
 
-  /** Passes these bytes, if they come next. */
+  /** Skips these bytes if they come next, and returns whether they did. */
   boolean skip(AsciiString expected) {
     int length = expected.length();
     if (!has(at + length)) {
@@ -97,7 +101,7 @@ final class HeadScanner {
     return new String(bytes, start, at - start, ISO_8859_1);
   }
 
-  /** Whether the status line ends with exactly this phrase, which is then passed. */
+  /** Skips the reason phrase if it is exactly this one, and returns whether it was. */
   boolean skipPhrase(String phrase) {
     int length = phrase.length();
     if (!has(at + length + 1) || bytes[at + length] != '\r') {
@@ -112,8 +116,8 @@ final class HeadScanner {
     return true;
   }
 
-  /** Indexes the fields, and passes the empty line after them. */
-  boolean fields() {
+  /** Indexes the headers and skips the empty line after them. Returns false to decline the head. */
+  boolean headers() {
     lines.startAt(at);
     while (!skipLineEnd()) {
       int start = at;
@@ -122,7 +126,7 @@ final class HeadScanner {
       if (nameLength == 0 || !skip(':') || !skip(' ') || !skipValue() || !skipLineEnd()) {
         return false;
       }
-      if (lines.count() == MOST_FIELDS) {
+      if (lines.count() == MOST_HEADERS) {
         return false;
       }
       lines.index(nameLength, at);
@@ -140,7 +144,10 @@ final class HeadScanner {
     at = end;
   }
 
-  /** Passes all but control bytes. False if there are blanks around it, which need trimming. */
+  /**
+   * Skips a header value, up to the first control byte. Returns false if the value begins or ends
+   * with a space, and so would need trimming.
+   */
   private boolean skipValue() {
     int start = at;
     int end = at;
@@ -161,12 +168,17 @@ final class HeadScanner {
     return hasBelow(word, ' ') || hasBelow(word ^ (0x7f * EACH_BYTE), 1);
   }
 
-  /** Subtracting borrows into the top bit of a byte only if that byte, or one before, is below. */
+  /**
+   * Whether any of eight bytes is below the bound. The subtraction borrows into the top bit of a
+   * byte only if that byte, or an earlier one, is below it.
+   */
   private static boolean hasBelow(long word, int bound) {
     return ((word - bound * EACH_BYTE) & ~word & (EACH_BYTE << 7)) != 0;
   }
 
-  /** Whether the first {@code count} bytes are at hand. */
+  /**
+   * Whether the first {@code count} bytes are available, copying more of the buffer if necessary.
+   */
   private boolean has(int count) {
     return count <= copied || copyMore(count);
   }

@@ -18,13 +18,15 @@ import io.netty.handler.codec.http.LastHttpContent;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes HTTP/1.1 messages whose framing fields are already right. A head waits for the first piece
- * of its body, or for a flush, so that a small message is one buffer and one {@code send}. It
- * stands in the pipeline only to see flushes and foreign writes: its edge calls it directly.
+ * Writes HTTP/1.1 messages whose framing headers are already correct. A head waits for the first
+ * piece of its body, or for a flush, so that a small message is one buffer and one {@code send}.
+ *
+ * <p>The connection calls this class directly. It is in the pipeline only so that a waiting head
+ * goes out before a flush or another handler's write.
  */
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
 public final class Http1Writer extends ChannelOutboundHandlerAdapter {
-  /** Up to here, copying a piece of body costs less than writing a second buffer. */
+  /** Up to this length, copying a piece of body costs less than writing a second buffer. */
   private static final int LONGEST_COPY = 4096;
 
   private static final int START_LINE_ROOM = 32;
@@ -42,13 +44,16 @@ public final class Http1Writer extends ChannelOutboundHandlerAdapter {
     this.ctx = ctx;
   }
 
-  /** Begins a request. Its fields must stay as they are until the next call, or a close. */
+  /**
+   * Begins a request. Its headers must not change until the next call or a close, because the head
+   * is encoded later.
+   */
   public void sendRequest(HttpRequest head) {
     waitingRequest = head;
     chunked = head.headers().contains(HttpHeaderNames.TRANSFER_ENCODING);
   }
 
-  /** Begins a response, and takes over its fields. */
+  /** Begins a response. The writer takes ownership of its headers, and recycles them. */
   public void sendResponse(HttpResponse head) {
     waitingResponse = head;
     chunked = head.headers().contains(HttpHeaderNames.TRANSFER_ENCODING);
@@ -155,9 +160,9 @@ public final class Http1Writer extends ChannelOutboundHandlerAdapter {
     return out.writeShort(CRLF);
   }
 
-  private ByteBuf newBuffer(String startText, HttpHeaders fields, int room) {
+  private ByteBuf newBuffer(String startText, HttpHeaders headers, int room) {
     return ctx.alloc()
-        .ioBuffer(START_LINE_ROOM + startText.length() + Headers.likelySize(fields) + room);
+        .ioBuffer(START_LINE_ROOM + startText.length() + Headers.likelySize(headers) + room);
   }
 
   private void send(ByteBuf bytes) {

@@ -22,9 +22,9 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Decodes a client's requests, by the fast path where it can and otherwise as Netty does, and stops
- * after each. What follows stays bytes, which costs least in a long pipeline, and is right if the
- * request opens a tunnel.
+ * Decodes a client's requests, by the fast path where it can and otherwise with Netty's decoder. It
+ * stops after each request and leaves the rest undecoded. That takes the least memory when a client
+ * pipelines, and keeps the bytes intact if the request opens a tunnel.
  */
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
 final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
@@ -124,7 +124,10 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
     return footprint.with(internalBuffer());
   }
 
-  /** With or without ALPN, a client that speaks HTTP/2 begins with its preface. */
+  /**
+   * Replaces the HTTP/1 handlers with HTTP/2's. The preface decides this, since every HTTP/2 client
+   * sends it, with or without ALPN.
+   */
   private void switchToHttp2() {
     ChannelPipeline pipeline = ctx.pipeline();
     pipeline.remove(writer);
@@ -149,7 +152,7 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   @Override
   public void channelReadComplete(ChannelHandlerContext ctx) throws Exception {
     if (state == State.HOLDING) {
-      ctx.fireChannelReadComplete(); // the base class would read on, having produced nothing
+      ctx.fireChannelReadComplete(); // the base class would ask for another read
     } else {
       super.channelReadComplete(ctx);
     }
@@ -246,8 +249,8 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   }
 
   @Override
-  public void upgrade(ChannelHandler leg) {
-    ctx.pipeline().addAfter(ctx.name(), null, leg);
+  public void upgrade(ChannelHandler relay) {
+    ctx.pipeline().addAfter(ctx.name(), null, relay);
     ctx.pipeline().remove(writer);
     ctx.pipeline().remove(this);
   }

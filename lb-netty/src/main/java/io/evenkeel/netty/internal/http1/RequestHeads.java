@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 
 /**
  * Checks a request's head and puts it in the form in which it is forwarded. The checks do not rely
- * on the decoder's, since a host's own may be lenient.
+ * on the decoder's, since an application's own decoder may be lenient.
  */
 final class RequestHeads {
   private static final Pattern ABSOLUTE_FORM = Pattern.compile("(?i)https?://([^/?]+)");
@@ -32,7 +32,7 @@ final class RequestHeads {
 
   private RequestHeads() {}
 
-  /** Returns the length of the body, or -1 if it is chunked. */
+  /** Checks and normalises the head. Returns the length of the body, or -1 if it is chunked. */
   static long prepare(HttpRequest request) throws Refusal {
     checkDecoded(request.decoderResult());
     HttpVersion version = request.protocolVersion();
@@ -43,24 +43,24 @@ final class RequestHeads {
       throw new Refusal(ProxyError.NOT_IMPLEMENTED, "CONNECT is not supported");
     }
     boolean http10 = version.minorVersion() == 0;
-    HttpHeaders fields = request.headers();
-    HttpLimits.checkHeaderCount(fields.size());
-    long length = bodyLength(fields, http10);
-    checkHost(fields, http10);
+    HttpHeaders headers = request.headers();
+    HttpLimits.checkHeaderCount(headers.size());
+    long length = bodyLength(headers, http10);
+    checkHost(headers, http10);
     useOriginForm(request);
 
     boolean takesTrailers =
-        !http10 && fields.containsValue(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS, true);
-    String upgrade = http10 || length != 0 ? "" : offeredUpgrade(fields);
-    HopByHop.strip(fields);
+        !http10 && headers.containsValue(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS, true);
+    String upgrade = http10 || length != 0 ? "" : offeredUpgrade(headers);
+    HopByHop.strip(headers);
     if (takesTrailers) {
-      fields.set(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS);
+      headers.set(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS);
     }
     if (!upgrade.isEmpty()) {
-      fields.set(HttpHeaderNames.UPGRADE, upgrade);
+      headers.set(HttpHeaderNames.UPGRADE, upgrade);
     }
     if (http10) {
-      fields.remove(HttpHeaderNames.EXPECT); // RFC 9110 10.1.1
+      headers.remove(HttpHeaderNames.EXPECT); // RFC 9110 10.1.1
     }
     request.setProtocolVersion(HttpVersion.HTTP_1_1);
     return length;
@@ -78,50 +78,54 @@ final class RequestHeads {
     }
   }
 
-  private static long bodyLength(HttpHeaders fields, boolean http10) throws Refusal {
-    if (fields.contains(HttpHeaderNames.SEC_WEBSOCKET_KEY1)) {
+  private static long bodyLength(HttpHeaders headers, boolean http10) throws Refusal {
+    if (headers.contains(HttpHeaderNames.SEC_WEBSOCKET_KEY1)) {
       // Netty reads an unannounced body after this draft handshake; an upstream would not.
       throw Refusal.badRequest("the WebSocket handshake is obsolete");
     }
-    boolean counted = fields.contains(HttpHeaderNames.CONTENT_LENGTH);
-    if (fields.contains(HttpHeaderNames.TRANSFER_ENCODING)) {
+    boolean counted = headers.contains(HttpHeaderNames.CONTENT_LENGTH);
+    if (headers.contains(HttpHeaderNames.TRANSFER_ENCODING)) {
       if (counted || http10) {
         throw Refusal.badRequest("the framing is ambiguous");
       }
-      if (!HopByHop.isOnlyChunked(fields)) {
-        throw endsInChunksOnce(HopByHop.tokens(fields, HttpHeaderNames.TRANSFER_ENCODING))
+      if (!HopByHop.isOnlyChunked(headers)) {
+        throw endsInChunksOnce(HopByHop.tokens(headers, HttpHeaderNames.TRANSFER_ENCODING))
             ? new Refusal(ProxyError.NOT_IMPLEMENTED, "the only transfer coding known is chunked")
             : Refusal.badRequest("the framing is ambiguous");
       }
-      fields.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
+      headers.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
       return -1;
     }
     if (!counted) {
       return 0;
     }
-    boolean single = Headers.count(fields, HttpHeaderNames.CONTENT_LENGTH) == 1;
+    boolean single = Headers.count(headers, HttpHeaderNames.CONTENT_LENGTH) == 1;
     long length =
-        single ? HttpSyntax.contentLength(fields.get(HttpHeaderNames.CONTENT_LENGTH)) : -1;
+        single ? HttpSyntax.contentLength(headers.get(HttpHeaderNames.CONTENT_LENGTH)) : -1;
     if (length < 0) {
       throw Refusal.badRequest("Content-Length is not one number");
     }
     return length;
   }
 
-  /** Otherwise the body has no known end (RFC 9112 6.3), or is chunked twice (6.1). */
+  /**
+   * Whether chunked is the last coding and occurs once. Otherwise the body has no known end (RFC
+   * 9112 6.3), or is chunked twice (6.1).
+   */
   private static boolean endsInChunksOnce(List<String> codings) {
     return codings.stream().dropWhile(coding -> !coding.equalsIgnoreCase("chunked")).count() == 1;
   }
 
-  private static void checkHost(HttpHeaders fields, boolean http10) throws Refusal {
-    int hosts = Headers.count(fields, HttpHeaderNames.HOST);
-    if (hosts == 0 ? !http10 : hosts > 1 || !HttpSyntax.isHost(fields.get(HttpHeaderNames.HOST))) {
+  private static void checkHost(HttpHeaders headers, boolean http10) throws Refusal {
+    int hosts = Headers.count(headers, HttpHeaderNames.HOST);
+    if (hosts == 0 ? !http10 : hosts > 1 || !HttpSyntax.isHost(headers.get(HttpHeaderNames.HOST))) {
       throw Refusal.badRequest("the request needs exactly one valid Host");
     }
   }
 
   /**
-   * The host in an absolute target overrides Host (RFC 9112 3.2.2), for routes and upstream alike.
+   * Turns an absolute target into a path. Its host overrides Host (RFC 9112 3.2.2), both for
+   * routing and for the upstream.
    */
   private static void useOriginForm(HttpRequest request) throws Refusal {
     String target = request.uri();
@@ -135,17 +139,21 @@ final class RequestHeads {
     }
     String rest = target.substring(absolute.end());
     request.headers().set(HttpHeaderNames.HOST, absolute.group(1));
-    boolean wholeServer = rest.isEmpty() && request.method().equals(HttpMethod.OPTIONS); // 3.2.4
+    boolean wholeServer =
+        rest.isEmpty() && request.method().equals(HttpMethod.OPTIONS); // RFC 9112 3.2.4
     request.setUri(wholeServer ? "*" : rest.startsWith("/") ? rest : "/" + rest);
   }
 
-  /** A tunnel that speaks HTTP/2 would carry requests past every route and check. */
-  private static String offeredUpgrade(HttpHeaders fields) {
-    if (!fields.contains(HttpHeaderNames.UPGRADE)
-        || !fields.containsValue(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE, true)) {
+  /**
+   * The protocols that the client offers to upgrade to, less those that can carry HTTP. A tunnel in
+   * one of those would take requests past every route and check.
+   */
+  private static String offeredUpgrade(HttpHeaders headers) {
+    if (!headers.contains(HttpHeaderNames.UPGRADE)
+        || !headers.containsValue(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE, true)) {
       return "";
     }
-    return HopByHop.tokens(fields, HttpHeaderNames.UPGRADE).stream()
+    return HopByHop.tokens(headers, HttpHeaderNames.UPGRADE).stream()
         .filter(protocol -> !CARRIES_HTTP.matcher(protocol).matches())
         .collect(joining(", "));
   }

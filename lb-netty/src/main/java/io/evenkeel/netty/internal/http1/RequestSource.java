@@ -6,8 +6,8 @@ import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpResponse;
 
 /**
- * What stands before {@link Http1ServerConnection} in a pipeline: it lets one request through at a
- * time, holds back what follows until asked, and writes the responses.
+ * The handler before {@link Http1ServerConnection} in a pipeline. It passes on one request at a
+ * time, holds back the next until asked, and writes the responses.
  */
 interface RequestSource {
   /** Lets the next request through, though never from within this call. */
@@ -19,27 +19,33 @@ interface RequestSource {
   /** Whether part of a head has come, and {@code request-head} should be running. */
   boolean isInHead();
 
-  /** Asked on each idle timeout: whether what has come of a request has stopped coming. */
+  /** Whether an unfinished request has stopped arriving. Asked on each idle timeout. */
   boolean isStalled();
 
   void setReading(boolean reading);
 
-  /** From now on reads everything, and passes on nothing. */
+  /** Reads and discards all further input. */
   void discardInput();
 
   void sendHead(HttpResponse head);
 
-  /** Releases the content. */
+  /** Writes and releases a piece of the response's body. */
   void sendContent(HttpContent content);
 
-  /** False if bytes that followed an upgrade request have been taken for HTTP, and so are lost. */
+  /**
+   * Whether a tunnel can begin. It cannot if bytes that followed the upgrade request were decoded
+   * as HTTP, since those are lost.
+   */
   boolean canUpgrade();
 
-  /** An estimate of the memory that input which has not been passed on takes. */
+  /** An estimate of the memory held by input that has not been passed on. */
   long footprint();
 
-  /** Swaps the HTTP codec for a relay's leg, which gets the bytes that the codec has not used. */
-  void upgrade(ChannelHandler leg);
+  /**
+   * Replaces the HTTP codec with a relay's handler, which gets the bytes that the codec has not
+   * consumed.
+   */
+  void upgrade(ChannelHandler relay);
 
   /** How long a new connection may stay silent. */
   long firstRequestNanos(Acceptor.Settings settings);

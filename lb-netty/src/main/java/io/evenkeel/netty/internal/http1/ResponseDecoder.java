@@ -13,8 +13,8 @@ import io.netty.util.AsciiString;
 import java.util.List;
 
 /**
- * Decodes an upstream's responses, by the fast path where it can and otherwise as Netty does. It
- * closes the connection on bytes that no request asked for.
+ * Decodes an upstream's responses, by the fast path where it can and otherwise with Netty's
+ * decoder. It closes the connection if bytes arrive while no response is expected.
  */
 final class ResponseDecoder extends HttpResponseDecoder {
   /** Each state leads to the next, and any back to IDLE. */
@@ -42,7 +42,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
     state = State.IDLE;
   }
 
-  /** Whether not one byte of the expected response has come. */
+  /** Whether a response is expected and none of it has arrived. */
   boolean isAwaitingResponse() {
     return state == State.AWAITING_RESPONSE;
   }
@@ -51,7 +51,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
     return actualReadableBytes() > 0;
   }
 
-  /** What followed a 101. The caller releases it. */
+  /** Takes the bytes that followed a 101 response. The caller releases them. */
   ByteBuf takeUnreadBytes() {
     return hasUnreadBytes()
         ? internalBuffer().readRetainedSlice(actualReadableBytes())

@@ -11,13 +11,19 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 
-/** What one request allows its response to look like, and whether the connection outlives it. */
+/**
+ * Frames a response to suit the request's method and version, and decides whether the client's
+ * connection stays open after it.
+ */
 final class ResponseFraming {
-  /** What follows the response. KEEP_ALIVE may turn into PROXY_CLOSES. */
+  /**
+   * What happens to the connection after the response. Each request sets KEEP_ALIVE or
+   * CLIENT_CLOSES, and KEEP_ALIVE may lead to PROXY_CLOSES.
+   */
   private enum Persistence {
     KEEP_ALIVE,
     CLIENT_CLOSES,
-    /** The client meant to go on, and so may have sent further requests already. */
+    /** The client asked for keep-alive, and so may have sent further requests already. */
     PROXY_CLOSES
   }
 
@@ -39,7 +45,7 @@ final class ResponseFraming {
     closeDelimited = false;
   }
 
-  /** The body's length, or -1 if it is chunked. */
+  /** Sets the length of the request's body, which is -1 if it is chunked. */
   void setRequestLength(long length) {
     requestLength = length;
   }
@@ -71,7 +77,10 @@ final class ResponseFraming {
     return closeDelimited;
   }
 
-  /** After an early error, a new connection costs less than the rest of a large body. */
+  /**
+   * Whether to read the rest of the request after an early response. After an error, a new
+   * connection costs less than the rest of a large body.
+   */
   boolean isRestWorthReading(HttpResponse head) {
     return head.status().code() < 300 || (requestLength >= 0 && requestLength <= HeldBytes.LIMIT);
   }

@@ -49,7 +49,8 @@ final class FrameListener extends Http2FrameAdapter {
   }
 
   /**
-   * Returns how much of the window is free again. The data's share follows once it is passed on.
+   * Returns how many bytes of the window are free again at once. The data's bytes are returned
+   * later, when the stream has passed them on.
    */
   @Override
   public int onDataRead(

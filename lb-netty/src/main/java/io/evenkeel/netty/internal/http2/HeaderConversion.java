@@ -17,7 +17,10 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** Carries fields between HTTP/2's form and the one that the exchange uses (RFC 9113 8.2). */
+/**
+ * Converts headers between Netty's HTTP/2 form and the HTTP/1 form that the exchange uses (RFC 9113
+ * 8.2).
+ */
 public final class HeaderConversion {
   /** Marks a head that came over HTTP/2, where trailers may follow a body of known length. */
   public static final HttpVersion HTTP_2 = new HttpVersion("HTTP", 2, 0, true);
@@ -36,27 +39,27 @@ public final class HeaderConversion {
   private HeaderConversion() {}
 
   /**
-   * Copies all but the pseudo-fields, with cookie crumbs joined.
+   * Copies all but the pseudo-headers, and joins the cookie headers into one.
    *
-   * @throws IllegalArgumentException if they are too many, or one is malformed or could not be
-   *     written as HTTP/1
+   * @throws IllegalArgumentException if there are too many headers, or one is malformed or could
+   *     not be written as HTTP/1
    */
   public static void read(Http2Headers from, HttpHeaders to) {
     if (count(from) > HttpLimits.MOST_HEADERS) {
       throw new IllegalArgumentException("too many headers");
     }
     StringJoiner cookies = null;
-    for (Map.Entry<CharSequence, CharSequence> field : from) {
-      CharSequence name = field.getKey();
-      if (hasBlankEnd(field.getValue())) {
+    for (Map.Entry<CharSequence, CharSequence> header : from) {
+      CharSequence name = header.getKey();
+      if (hasBlankEnd(header.getValue())) {
         throw new IllegalArgumentException("a value begins or ends with a blank");
       }
       if (HttpHeaderNames.COOKIE.contentEquals(name)) {
-        if (!field.getValue().isEmpty()) {
-          cookies = (cookies == null ? new StringJoiner("; ") : cookies).add(field.getValue());
+        if (!header.getValue().isEmpty()) {
+          cookies = (cookies == null ? new StringJoiner("; ") : cookies).add(header.getValue());
         }
       } else if (!Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
-        to.add(name, field.getValue());
+        to.add(name, header.getValue());
       }
     }
     if (cookies != null) {
@@ -64,7 +67,10 @@ public final class HeaderConversion {
     }
   }
 
-  /** The number of headers, without the pseudo-headers. It may be too high while it is small. */
+  /**
+   * The number of headers to compare with the limit. Pseudo-headers are subtracted only when they
+   * could matter, so a count within the limit may include them.
+   */
   static int count(Http2Headers headers) {
     int count = headers.size();
     if (count > HttpLimits.MOST_HEADERS) {
@@ -79,7 +85,7 @@ public final class HeaderConversion {
     return !value.isEmpty() && (value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ');
   }
 
-  /** Trailers, without what would change the message's framing. */
+  /** Converts trailers, and drops those that would change the message's framing. */
   static HttpHeaders readTrailers(Http2Headers from) {
     HttpHeaders trailers = DefaultHttpHeadersFactory.trailersFactory().newHeaders();
     from.remove(HttpHeaderNames.CONTENT_LENGTH);
@@ -92,8 +98,8 @@ public final class HeaderConversion {
   public static long sizeOf(HttpRequest head) {
     long size = 200L + head.uri().length();
     for (var each = head.headers().iteratorCharSequence(); each.hasNext(); ) {
-      Map.Entry<CharSequence, CharSequence> field = each.next();
-      size += 32L + field.getKey().length() + field.getValue().length();
+      Map.Entry<CharSequence, CharSequence> header = each.next();
+      size += 32L + header.getKey().length() + header.getValue().length();
     }
     return size;
   }
@@ -101,9 +107,9 @@ public final class HeaderConversion {
   public static Http2Headers write(HttpHeaders from) {
     Http2Headers to = new DefaultHttp2Headers(false, from.size() + 4);
     for (var each = from.iteratorCharSequence(); each.hasNext(); ) {
-      Map.Entry<CharSequence, CharSequence> field = each.next();
-      AsciiString name = AsciiString.of(field.getKey()).toLowerCase();
-      AsciiString value = AsciiString.of(field.getValue());
+      Map.Entry<CharSequence, CharSequence> header = each.next();
+      AsciiString name = AsciiString.of(header.getKey()).toLowerCase();
+      AsciiString value = AsciiString.of(header.getValue());
       boolean forbidden =
           HttpHeaderNames.TE.equals(name)
               ? !HttpHeaderValues.TRAILERS.contentEqualsIgnoreCase(value)
@@ -115,7 +121,7 @@ public final class HeaderConversion {
     return to;
   }
 
-  /** AsciiString's own trim takes octets over 127 for blanks. */
+  /** Trims through String, because {@code AsciiString.trim} treats octets over 127 as blanks. */
   private static AsciiString withoutBlankEnds(AsciiString value) {
     return new AsciiString(value.toString().trim());
   }

@@ -12,12 +12,15 @@ import java.util.function.Function;
 final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connection, Http2Codec> {
   static final int FLOOD_WINDOW_SECONDS = 10;
 
-  /** Netty's 200 in 30 s is less than one client that cancels a page full of requests twice. */
+  /**
+   * The most resets in one flood window. Netty's default, 200 in 30 s, would disconnect a browser
+   * that cancels a page full of requests twice.
+   */
   private static final int MOST_RESETS = 5000;
 
   static final int MOST_STREAMS = 128;
 
-  /** What a connection is made of. */
+  /** The arguments for the constructor of an {@link Http2Connection}. */
   record Parts(
       Http2ConnectionDecoder decoder,
       Http2ConnectionEncoder encoder,
@@ -39,7 +42,7 @@ final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connec
     initialSettings(
         server ? settings.maxConcurrentStreams(MOST_STREAMS) : settings.pushEnabled(false));
     gracefulShutdownTimeoutMillis(0);
-    // Let the peer refuse a large head: that gives the client an answer, and blames no upstream.
+    // Let the peer refuse a large head: the client then gets a response, and no upstream is blamed.
     encoderIgnoreMaxHeaderListSize(true);
     decoderEnforceMaxRstFramesPerWindow(server ? MOST_RESETS : 0, FLOOD_WINDOW_SECONDS);
     encoderEnforceMaxRstFramesPerWindow(server ? MOST_RESETS : 0, FLOOD_WINDOW_SECONDS);

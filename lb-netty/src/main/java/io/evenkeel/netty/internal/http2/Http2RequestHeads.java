@@ -72,7 +72,10 @@ final class Http2RequestHeads {
     return host.toString();
   }
 
-  /** Case, an empty port and the scheme's usual one make no difference (RFC 9113 8.3.1). */
+  /**
+   * Whether all the values name one authority. Case, an empty port and the scheme's default port
+   * make no difference (RFC 9113 8.3.1).
+   */
   private static boolean areOneAuthority(
       CharSequence first, List<CharSequence> others, String usualPort) {
     String wanted = withoutPort(first.toString(), usualPort);
@@ -88,16 +91,19 @@ final class Http2RequestHeads {
     return implied ? authority.substring(0, authority.lastIndexOf(':')) : authority;
   }
 
-  /** Netty holds the DATA frames to Content-Length. Announced trailers need chunks in HTTP/1. */
-  private static void frame(HttpHeaders fields, boolean hasBody) throws Refusal {
-    if (fields.contains(HttpHeaderNames.SEC_WEBSOCKET_KEY1)) {
+  /**
+   * Sets the HTTP/1 framing headers. Content-Length can be trusted, since Netty checks the DATA
+   * frames against it, but announced trailers need a chunked body.
+   */
+  private static void frame(HttpHeaders headers, boolean hasBody) throws Refusal {
+    if (headers.contains(HttpHeaderNames.SEC_WEBSOCKET_KEY1)) {
       throw Refusal.badRequest("the WebSocket handshake is obsolete");
     }
     if (hasBody
-        && (!fields.contains(HttpHeaderNames.CONTENT_LENGTH)
-            || fields.contains(HttpHeaderNames.TRAILER))) {
-      fields.remove(HttpHeaderNames.CONTENT_LENGTH);
-      fields.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
+        && (!headers.contains(HttpHeaderNames.CONTENT_LENGTH)
+            || headers.contains(HttpHeaderNames.TRAILER))) {
+      headers.remove(HttpHeaderNames.CONTENT_LENGTH);
+      headers.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
     }
   }
 }

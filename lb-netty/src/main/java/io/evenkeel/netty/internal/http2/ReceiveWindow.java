@@ -9,15 +9,18 @@ import io.netty.util.concurrent.Ticker;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The window that one connection grants each of its streams. It follows the budget, because a peer
- * may fill every window at once, and the connection must be read whether or not streams can take
- * it.
+ * The flow-control window that one connection grants each of its streams. It follows the memory
+ * budget, because a peer may fill every window at once, and the connection must be read whether or
+ * not its streams can take the data.
  */
 final class ReceiveWindow {
   private static final int LARGEST = 256 * 1024;
   private static final int UNDER_PRESSURE = 8 * 1024;
 
-  /** Growing waits this long after a change, so that a peer is not flooded with SETTINGS. */
+  /**
+   * The window grows no sooner than this after a change, so that a peer is not flooded with
+   * SETTINGS.
+   */
   private static final long PAUSE = SECONDS.toNanos(1);
 
   private int size;

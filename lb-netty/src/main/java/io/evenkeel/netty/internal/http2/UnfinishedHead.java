@@ -6,7 +6,7 @@ import io.netty.handler.codec.http2.Http2FrameTypes;
 
 /**
  * Measures the head that Netty's frame reader is collecting from CONTINUATION frames. The reader
- * does not tell, so this follows the frames in the bytes that it consumes.
+ * does not expose that size, so this class follows the frames in the bytes that it consumes.
  */
 final class UnfinishedHead {
   private static final int END_HEADERS = 4;
@@ -20,7 +20,10 @@ final class UnfinishedHead {
     skip = server ? "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".length() : 0;
   }
 
-  /** Netty consumes a frame's header in one piece, so none is split between two calls. */
+  /**
+   * Call with the bytes that Netty has just consumed. It consumes a frame's header in one piece, so
+   * none is split between two calls.
+   */
   void onConsumed(ByteBuf input, int from) {
     long at = from + skip;
     while (at + Http2CodecUtil.FRAME_HEADER_LENGTH <= input.readerIndex()) {
@@ -35,7 +38,10 @@ final class UnfinishedHead {
     skip = Math.max(0, at - input.readerIndex());
   }
 
-  /** The reader's buffer grows by doubling. */
+  /**
+   * The memory held for the head. It is up to twice the size, since the reader's buffer grows by
+   * doubling.
+   */
   long footprint() {
     return 2 * size;
   }

@@ -26,7 +26,7 @@ public abstract class IngressPipeline {
   private final @Nullable AddressRanges allowed;
   private final AddressRanges denied;
 
-  /** Zero leaves the limit to the memory budget. */
+  /** The connection limit, or zero for the memory budget's default. */
   private final int maxConnections;
 
   private volatile ConnectionLimit connections = new ConnectionLimit();
@@ -54,7 +54,7 @@ public abstract class IngressPipeline {
       @Override
       protected void initChannel(Channel channel) {
         boolean proxied = expectsProxyHeader(channel);
-        if ((!proxied && !admits(channel)) || !takePlace(channel, budget)) {
+        if ((!proxied && !admits(channel)) || !countConnection(channel, budget)) {
           Sockets.reset(channel);
           return;
         }
@@ -71,8 +71,8 @@ public abstract class IngressPipeline {
     };
   }
 
-  /** Goes on with the count of the ingress that this one replaces. */
-  public void succeed(IngressPipeline before) {
+  /** Takes over the connection count of the ingress that this one replaces. */
+  public void takeOverFrom(IngressPipeline before) {
     connections = before.connections;
   }
 
@@ -92,8 +92,11 @@ public abstract class IngressPipeline {
     return (allowed == null || allowed.contains(client)) && !denied.contains(client);
   }
 
-  /** The ingress counts even without a limit of its own, because its successor may have one. */
-  private boolean takePlace(Channel channel, Budget budget) {
+  /**
+   * Counts the connection, or returns false if it is over the limit. An ingress without a limit of
+   * its own counts too, because the one that replaces it may have a limit.
+   */
+  private boolean countConnection(Channel channel, Budget budget) {
     return maxConnections > 0
         ? connections.admit(channel, maxConnections)
         : connections.admit(channel, Integer.MAX_VALUE)

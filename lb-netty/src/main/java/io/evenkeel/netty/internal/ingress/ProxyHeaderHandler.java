@@ -19,17 +19,17 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Waits behind {@link ProxyLineDecoder} for the PROXY header, and lets nothing pass without a good
- * one.
+ * Waits behind {@link ProxyLineDecoder} for the PROXY header, and resets the connection unless a
+ * valid one arrives in time.
  */
 final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
   private static final int TIMEOUT_SECONDS = 10;
 
-  private final IngressPipeline doorway;
+  private final IngressPipeline ingress;
   private @Nullable Future<?> timer;
 
-  ProxyHeaderHandler(IngressPipeline doorway) {
-    this.doorway = doorway;
+  ProxyHeaderHandler(IngressPipeline ingress) {
+    this.ingress = ingress;
   }
 
   @Override
@@ -46,8 +46,8 @@ final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
   public void channelRead(ChannelHandlerContext ctx, Object message) {
     try {
       if (ctx.channel().isActive()
-          && believe(message, ctx.channel())
-          && doorway.admits(ctx.channel())) {
+          && applyHeader(message, ctx.channel())
+          && ingress.admits(ctx.channel())) {
         ctx.pipeline().remove(this);
         ctx.fireUserEventTriggered(IngressPipeline.PROXY_HEADER_READ);
         return;
@@ -65,10 +65,10 @@ final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
   }
 
   /**
-   * False unless this is a good header. One without IP addresses, as from the proxy's own probe,
-   * leaves the socket's in force.
+   * Records the header's addresses on the channel, and returns whether the header is valid. One
+   * without IP addresses, as from a load balancer's health check, leaves the socket's in force.
    */
-  private static boolean believe(Object message, Channel channel) {
+  private static boolean applyHeader(Object message, Channel channel) {
     if (message instanceof ClientAddresses ends) {
       ends.attachTo(channel);
       return true;

@@ -17,14 +17,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a PROXY header of version 1 and steps aside, or leaves version 2 to Netty's decoder. That
- * one would refuse a line with port 0, which is valid, and take several that are not.
+ * Reads a version 1 PROXY header and then removes itself, or hands version 2 to Netty's decoder.
+ * Netty's is not used for version 1, because it refuses port 0, which is valid, and accepts several
+ * lines that are not.
  */
 final class ProxyLineDecoder extends ByteToMessageDecoder {
-  /**
-   * What is passed on for a line that gives no addresses. Any other gives a {@link
-   * ClientAddresses}.
-   */
+  /** The message for a line without addresses. Any other line becomes a {@link ClientAddresses}. */
   static final Object UNKNOWN = new Object();
 
   private static final int LONGEST = 107;

@@ -37,9 +37,12 @@ public final class Grpc {
 
   private Grpc() {}
 
-  /** Not gRPC-Web, which carries its status in the body. */
-  public static boolean isGrpc(HttpHeaders fields) {
-    return isGrpc(fields.get(HttpHeaderNames.CONTENT_TYPE));
+  /**
+   * Whether the content type is gRPC's. gRPC-Web does not count, since it carries its status in the
+   * body.
+   */
+  public static boolean isGrpc(HttpHeaders headers) {
+    return isGrpc(headers.get(HttpHeaderNames.CONTENT_TYPE));
   }
 
   public static boolean isGrpc(@Nullable CharSequence type) {
@@ -50,8 +53,8 @@ public final class Grpc {
   }
 
   /** The call's timeout in nanoseconds, or -1 if it has none that can be read. */
-  public static long timeoutNanos(HttpHeaders fields) {
-    Matcher timeout = TIMEOUT_FORM.matcher(fields.get(TIMEOUT, ""));
+  public static long timeoutNanos(HttpHeaders headers) {
+    Matcher timeout = TIMEOUT_FORM.matcher(headers.get(TIMEOUT, ""));
     return timeout.matches()
         ? UNITS
             .get(UNIT_LETTERS.indexOf(timeout.group(2)))
@@ -59,7 +62,7 @@ public final class Grpc {
         : -1;
   }
 
-  /** In the finest unit that fits the eight digits allowed. */
+  /** Formats a value for grpc-timeout, in the finest unit that fits the eight digits allowed. */
   public static String formatTimeout(long nanos) {
     int unit = 0;
     while (UNITS.get(unit).convert(nanos, NANOSECONDS) > 99_999_999) {
@@ -82,9 +85,12 @@ public final class Grpc {
     return encoded.toString();
   }
 
-  /** The HTTP status that says the same of the upstream as the gRPC status in these fields. */
-  public static int asHttpStatus(HttpHeaders fields) {
-    return switch (fields.get(STATUS, "")) {
+  /**
+   * The HTTP status that says as much about the upstream's health as the gRPC status in these
+   * headers.
+   */
+  public static int asHttpStatus(HttpHeaders headers) {
+    return switch (headers.get(STATUS, "")) {
       case "14" -> 503; // UNAVAILABLE
       case "2", "13", "15" -> 500; // UNKNOWN, INTERNAL, DATA_LOSS
       default -> 200; // the call itself is at fault, or nothing is

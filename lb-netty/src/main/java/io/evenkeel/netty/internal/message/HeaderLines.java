@@ -8,7 +8,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A head's fields as they are on the wire, each exactly {@code name: value\r\n}, with an index of
+ * A head's headers as they are on the wire, each exactly {@code name: value\r\n}, with an index of
  * the lines. Nothing here validates. Not thread-safe.
  */
 public final class HeaderLines {
@@ -17,17 +17,23 @@ public final class HeaderLines {
 
   private byte[] bytes;
 
-  /** Where each line starts, and after those where the last one ends. */
+  /** The offset at which each line starts, followed by the offset at which the last one ends. */
   private int[] starts;
 
   private int[] nameLengths;
 
-  /** The constant that each name was last found to match. The same few are asked for many times. */
+  /**
+   * For each line, the constant that its name last matched. The same few constants are looked up
+   * many times, and then compare by identity.
+   */
   private @Nullable AsciiString[] knownAs;
 
   private int count;
 
-  /** One bit for each length of name, modulo 64. It answers most questions about absent fields. */
+  /**
+   * One bit for each name length present, modulo 64, so that most lookups of an absent header need
+   * no scan.
+   */
   private long lengthsSeen;
 
   private String lastValue = "";
@@ -59,7 +65,7 @@ public final class HeaderLines {
     starts[0] = offset;
   }
 
-  /** Takes in the line that the storage holds between the last one and {@code end}. */
+  /** Adds to the index the line that is stored between the previous line and {@code end}. */
   public void index(int nameLength, int end) {
     if (count == nameLengths.length) {
       nameLengths = Arrays.copyOf(nameLengths, 2 * count + 4);
@@ -111,7 +117,7 @@ public final class HeaderLines {
     return count;
   }
 
-  /** The first line of this name, in any case, at or after {@code from}; or -1. */
+  /** The index of the first line with this name, in any case, at or after {@code from}; or -1. */
   public int find(CharSequence name, int from) {
     int length = name.length();
     if ((lengthsSeen & (1L << length)) != 0) {
@@ -124,7 +130,7 @@ public final class HeaderLines {
     return -1;
   }
 
-  @SuppressWarnings("ReferenceEquality") // only a short cut
+  @SuppressWarnings("ReferenceEquality") // identity is only a shortcut
   private boolean isNamed(int line, CharSequence name) {
     if (knownAs[line] == name) {
       return true;
@@ -140,13 +146,13 @@ public final class HeaderLines {
     return new String(bytes, starts[line], nameLengths[line], ISO_8859_1);
   }
 
-  /** The name without a copy, which is good only until the next call of any method. */
+  /** A view of the name that avoids a copy. It is valid only until the next call of any method. */
   public CharSequence peekName(int line) {
     nameView.line = line;
     return nameView;
   }
 
-  /** One value, the host, is asked for again and again, so the last answer is kept. */
+  /** Returns a line's value. The last result is cached, because Host is read many times. */
   public String value(int line) {
     if (!valueIs(line, lastValue, false)) {
       int start = valueStart(line);

@@ -3,7 +3,10 @@ package io.evenkeel.netty.internal.message;
 import io.netty.util.concurrent.FastThreadLocal;
 import java.util.ArrayDeque;
 
-/** Storage that heads have finished with, kept by each event loop for the next ones. */
+/**
+ * A pool of {@link HeaderLines} for each event loop, so that the fast path need not allocate them
+ * for each head.
+ */
 public final class HeaderLinesPool {
   private static final int USUAL_BYTES = 1024;
   private static final int USUAL_LINES = 16;
@@ -25,7 +28,10 @@ public final class HeaderLinesPool {
     return spare != null ? spare : new HeaderLines(USUAL_BYTES, USUAL_LINES);
   }
 
-  /** The caller must have no other reference. Not calling this costs only garbage. */
+  /**
+   * Returns lines to the pool. The caller must keep no reference. Lines that are never returned are
+   * simply garbage collected.
+   */
   public static void giveBack(HeaderLines lines) {
     ArrayDeque<HeaderLines> spare = SPARE.get();
     if (lines.capacity() <= MOST_BYTES && spare.size() < MOST_KEPT) {

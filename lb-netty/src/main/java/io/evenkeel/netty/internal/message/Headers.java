@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** What the proxy does to any head's fields, by the short way where they are indexed in place. */
+/** Operations on any {@link HttpHeaders}, with a fast path for {@link IndexedHeaders}. */
 public final class Headers {
   /** About what a header costs in Netty's map of them, beyond its name and value. */
   public static final int OVERHEAD = 128;
@@ -35,9 +35,9 @@ public final class Headers {
   }
 
   /** How many lines have this name. */
-  public static int count(HttpHeaders fields, AsciiString name) {
-    if (!(fields instanceof IndexedHeaders indexed)) {
-      return fields.contains(name) ? fields.getAll(name).size() : 0;
+  public static int count(HttpHeaders headers, AsciiString name) {
+    if (!(headers instanceof IndexedHeaders indexed)) {
+      return headers.contains(name) ? headers.getAll(name).size() : 0;
     }
     int count = 0;
     for (int line = -1; (line = indexed.lines().find(name, line + 1)) >= 0; ) {
@@ -46,18 +46,21 @@ public final class Headers {
     return count;
   }
 
-  /** Adds a field that the proxy made itself, and so knows to be valid. */
-  public static void addOwn(HttpHeaders fields, AsciiString name, AsciiString value) {
-    if (fields instanceof IndexedHeaders indexed) {
+  /** Adds a header that the proxy made itself, so the fast path need not validate it. */
+  public static void addUnchecked(HttpHeaders headers, AsciiString name, AsciiString value) {
+    if (headers instanceof IndexedHeaders indexed) {
       indexed.append(name, value);
     } else {
-      fields.add(name, value);
+      headers.add(name, value);
     }
   }
 
-  /** Removes fields by their names, which the test must not keep. */
-  public static void removeIf(HttpHeaders fields, Predicate<CharSequence> unwanted) {
-    if (fields instanceof IndexedHeaders indexed) {
+  /**
+   * Removes the headers whose names match. The predicate must not keep the name, which may be a
+   * reused view.
+   */
+  public static void removeIf(HttpHeaders headers, Predicate<CharSequence> unwanted) {
+    if (headers instanceof IndexedHeaders indexed) {
       HeaderLines lines = indexed.lines();
       for (int line = lines.count() - 1; line >= 0; line--) {
         if (unwanted.test(lines.peekName(line))) {
@@ -67,48 +70,54 @@ public final class Headers {
       return;
     }
     // Removing name by name would cost the square of the number of lines.
-    List<Map.Entry<CharSequence, CharSequence>> kept = new ArrayList<>(fields.size());
-    for (var each = fields.iteratorCharSequence(); each.hasNext(); ) {
-      var field = each.next();
-      if (!unwanted.test(field.getKey())) {
-        kept.add(field);
+    List<Map.Entry<CharSequence, CharSequence>> kept = new ArrayList<>(headers.size());
+    for (var each = headers.iteratorCharSequence(); each.hasNext(); ) {
+      var header = each.next();
+      if (!unwanted.test(header.getKey())) {
+        kept.add(header);
       }
     }
-    if (kept.size() < fields.size()) {
-      fields.clear();
-      kept.forEach(field -> fields.add(field.getKey(), field.getValue()));
+    if (kept.size() < headers.size()) {
+      headers.clear();
+      kept.forEach(header -> headers.add(header.getKey(), header.getValue()));
     }
   }
 
   /** Writes the lines of an HTTP/1 head or trailer, without the empty one that ends them. */
-  public static void write(HttpHeaders fields, ByteBuf out) {
-    if (fields instanceof IndexedHeaders indexed) {
+  public static void write(HttpHeaders headers, ByteBuf out) {
+    if (headers instanceof IndexedHeaders indexed) {
       indexed.lines().writeTo(out);
       return;
     }
-    for (var each = fields.iteratorCharSequence(); each.hasNext(); ) {
-      var field = each.next();
-      ByteBufUtil.writeAscii(out, field.getKey());
-      ByteBufUtil.writeAscii(out.writeShort(':' << 8 | ' '), field.getValue());
+    for (var each = headers.iteratorCharSequence(); each.hasNext(); ) {
+      var header = each.next();
+      ByteBufUtil.writeAscii(out, header.getKey());
+      ByteBufUtil.writeAscii(out.writeShort(':' << 8 | ' '), header.getValue());
       out.writeShort('\r' << 8 | '\n');
     }
   }
 
-  /** How much {@link #write} writes: exactly if the fields are indexed, and otherwise a guess. */
-  public static int likelySize(HttpHeaders fields) {
-    return fields instanceof IndexedHeaders indexed ? indexed.lines().size() : 48 * fields.size();
+  /** How much {@link #write} writes: exactly if the headers are indexed, and otherwise a guess. */
+  public static int likelySize(HttpHeaders headers) {
+    return headers instanceof IndexedHeaders indexed ? indexed.lines().size() : 48 * headers.size();
   }
 
-  /** Call before the host's code can see the fields. They then outlive {@link #recycle}. */
-  public static void keep(HttpHeaders fields) {
-    if (fields instanceof IndexedHeaders indexed) {
+  /**
+   * Makes the headers survive {@link #recycle}. Call before the application's code can see them,
+   * since it may keep a reference.
+   */
+  public static void keep(HttpHeaders headers) {
+    if (headers instanceof IndexedHeaders indexed) {
       indexed.keep();
     }
   }
 
-  /** The proxy has finished with the fields. Unless they were kept, they may now be empty. */
-  public static void recycle(HttpHeaders fields) {
-    if (fields instanceof IndexedHeaders indexed) {
+  /**
+   * Returns the headers' storage to its pool. Unless {@link #keep} was called, they may be empty
+   * afterwards.
+   */
+  public static void recycle(HttpHeaders headers) {
+    if (headers instanceof IndexedHeaders indexed) {
       indexed.recycle();
     }
   }

@@ -9,22 +9,22 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The fields that describe one connection, and so stop at the proxy (RFC 9110 7.6.1). */
+/** The headers that describe one connection, and so stop at the proxy (RFC 9110 7.6.1). */
 public final class HopByHop {
   private static final AsciiString KEEP_ALIVE = AsciiString.cached("keep-alive");
   private static final AsciiString PROXY_CONNECTION = AsciiString.cached("proxy-connection");
 
   private HopByHop() {}
 
-  /** Removes them all but Transfer-Encoding, which the framing depends on. */
-  public static void strip(HttpHeaders fields) {
-    if (namesOtherFields(fields)) {
+  /** Removes the hop-by-hop headers, except Transfer-Encoding, which the framing depends on. */
+  public static void strip(HttpHeaders headers) {
+    if (namesOtherHeaders(headers)) {
       Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-      named.addAll(tokens(fields, HttpHeaderNames.CONNECTION));
-      named.removeIf(HopByHop::isNeededDownstream);
-      Headers.removeIf(fields, name -> named.contains(name.toString()));
+      named.addAll(tokens(headers, HttpHeaderNames.CONNECTION));
+      named.removeIf(HopByHop::isProtected);
+      Headers.removeIf(headers, name -> named.contains(name.toString()));
     }
-    fields
+    headers
         .remove(HttpHeaderNames.CONNECTION)
         .remove(KEEP_ALIVE)
         .remove(PROXY_CONNECTION)
@@ -45,20 +45,20 @@ public final class HopByHop {
     return headers.containsValue(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE, true);
   }
 
-  private static boolean namesOtherFields(HttpHeaders fields) {
-    int lines = Headers.count(fields, HttpHeaderNames.CONNECTION);
+  private static boolean namesOtherHeaders(HttpHeaders headers) {
+    int lines = Headers.count(headers, HttpHeaderNames.CONNECTION);
     if (lines != 1) {
       return lines > 1;
     }
-    return fields.contains(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE, true)
-        ? fields.contains(HttpHeaderValues.CLOSE)
-        : !fields.contains(HttpHeaderNames.CONNECTION, KEEP_ALIVE, true);
+    return headers.contains(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE, true)
+        ? headers.contains(HttpHeaderValues.CLOSE)
+        : !headers.contains(HttpHeaderNames.CONNECTION, KEEP_ALIVE, true);
   }
 
-  /** The members of a comma-separated field, over all its lines. */
-  public static List<String> tokens(HttpHeaders fields, AsciiString name) {
+  /** The members of a comma-separated header, over all its lines. */
+  public static List<String> tokens(HttpHeaders headers, AsciiString name) {
     List<String> tokens = new ArrayList<>(2);
-    for (String line : fields.getAll(name)) {
+    for (String line : headers.getAll(name)) {
       for (int start = 0; start < line.length(); ) {
         int comma = line.indexOf(',', start);
         int end = comma < 0 ? line.length() : comma;
@@ -73,13 +73,16 @@ public final class HopByHop {
   }
 
   /** Whether Transfer-Encoding is just {@code chunked}, the one coding that the proxy knows. */
-  public static boolean isOnlyChunked(HttpHeaders fields) {
-    List<String> codings = tokens(fields, HttpHeaderNames.TRANSFER_ENCODING);
+  public static boolean isOnlyChunked(HttpHeaders headers) {
+    List<String> codings = tokens(headers, HttpHeaderNames.TRANSFER_ENCODING);
     return codings.size() == 1 && HttpHeaderValues.CHUNKED.contentEqualsIgnoreCase(codings.get(0));
   }
 
-  /** Naming these in Connection would let a peer make one body look like the next message. */
-  private static boolean isNeededDownstream(String name) {
+  /**
+   * Whether Connection may not remove this header. Without its framing headers, a body would look
+   * like the next message; without Host, the request could not be routed.
+   */
+  private static boolean isProtected(String name) {
     return HttpHeaderNames.CONTENT_LENGTH.contentEqualsIgnoreCase(name)
         || HttpHeaderNames.TRANSFER_ENCODING.contentEqualsIgnoreCase(name)
         || HttpHeaderNames.HOST.contentEqualsIgnoreCase(name);

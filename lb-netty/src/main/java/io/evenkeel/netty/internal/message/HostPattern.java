@@ -19,7 +19,7 @@ public record HostPattern(String name, boolean subdomains) {
     return new HostPattern(nameOf(host), subdomains);
   }
 
-  /** A Host field without what does not matter: case, port and a final dot. */
+  /** Normalises a Host header for matching: lower case, without a port or a final dot. */
   public static String nameOf(String host) {
     int colon = host.lastIndexOf(':');
     int end = colon > host.lastIndexOf(']') ? colon : host.length();

@@ -5,9 +5,9 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 /** The size limits on heads, which are the same for requests and responses in every version. */
 public final class HttpLimits {
   public static final int LONGEST_LINE = 16 * 1024;
-  public static final int LARGEST_FIELD_BLOCK = 64 * 1024;
+  public static final int LARGEST_HEADER_BLOCK = 64 * 1024;
 
-  public static final int LARGEST_HEAD = LONGEST_LINE + LARGEST_FIELD_BLOCK;
+  public static final int LARGEST_HEAD = LONGEST_LINE + LARGEST_HEADER_BLOCK;
 
   /** Each header costs far more memory and time than its few bytes on the wire. */
   public static final int MOST_HEADERS = 1000;
@@ -20,11 +20,14 @@ public final class HttpLimits {
     }
   }
 
-  /** Strictness is set here because system properties can weaken Netty's defaults. */
+  /**
+   * The configuration for Netty's decoders. Strictness is set explicitly, because system properties
+   * can weaken the defaults.
+   */
   public static HttpDecoderConfig decoding() {
     return new HttpDecoderConfig()
         .setMaxInitialLineLength(LONGEST_LINE)
-        .setMaxHeaderSize(LARGEST_FIELD_BLOCK)
+        .setMaxHeaderSize(LARGEST_HEADER_BLOCK)
         .setMaxChunkSize(Integer.MAX_VALUE)
         .setStrictLineParsing(true)
         .setUseRfc9112TransferEncoding(true);

@@ -16,7 +16,7 @@ import java.util.Locale;
 public final class HttpSyntax {
   private HttpSyntax() {}
 
-  /** A configured method. People type {@code get}, and mean GET. */
+  /** Parses a configured method. It is upper-cased, since people type {@code get} and mean GET. */
   public static HttpMethod method(String method) {
     return HttpMethod.valueOf(token("method", method).toUpperCase(Locale.ROOT));
   }
@@ -28,8 +28,8 @@ public final class HttpSyntax {
     return text;
   }
 
-  /** A configured field value, as the octets that go on the wire. */
-  public static String fieldValue(String value) {
+  /** Checks a configured header value, and returns it as the octets that go on the wire. */
+  public static String headerValue(String value) {
     String octets = utf8Octets(value.strip());
     if (HttpHeaderValidationUtil.validateValidHeaderValue(octets) >= 0) {
       throw new IllegalArgumentException(Text.quoted(value) + " is not a valid field value");
@@ -37,7 +37,7 @@ public final class HttpSyntax {
     return octets;
   }
 
-  /** A configured path, which goes on the wire as it is. */
+  /** Checks a configured path, which goes on the wire unchanged. */
   public static String target(String what, String path) {
     if (!path.startsWith("/") || !path.chars().allMatch(c -> c > ' ' && c < 0x7f)) {
       throw new IllegalArgumentException(
@@ -67,7 +67,7 @@ public final class HttpSyntax {
     return at == length;
   }
 
-  /** Past the closing bracket, or 0 unless the brackets hold an IPv6 address. */
+  /** The index after the closing bracket, or 0 unless the brackets hold an IPv6 address. */
   private static int endOfLiteral(CharSequence text) {
     int at = 0;
     do {
@@ -115,7 +115,7 @@ public final class HttpSyntax {
     return name == null ? upstream.authority() : name + ":" + address.getPort();
   }
 
-  /** The value of a Content-Length field, or -1 if it is not a plain number. */
+  /** The value of a Content-Length header, or -1 if it is not a decimal number that fits a long. */
   public static long contentLength(CharSequence text) {
     long length = 0;
     for (int at = 0; at < text.length(); at++) {

@@ -19,8 +19,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Netty's view of {@link HeaderLines}. It behaves as {@code DefaultHttpHeaders} does, validation
- * included, but makes an object for a field only when asked for it. Not thread-safe.
+ * {@link HttpHeaders} backed by {@link HeaderLines}. It behaves as {@code DefaultHttpHeaders} does,
+ * validation included, but allocates for a header only when that is read. Not thread-safe.
  */
 public final class IndexedHeaders extends HttpHeaders {
   private static final HeaderLines NONE = new HeaderLines(0, 0);
@@ -28,7 +28,9 @@ public final class IndexedHeaders extends HttpHeaders {
   private HeaderLines lines;
   private boolean borrowed;
 
-  /** Borrowed lines are from {@link HeaderLinesPool}. */
+  /**
+   * {@code borrowed} says that the lines came from {@link HeaderLinesPool}, and can go back to it.
+   */
   public IndexedHeaders(HeaderLines lines, boolean borrowed) {
     this.lines = lines;
     this.borrowed = borrowed;
@@ -42,7 +44,10 @@ public final class IndexedHeaders extends HttpHeaders {
     giveBackFor(borrowed ? lines.copy() : lines);
   }
 
-  /** A reference that outlives this by mistake finds no fields, and never another message's. */
+  /**
+   * Returns borrowed lines to the pool. A stale reference to this object then finds no headers, and
+   * never another message's.
+   */
   void recycle() {
     giveBackFor(NONE);
   }
@@ -168,7 +173,7 @@ public final class IndexedHeaders extends HttpHeaders {
   }
 
   @Override
-  @SuppressWarnings("deprecation") // abstract all the same
+  @SuppressWarnings("deprecation") // deprecated, but abstract in HttpHeaders
   public Iterator<Map.Entry<String, String>> iterator() {
     return Collections.unmodifiableList(entries()).iterator();
   }
@@ -295,7 +300,7 @@ public final class IndexedHeaders extends HttpHeaders {
     return this;
   }
 
-  /** The name and value must be valid. */
+  /** Appends a header without validating it. */
   HttpHeaders append(CharSequence name, CharSequence value) {
     lines = lines == NONE ? NONE.copy() : lines;
     lines.append(name, value);

@@ -6,7 +6,10 @@ import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a path as routes see it, so that no other spelling of a path slips past its route. */
+/**
+ * Splits a path into the segments that routes match, so that no other spelling of a path can bypass
+ * its route.
+ */
 public final class PathSegments {
   public static final String DOT_SEGMENT = "the path has a dot segment";
 
@@ -62,7 +65,10 @@ public final class PathSegments {
     return at;
   }
 
-  /** Some upstreams also split at an encoded slash or a backslash, and stop at ; or #. */
+  /**
+   * Whether a decoded segment holds "." or ".." as any upstream might read it. Some also split at
+   * an encoded slash or a backslash, and stop at ; or #.
+   */
   private static boolean hidesDotSegment(String decoded) {
     int dots = 0; // in the current part, or -1 once it holds anything else
     for (int at = 0; at <= decoded.length(); at++) {
@@ -76,7 +82,7 @@ public final class PathSegments {
     return false;
   }
 
-  /** A stray % stays as it is. */
+  /** Percent-decodes part of the text. A % without two hex digits stays as it is. */
   private static String decode(String text, int start, int end) {
     if (indexOrEnd(text, '%', start, end) == end) {
       return text.substring(start, end);

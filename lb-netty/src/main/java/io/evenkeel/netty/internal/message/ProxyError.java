@@ -48,7 +48,9 @@ public enum ProxyError {
   OUT_OF_SOCKETS(503, "proxy_internal_error"),
   /** The memory budget ran short. */
   OUT_OF_MEMORY(503, "proxy_internal_error"),
-  /** The application's own code threw. Not 500, which clients would blame on the upstream. */
+  /**
+   * The application's code threw. The status is not 500, which clients would blame on the upstream.
+   */
   INTERNAL(502, "proxy_internal_error"),
 
   // These two are only ever logged, because no client is left to read a response.
@@ -79,12 +81,15 @@ public enum ProxyError {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /** The value for Proxy-Status. The detail may be empty, and must be a constant. */
+  /**
+   * The value for Proxy-Status. The detail may be empty, and must be a constant because it is not
+   * escaped.
+   */
   public String proxyStatus(String detail) {
     return "evenkeel; error=" + type + (detail.isEmpty() ? "" : "; details=\"" + detail + "\"");
   }
 
-  /** An answer that names the cause, and never an address. The caller releases it. */
+  /** An error response that names the cause, and never an address. The caller releases it. */
   public FullHttpResponse response(String detail) {
     HttpResponseStatus code = HttpResponseStatus.valueOf(status);
     byte[] text = (code + (detail.isEmpty() ? "" : ": " + detail) + "\n").getBytes(UTF_8);

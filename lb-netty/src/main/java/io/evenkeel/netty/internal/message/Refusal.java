@@ -2,7 +2,7 @@ package io.evenkeel.netty.internal.message;
 
 import static java.util.Objects.requireNonNull;
 
-/** A request that the proxy turns away. Any client can cause one, so it has no stack trace. */
+/** Thrown when the proxy refuses a request. Any client can cause one, so it has no stack trace. */
 public final class Refusal extends Exception {
   private static final long serialVersionUID = 1;
 

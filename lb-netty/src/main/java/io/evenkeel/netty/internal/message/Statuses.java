@@ -17,7 +17,7 @@ public final class Statuses {
     return status >= 200 && status != 204 && status != 304;
   }
 
-  /** Removes the fields that announce content where there can be none (RFC 9110 8.6). */
+  /** Removes the headers that announce content where there can be none (RFC 9110 8.6). */
   public static void dropFalseFraming(HttpResponse head) {
     int status = head.status().code();
     // The length in a 304 is that of the content which the client already has.

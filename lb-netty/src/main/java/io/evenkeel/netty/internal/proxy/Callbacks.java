@@ -12,7 +12,10 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What one request's filters want done later: to the response's head, and at the end. */
+/**
+ * The callbacks that one request's filters have registered, for the response's head and for the end
+ * of the exchange. Confined to the client's event loop.
+ */
 final class Callbacks {
   private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
 
@@ -33,8 +36,9 @@ final class Callbacks {
   }
 
   /**
-   * Applies the changes, the last added first. If one throws, this drops that one and returns
-   * false. The caller must then discard the response, and the others are applied to its successor.
+   * Applies the response callbacks, the last added first. If one throws, it is dropped and this
+   * returns false. The caller must then replace the response with an error response, to which all
+   * the other callbacks are applied.
    */
   boolean change(HttpResponse response, String route) {
     if (onResponse.isEmpty()) {

@@ -13,7 +13,10 @@ import java.net.InetAddress;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Who is at the other end of a client connection, worked out once for all its requests. */
+/**
+ * The address and scheme of a client connection, and whether its peer is a trusted proxy. They are
+ * worked out once for all its requests.
+ */
 final class ClientInfo {
   private static final AsciiString FORWARDED_FOR = AsciiString.cached("x-forwarded-for");
   private static final AsciiString FORWARDED_PROTO = AsciiString.cached("x-forwarded-proto");
@@ -35,34 +38,40 @@ final class ClientInfo {
     this.trusted = !trustedProxies.isEmpty() && trustedProxies.contains(address);
   }
 
-  /** This peer, or a new one if who is trusted has changed since. */
-  ClientInfo under(AddressRanges trusted, Channel channel) {
+  /**
+   * Returns this object, or a new one if the trusted proxies have been reconfigured since it was
+   * made.
+   */
+  ClientInfo withTrustedProxies(AddressRanges trusted, Channel channel) {
     return trusted == trustedProxies ? this : new ClientInfo(channel, trusted);
   }
 
-  /** Drops what an untrusted peer claims about earlier hops, and adds this hop. */
-  void setForwardingFields(HttpHeaders fields) {
+  /** Drops the forwarding headers of an untrusted peer, and adds this hop to them. */
+  void setForwardingFields(HttpHeaders headers) {
     if (!trusted) {
-      Headers.removeIf(fields, ClientInfo::isForwarding);
-      Headers.addOwn(fields, FORWARDED_FOR, addressText);
-      Headers.addOwn(fields, FORWARDED_PROTO, scheme);
+      Headers.removeIf(headers, ClientInfo::isForwarding);
+      Headers.addUnchecked(headers, FORWARDED_FOR, addressText);
+      Headers.addUnchecked(headers, FORWARDED_PROTO, scheme);
       return;
     }
     StringJoiner hops = new StringJoiner(", ");
-    fields.getAll(FORWARDED_FOR).stream().filter(hop -> !hop.isEmpty()).forEach(hops::add);
-    fields.set(FORWARDED_FOR, hops.add(addressText).toString());
-    if (!fields.contains(FORWARDED_PROTO)) {
-      fields.add(FORWARDED_PROTO, scheme);
+    headers.getAll(FORWARDED_FOR).stream().filter(hop -> !hop.isEmpty()).forEach(hops::add);
+    headers.set(FORWARDED_FOR, hops.add(addressText).toString());
+    if (!headers.contains(FORWARDED_PROTO)) {
+      headers.add(FORWARDED_PROTO, scheme);
     }
   }
 
-  /** The rightmost hop that is not trusted. A hop that is no address ends the search. */
-  @Nullable InetAddress client(HttpHeaders fields) {
+  /**
+   * The client's address: the rightmost hop in X-Forwarded-For that is not a trusted proxy. A hop
+   * that is not an IP address ends the search.
+   */
+  @Nullable InetAddress client(HttpHeaders headers) {
     if (!trusted) {
       return address;
     }
     InetAddress client = address;
-    String hops = fields.get(FORWARDED_FOR, "");
+    String hops = headers.get(FORWARDED_FOR, "");
     // The last hop is the peer itself.
     for (int end = hops.lastIndexOf(','); end > 0; ) {
       int comma = hops.lastIndexOf(',', end - 1);
@@ -85,12 +94,15 @@ final class ClientInfo {
   }
 
   private static boolean isForwarding(CharSequence name) {
-    return spells(name, "x-forwarded-")
-        || (name.length() == 9 && (spells(name, "forwarded") || spells(name, "x-real-ip")));
+    return hasPrefix(name, "x-forwarded-")
+        || (name.length() == 9 && (hasPrefix(name, "forwarded") || hasPrefix(name, "x-real-ip")));
   }
 
-  /** Whether the name begins so. CGI and its heirs read an underscore as a hyphen. */
-  private static boolean spells(CharSequence name, String start) {
+  /**
+   * Whether the name has this prefix, ignoring case. An underscore counts as a hyphen, because CGI
+   * and similar servers cannot tell them apart.
+   */
+  private static boolean hasPrefix(CharSequence name, String start) {
     if (name.length() < start.length()) {
       return false;
     }

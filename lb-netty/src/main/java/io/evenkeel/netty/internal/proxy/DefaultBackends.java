@@ -9,11 +9,14 @@ import java.util.Objects;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The backends that a proxy makes for the bare pools that it is given, and so must close. */
+/**
+ * The backends that a proxy makes for pools that were given to it without one. The proxy owns them,
+ * and so must close them.
+ */
 public final class DefaultBackends {
   /**
-   * Weak, so that a pool that was reconfigured away can go. While a backend is of any use, a route
-   * or its pool's list of listeners holds it.
+   * The references are weak, so that a pool which is no longer configured can be collected. A
+   * backend in use is held by a route or by its pool's list of listeners.
    */
   private final Map<UpstreamPool, WeakReference<PoolBackend>> made = new WeakHashMap<>();
 

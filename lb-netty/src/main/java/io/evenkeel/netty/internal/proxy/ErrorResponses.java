@@ -18,7 +18,10 @@ import io.netty.handler.codec.http.HttpVersion;
 import java.time.Instant;
 import java.util.Date;
 
-/** Sends the responses that no upstream made: the proxy's errors, and those of filters. */
+/**
+ * Sends the responses that do not come from an upstream: the proxy's error responses, and the
+ * responses of filters.
+ */
 final class ErrorResponses {
   private ErrorResponses() {}
 

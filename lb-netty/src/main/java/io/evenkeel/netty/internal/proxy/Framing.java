@@ -7,27 +7,30 @@ import io.netty.util.AsciiString;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that say where a body ends, taken before the host's code runs and put back after. */
+/**
+ * The headers that say where a body ends. They are saved before the application's code runs and
+ * restored afterwards, so that a filter cannot break the framing.
+ */
 record Framing(@Nullable String length, @Nullable String coding, @Nullable String upgrade) {
-  static Framing of(HttpHeaders fields) {
+  static Framing of(HttpHeaders headers) {
     return new Framing(
-        fields.get(HttpHeaderNames.CONTENT_LENGTH),
-        fields.get(HttpHeaderNames.TRANSFER_ENCODING),
-        fields.get(HttpHeaderNames.UPGRADE));
+        headers.get(HttpHeaderNames.CONTENT_LENGTH),
+        headers.get(HttpHeaderNames.TRANSFER_ENCODING),
+        headers.get(HttpHeaderNames.UPGRADE));
   }
 
-  void restore(HttpHeaders fields) {
-    restore(fields, HttpHeaderNames.CONTENT_LENGTH, length);
-    restore(fields, HttpHeaderNames.TRANSFER_ENCODING, coding);
-    restore(fields, HttpHeaderNames.UPGRADE, upgrade);
-    HopByHop.keepOnlyClose(fields);
+  void restore(HttpHeaders headers) {
+    restore(headers, HttpHeaderNames.CONTENT_LENGTH, length);
+    restore(headers, HttpHeaderNames.TRANSFER_ENCODING, coding);
+    restore(headers, HttpHeaderNames.UPGRADE, upgrade);
+    HopByHop.keepOnlyClose(headers);
   }
 
-  private static void restore(HttpHeaders fields, AsciiString name, @Nullable String value) {
+  private static void restore(HttpHeaders headers, AsciiString name, @Nullable String value) {
     if (value == null) {
-      fields.remove(name);
-    } else if (!fields.getAll(name).equals(List.of(value))) {
-      fields.set(name, value);
+      headers.remove(name);
+    } else if (!headers.getAll(name).equals(List.of(value))) {
+      headers.set(name, value);
     }
   }
 }

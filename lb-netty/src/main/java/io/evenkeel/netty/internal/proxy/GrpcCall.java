@@ -30,7 +30,7 @@ final class GrpcCall {
     this.timer = timeout < 0 ? null : loop.schedule(onDeadline, timeout, NANOSECONDS);
   }
 
-  /** Null unless the request is a gRPC call. */
+  /** Returns null unless the request is a gRPC call. */
   static @Nullable GrpcCall of(HttpRequest request, EventLoop loop, ProxyExchange exchange) {
     // The client chose the deadline, so missing it says nothing of the upstream.
     return request.method().equals(HttpMethod.POST) && Grpc.isGrpc(request.headers())
@@ -41,10 +41,12 @@ final class GrpcCall {
         : null;
   }
 
-  /** Tells the upstream what is left of the timeout, after filters, the queue and earlier tries. */
-  void passOnDeadline(HttpHeaders fields) {
+  /**
+   * Sets grpc-timeout to the time that is left after the filters, the queue and earlier attempts.
+   */
+  void passOnDeadline(HttpHeaders headers) {
     if (timer != null) {
-      fields.set(Grpc.TIMEOUT, Grpc.formatTimeout(deadline - loop.ticker().nanoTime()));
+      headers.set(Grpc.TIMEOUT, Grpc.formatTimeout(deadline - loop.ticker().nanoTime()));
     }
   }
 
@@ -54,7 +56,7 @@ final class GrpcCall {
     }
   }
 
-  /** Makes an error response the one-frame answer that gRPC clients understand. */
+  /** Turns an error response into the trailers-only response that gRPC clients understand. */
   static void translate(FullHttpResponse response, int grpcStatus) {
     if (response.status().code() != 200) {
       String cause = response.headers().get(ProxyError.PROXY_STATUS, response.status().toString());

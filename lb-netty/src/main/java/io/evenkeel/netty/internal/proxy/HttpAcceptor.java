@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpAcceptor implements Acceptor {
   private final Supplier<HttpSettings> latest;
 
-  /** Worked out with the first request, because a PROXY header may come before that. */
+  /** Made with the first request, because a PROXY header may change the address until then. */
   private @Nullable ClientInfo client;
 
   private HttpAcceptor(Supplier<HttpSettings> latest) {
@@ -57,7 +57,7 @@ public final class HttpAcceptor implements Acceptor {
     client =
         client == null
             ? new ClientInfo(stream.channel(), trusted)
-            : client.under(trusted, stream.channel());
+            : client.withTrustedProxies(trusted, stream.channel());
     new ProxyExchange(settings, stream, client, head, attributes).start();
   }
 

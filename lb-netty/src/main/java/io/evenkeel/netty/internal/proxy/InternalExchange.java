@@ -10,7 +10,7 @@ public interface InternalExchange extends Exchange {
   /** Tells the listener of this exchange's end, whether or not the proxy has listeners. */
   void observe(AccessListener listener);
 
-  /** Responds with an error of the proxy's own, which the access log then names. */
+  /** Sends one of the proxy's error responses, and records the error for the access log. */
   void respond(ProxyError error, FullHttpResponse response);
 
   /**

@@ -5,7 +5,10 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.ssl.AbstractSniHandler;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the name in a TLS ClientHello, and then steps aside, leaving every byte for the relay. */
+/**
+ * Reads the server name in a TLS ClientHello and then removes itself, leaving every byte for the
+ * relay.
+ */
 final class ServerNameReader extends AbstractSniHandler<Boolean> {
   private static final int LARGEST_HELLO = 64 * 1024;
   private static final long TIMEOUT_MILLIS = 10_000;

@@ -25,7 +25,10 @@ public record TcpSettings(
     OpenClients clients,
     Budget budget) {
 
-  /** Where connections go that ask for a matching TLS name, or any connection if there is none. */
+  /**
+   * The backend for connections whose TLS server name matches the pattern. A null pattern matches
+   * every connection.
+   */
   public record Route(@Nullable HostPattern pattern, PoolBackend backend, Headroom headroom) {
     public Route(@Nullable HostPattern pattern, PoolBackend backend) {
       this(pattern, backend, new Headroom());

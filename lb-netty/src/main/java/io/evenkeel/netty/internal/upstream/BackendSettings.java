@@ -26,7 +26,7 @@ public record BackendSettings(
     IntFunction<Outcome> statusOutcomes) {
   private static final Logger LOG = LoggerFactory.getLogger(BackendSettings.class);
 
-  /** What a status says of the upstream. If the host's function fails, nothing. */
+  /** The outcome to report for a status. CANCELLED if the application's function fails. */
   public Outcome outcomeOf(int status) {
     try {
       return requireNonNull(statusOutcomes.apply(status));
@@ -36,7 +36,10 @@ public record BackendSettings(
     }
   }
 
-  /** One loop's share of an upstream's warm connections. The remainder falls on varying loops. */
+  /**
+   * One loop's share of an upstream's warm connections. Which loops get the remainder depends on
+   * the upstream, so that it is spread evenly.
+   */
   int warmShare(EventLoop loop, Upstream upstream) {
     int index = warmLoops.indexOf(loop);
     if (index < 0) {
@@ -48,7 +51,7 @@ public record BackendSettings(
     return count / loops + (place < count % loops ? 1 : 0);
   }
 
-  /** If the host's function fails, none. */
+  /** The number of warm connections for an upstream. Zero if the application's function fails. */
   private int warmCount(Upstream upstream) {
     try {
       return Math.max(0, warmConnections.applyAsInt(upstream));

@@ -9,14 +9,23 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Counts a backend's traffic, while there is a reader. Thread-safe. */
+/**
+ * Counts a backend's connections, bytes and retries, while meters are bound to read them.
+ * Thread-safe.
+ */
 public final class BackendTraffic {
   public final Traffic total = new Traffic();
 
-  /** Weak, so that the counts go when the pool and the last connection have let the member go. */
+  /**
+   * The keys are weak, so that a member's counts go once neither the pool nor a connection refers
+   * to it.
+   */
   private final Map<Member, Traffic> byMember = Collections.synchronizedMap(new WeakHashMap<>());
 
-  /** Kept even without a reader, because warm connections are made before one can come. */
+  /**
+   * The open connections. They are tracked even without a reader, because warm connections open
+   * before meters can be bound.
+   */
   private final Map<Channel, Member> open = new ConcurrentHashMap<>();
 
   private final AtomicInteger readers = new AtomicInteger();

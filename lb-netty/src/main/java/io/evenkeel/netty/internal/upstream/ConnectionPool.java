@@ -15,12 +15,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The unused connections to one member under one name. A connection goes back only to the pool that
- * it was dialled from, so it never serves another name, or a later member at the same address. A
- * closed pool still dials, but keeps nothing. Confined to one event loop.
+ * The idle, warm and shared HTTP/2 connections to one member under one host name. A connection
+ * returns only to the pool that dialled it, so it never serves another name, or a later member at
+ * the same address. A closed pool still dials, but keeps no connection. Confined to one event loop.
  */
 final class ConnectionPool {
-  /** The member's upstream when this was made, and so the name that every connection is for. */
+  /**
+   * The member's upstream when this pool was made. It has the host name that all the connections
+   * are for.
+   */
   final Upstream upstream;
 
   private final PoolBackend backend;
@@ -41,12 +44,12 @@ final class ConnectionPool {
     this.upstream = member.upstream();
     this.name = nameOf(upstream);
     this.http2 =
-        dialer.speaksHttp2() && !dialer.namesClient()
+        dialer.speaksHttp2() && !dialer.sendsProxyHeader()
             ? new Http2ConnectionPool(loop, this::warmOrNew, this::isOutdated)
             : null;
   }
 
-  /** Whether its member still gets traffic, under the same name. */
+  /** Whether the pool is open, and its member still gets traffic under the same host name. */
   boolean isCurrent() {
     MemberState state = member.state();
     return !closed
@@ -62,7 +65,10 @@ final class ConnectionPool {
     return labels.isEmpty() ? "" : labels.getOrDefault(Upstream.HOST_NAME, "");
   }
 
-  /** An open connection, if one is at hand. A relay gets only one never used. */
+  /**
+   * Takes an open connection, or returns null if none is ready. A relay gets only one that has
+   * never been used.
+   */
   @Nullable Connection take(boolean forRelay) {
     if (http2 != null) {
       Channel channel = http2.withRoom();
@@ -90,7 +96,10 @@ final class ConnectionPool {
         : new Connection(this, upstream, channel, Connection.History.USED);
   }
 
-  /** Gets a channel where none is at hand. Pass it to {@link #adopt} as the result completes. */
+  /**
+   * Gets a channel when {@link #take} has none. Pass it to {@link #adopt} in a listener of the
+   * result.
+   */
   Future<Channel> open(Caller caller, boolean largeHead) {
     return http2 != null && !largeHead ? http2.awaitRoom() : dial(caller);
   }
@@ -100,7 +109,7 @@ final class ConnectionPool {
       return new Connection(null, upstream, channel, Connection.History.FOR_LARGE_HEAD);
     }
     return new Connection(
-        dialer.namesClient() ? null : this, upstream, channel, Connection.History.NEW);
+        dialer.sendsProxyHeader() ? null : this, upstream, channel, Connection.History.NEW);
   }
 
   private Future<Channel> warmOrNew() {
@@ -158,7 +167,9 @@ final class ConnectionPool {
     warm.fillTo(share);
   }
 
-  /** Lets the open streams finish. */
+  /**
+   * Closes the idle and warm connections. HTTP/2 connections close once their open streams finish.
+   */
   void close() {
     closed = true;
     closeIdle();

@@ -8,7 +8,7 @@ import io.netty.channel.EventLoop;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One backend's unused connections on one event loop, to which it is confined. */
+/** One backend's connection pools on one event loop, one for each member. Confined to that loop. */
 final class ConnectionPools {
   final SocketDialer dialer;
   private final PoolBackend backend;
@@ -23,8 +23,9 @@ final class ConnectionPools {
   }
 
   /**
-   * The member's connections. This goes by the member as it is now, since the loop hears of a
-   * change only later, and of a new name never. One that gets no traffic has a closed pool.
+   * Returns the member's connection pool. The member is checked on each call, because the loop
+   * learns of a state change only later, and of a new host name never. A member that gets no
+   * traffic is given a closed pool.
    */
   ConnectionPool of(Member member) {
     ConnectionPool known = pools.get(member.upstream());
@@ -46,7 +47,7 @@ final class ConnectionPools {
     return pool;
   }
 
-  /** Brings the connections in line with the member's state as it is now. */
+  /** Updates the member's connection pool to suit the member's current state. */
   void follow(Member member) {
     if (member.state() == MemberState.UNHEALTHY) {
       discard(member);

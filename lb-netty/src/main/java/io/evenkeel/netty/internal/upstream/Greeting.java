@@ -12,13 +12,16 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 
 /**
- * Keeps reading a warm connection, so that its closing is noticed, and holds what the upstream says
- * first for the client that gets it.
+ * Keeps reading a warm connection, so that a close is noticed. If the upstream speaks first, as an
+ * SMTP server does, this holds those bytes for the client that gets the connection.
  */
 final class Greeting extends ChannelInboundHandlerAdapter {
   private final HeldBytes held = new HeldBytes();
 
-  /** Ends the wait, and returns what the upstream has said. The caller releases it. */
+  /**
+   * Removes this handler, and returns the bytes that the upstream has sent. The caller releases
+   * them.
+   */
   static ByteBuf take(Channel channel) {
     Greeting greeting = channel.pipeline().get(Greeting.class);
     if (greeting == null) {
@@ -29,7 +32,10 @@ final class Greeting extends ChannelInboundHandlerAdapter {
     return said;
   }
 
-  /** Ends the wait, and closes the connection if the upstream has spoken out of turn. */
+  /**
+   * Removes this handler, and closes the connection if the upstream has sent anything, which an
+   * HTTP/1 server must not do before a request.
+   */
   static void refuse(Channel channel) {
     ByteBuf said = take(channel);
     if (said.isReadable()) {

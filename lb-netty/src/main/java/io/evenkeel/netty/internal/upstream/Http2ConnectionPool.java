@@ -16,8 +16,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The HTTP/2 connections to one upstream. Requests that find no room share one dial, and another
- * follows if that connection cannot take them all. Confined to one event loop.
+ * The HTTP/2 connections to one upstream. Requests that find no connection with room for a stream
+ * share one dial, and another dial follows if that connection cannot take them all. Confined to one
+ * event loop.
  */
 final class Http2ConnectionPool {
   private final EventLoop loop;
@@ -50,18 +51,21 @@ final class Http2ConnectionPool {
     return null;
   }
 
-  /** Completes with a channel that has room, on which the listener must open its stream at once. */
+  /**
+   * Completes with a channel that has room for a stream. The listener must open its stream at once,
+   * or the room is given to the next request too.
+   */
   io.netty.util.concurrent.Future<Channel> awaitRoom() {
     Promise<Channel> room = loop.newPromise();
     waiting.add(room);
     if (!dialling) {
       dialling = true;
-      loop.execute(this::dial); // once the caller is listening
+      loop.execute(this::dial); // later, so that the caller can add its listener first
     }
     return room;
   }
 
-  /** Lets the open streams finish. */
+  /** Retires the connections, each of which closes once its open streams finish. */
   void close() {
     closed = true;
     open.forEach(Http2ClientConnection::retire);

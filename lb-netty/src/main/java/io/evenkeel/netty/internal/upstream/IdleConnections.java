@@ -6,8 +6,8 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Used connections to one upstream that wait for another request. The newest goes first, so that a
- * surplus ages and expires. Confined to one event loop.
+ * The idle HTTP/1 connections to one upstream. The newest is reused first, so that surplus ones
+ * reach their timeout. Confined to one event loop.
  */
 final class IdleConnections {
   private final EventLoop loop;
@@ -31,7 +31,7 @@ final class IdleConnections {
     }
   }
 
-  /** The newest connection, which the upstream may have closed meanwhile. */
+  /** Takes the newest connection, which the upstream may have closed meanwhile. */
   @Nullable Connection poll() {
     return oldestFirst.pollLast();
   }

@@ -15,7 +15,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 
-/** The backend: follows the pool's changes, and gives each event loop its own connection pools. */
+/**
+ * The implementation of a backend. It follows the changes of its upstream pool, and gives each
+ * event loop its own connection pools. Thread-safe.
+ */
 public abstract class PoolBackend {
   public final BackendTraffic traffic = new BackendTraffic();
   final RetryBudget retryBudget = new RetryBudget();
@@ -93,7 +96,7 @@ public abstract class PoolBackend {
     return "backend " + pool.name();
   }
 
-  /** What one event loop has of this backend, and largeHead touches. */
+  /** This backend's connection pools and open attempts on one event loop. Confined to that loop. */
   final class Local {
     final IntrusiveList<Attempt> attempts = new IntrusiveList<>();
     private final EventLoop loop;
@@ -104,7 +107,10 @@ public abstract class PoolBackend {
       this.pools = new ConnectionPools(PoolBackend.this, settings.dialer(), loop);
     }
 
-    /** Connections made by one dialer never serve for another, whose TLS or protocol may differ. */
+    /**
+     * Returns the connection pools for a dialer. Connections are never shared between dialers,
+     * whose TLS or protocol may differ.
+     */
     ConnectionPools pools(SocketDialer dialer) {
       if (pools.dialer == dialer) {
         return pools;
@@ -114,12 +120,12 @@ public abstract class PoolBackend {
         pools.close();
         pools = other;
       } else {
-        other.close(); // for an exchange that began just before the change
+        other.close(); // an old dialer, of an exchange that began before a reconfiguration
       }
       return other;
     }
 
-    /** Cuts all work on this upstream. */
+    /** Fails every attempt on this loop that has a lease on the upstream. */
     private void evict(Upstream upstream) {
       for (Attempt attempt : attempts.toList()) {
         Lease lease = attempt.lease();

@@ -3,8 +3,9 @@ package io.evenkeel.netty.internal.upstream;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Each request earns a fraction of a retry, and a few can be saved up. However long an outage
- * lasts, it then raises the load by that fraction at most. Thread-safe.
+ * Limits retries to a fraction of the requests. Each request earns that fraction of a retry, and a
+ * few retries can be saved up. However long an outage lasts, retries then raise the load by that
+ * fraction at most. Thread-safe.
  */
 final class RetryBudget {
   private static final long ONE = 1000;

@@ -17,7 +17,7 @@ public record RetryRules(
     boolean retriesTimeout,
     Duration deadline,
     Duration hedgeDelay) {
-  /** What the public retry policy is to the rest of the library. */
+  /** Lets internal code read the rules of a public retry policy without depending on its type. */
   public interface Source {
     RetryRules rules();
   }

@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Connections to one upstream that are opened ahead of traffic. Their failures say nothing to the
- * pool: only real traffic and probes judge an upstream. Confined to one event loop.
+ * Connections to one upstream that are opened ahead of traffic. Their failures are not reported to
+ * the upstream pool: only real traffic and probes judge an upstream. Confined to one event loop.
  */
 final class WarmConnections {
   private static final Logger LOG = LoggerFactory.getLogger(WarmConnections.class);
@@ -35,7 +35,10 @@ final class WarmConnections {
   private final ArrayDeque<Channel> spare = new ArrayDeque<>();
   private final Set<Future<?>> dials = new HashSet<>();
 
-  /** Zero while the upstream takes and keeps connections. */
+  /**
+   * The length of the last backoff. Zero while the upstream accepts connections and keeps them
+   * open.
+   */
   private long pauseNanos;
 
   private boolean paused;
@@ -53,7 +56,8 @@ final class WarmConnections {
   }
 
   /**
-   * The oldest spare connection. One on which the upstream has spoken is of use only to a relay.
+   * Takes the oldest spare connection. Unless it is for a relay, one on which the upstream has sent
+   * anything is returned closed.
    */
   @Nullable Channel poll(boolean forRelay) {
     Channel channel = spare.pollFirst();
@@ -116,7 +120,8 @@ final class WarmConnections {
         .addListener(
             gone -> {
               if (spare.remove(channel)) {
-                // An upstream that accepts and hangs up must not be dialled in a tight loop.
+                // Back off, so that an upstream that accepts and closes is not dialled in a tight
+                // loop.
                 if (loop.ticker().nanoTime() - openedAt > LONGEST_PAUSE) {
                   pauseNanos = 0;
                 }

@@ -23,7 +23,10 @@ public final class AfterCloseNotify extends ChannelInboundHandlerAdapter {
     return true;
   }
 
-  /** Does the same for one of the library's own TLS handlers, whoever comes to read behind it. */
+  /**
+   * Makes one of the library's TLS handlers drop input after close_notify, whatever handlers follow
+   * it.
+   */
   public static SslHandler guard(SslHandler tls) {
     tls.sslCloseFuture()
         .addListener(

@@ -24,7 +24,7 @@ public final class HalfClosedEpoll extends ChannelDuplexHandler {
   public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
     if (event instanceof ChannelInputShutdownEvent) {
       halfClosed = true;
-      // Running out of spins would also leave the set, in the middle of a flush.
+      // Netty also takes the socket out of the epoll set if a flush uses up its spin count.
       ctx.channel().config().setWriteSpinCount(Integer.MAX_VALUE);
     }
     ctx.fireUserEventTriggered(event);
@@ -46,7 +46,7 @@ public final class HalfClosedEpoll extends ChannelDuplexHandler {
   @Override
   public void flush(ChannelHandlerContext ctx) {
     if (renewal != null) {
-      return; // it ends with a flush
+      return; // the renewal flushes when it completes
     }
     boolean mayWait = halfClosed && unflushed && ctx.channel().isActive();
     unflushed = false;
@@ -68,7 +68,10 @@ public final class HalfClosedEpoll extends ChannelDuplexHandler {
     ctx.deregister().addListener(done -> ctx.channel().eventLoop().register(registered));
   }
 
-  /** A channel that closed while unregistered would never tell its handlers. */
+  /**
+   * Delays a close until the renewal is done, because a channel that closes while it is
+   * unregistered never tells its handlers.
+   */
   @Override
   public void close(ChannelHandlerContext ctx, ChannelPromise promise) {
     if (renewal == null) {

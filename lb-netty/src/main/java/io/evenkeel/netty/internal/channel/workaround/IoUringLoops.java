@@ -27,7 +27,7 @@ public final class IoUringLoops extends MultiThreadIoEventLoopGroup {
     return new Loop(this, executor, handlers);
   }
 
-  /** Only the loop's own thread touches the fields. */
+  /** One event loop. Only its own thread touches its state. */
   private static final class Loop extends SingleThreadIoEventLoop {
     private static final int LAST_TURNS = 20;
 
@@ -54,8 +54,9 @@ public final class IoUringLoops extends MultiThreadIoEventLoopGroup {
     }
 
     /**
-     * Keeps the last turns from waiting in the ring. Netty has asked for a drain by then, and Linux
-     * 6.18 holds a later timeout back behind the wake-up read, so that the wait never ends.
+     * Claims to have tasks during the last turns, so that they do not block in the ring. Netty has
+     * asked for a drain by then, and Linux 6.18 queues a later timeout behind the wake-up read, so
+     * the wait would never end.
      */
     @Override
     protected boolean hasTasks() {

@@ -1,4 +1,9 @@
-/** One class for each Netty behaviour that the library works around, which it names. Not API. */
+/**
+ * Workarounds for faults in Netty.
+ *
+ * <p>Each class works around one behaviour and describes it, so that the class can be deleted once
+ * Netty no longer needs it. Not API.
+ */
 @NullMarked
 package io.evenkeel.netty.internal.channel.workaround;
 

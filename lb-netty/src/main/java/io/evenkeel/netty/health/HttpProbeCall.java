@@ -11,17 +11,19 @@ import io.netty.handler.codec.http.LastHttpContent;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntPredicate;
 
-/** Reads the answer to one HTTP probe, until it can judge it. */
-final class HttpProbeAnswer extends ProbeCall {
+/** Reads the response to one HTTP probe, until it can tell whether the probe passed. */
+final class HttpProbeCall extends ProbeCall {
   private static final int BODY_LIMIT = 64 * 1024;
 
   private final IntPredicate statuses;
   private final String wanted;
 
-  /** One char per byte, so that a character split between two reads is still found. */
+  /**
+   * The body so far, one char per byte, so that a character split between two reads is still found.
+   */
   private final StringBuilder body = new StringBuilder();
 
-  HttpProbeAnswer(IntPredicate statuses, String text, CompletableFuture<ProbeResult> result) {
+  HttpProbeCall(IntPredicate statuses, String text, CompletableFuture<ProbeResult> result) {
     super(result);
     this.statuses = statuses;
     this.wanted = HttpSyntax.utf8Octets(text);
