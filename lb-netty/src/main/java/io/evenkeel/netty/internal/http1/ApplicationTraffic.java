@@ -23,11 +23,25 @@ import java.util.Map;
  * channel's event loop.
  */
 final class ApplicationTraffic extends ChannelDuplexHandler {
+  /**
+   * How the latest request is arriving. Its last part leads to COMPLETE, and any other part to
+   * PROGRESSING. A check for a stall leads from PROGRESSING to SILENT.
+   */
+  private enum RequestState {
+    /** No request is partly read. */
+    COMPLETE,
+    /** A part has arrived since the last check for a stall. */
+    PROGRESSING,
+    /** Nothing has arrived since the last check for a stall. */
+    SILENT
+  }
+
   private final Runnable onResponseWritten;
   private int open;
+  private RequestState request = RequestState.COMPLETE;
+
+  /** Whether a final response is partly written. It may begin before its request is complete. */
   private boolean inFinalResponse;
-  private boolean inRequest;
-  private boolean moved;
 
   ApplicationTraffic(Runnable onResponseWritten) {
     this.onResponseWritten = onResponseWritten;
@@ -59,14 +73,16 @@ final class ApplicationTraffic extends ChannelDuplexHandler {
    * call.
    */
   boolean isStalled() {
-    boolean stalled = inRequest && !moved && !inFinalResponse;
-    moved = false;
+    boolean stalled = request == RequestState.SILENT && !inFinalResponse;
+    if (request == RequestState.PROGRESSING) {
+      request = RequestState.SILENT;
+    }
     return stalled;
   }
 
   /** Whether a complete request awaits its response, or a response is being written. */
   boolean owesResponse() {
-    return open > (inRequest ? 1 : 0) || inFinalResponse;
+    return open > (request == RequestState.COMPLETE ? 0 : 1) || inFinalResponse;
   }
 
   boolean hasOpenRequest() {
@@ -79,8 +95,8 @@ final class ApplicationTraffic extends ChannelDuplexHandler {
       open++;
     }
     if (message instanceof HttpObject) {
-      moved = true;
-      inRequest = !(message instanceof LastHttpContent);
+      request =
+          message instanceof LastHttpContent ? RequestState.COMPLETE : RequestState.PROGRESSING;
     }
     ctx.fireChannelRead(message);
   }
@@ -90,9 +106,9 @@ final class ApplicationTraffic extends ChannelDuplexHandler {
     if (message instanceof HttpResponse head) {
       inFinalResponse = head.status().code() >= 200;
     }
-    boolean answered = inFinalResponse && message instanceof LastHttpContent;
+    boolean endsResponse = inFinalResponse && message instanceof LastHttpContent;
     ctx.write(message, promise);
-    if (answered) {
+    if (endsResponse) {
       inFinalResponse = false;
       open = Math.max(0, open - 1);
       onResponseWritten.run();

@@ -51,6 +51,7 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
   /** Whether this handler, and not one of the application's, turned reading off. */
   private boolean pausedChannel;
 
+  /** Whether a half-close is being held back until the requests before it have been served. */
   private boolean holdsEndOfInput;
 
   DecodedRequests(Acceptor acceptor) {

@@ -52,6 +52,8 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   private State state = State.VERSION_UNKNOWN;
   private boolean reading = true;
   private boolean resumeScheduled;
+
+  /** Whether a half-close is being held back until the requests before it have been served. */
   private boolean holdsEndOfInput;
 
   RequestDecoder(Http1Writer writer, boolean answersHalfClosed, Supplier<ChannelHandler> http2) {

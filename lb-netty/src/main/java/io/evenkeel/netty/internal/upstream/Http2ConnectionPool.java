@@ -26,7 +26,11 @@ final class Http2ConnectionPool {
   private final Predicate<Channel> outdated;
   private final List<Http2ClientConnection> open = new ArrayList<>();
   private final ArrayDeque<Promise<Channel>> waiting = new ArrayDeque<>();
+
+  /** Whether a dial is scheduled or under way. There is at most one, even after a close. */
   private boolean dialling;
+
+  /** A closed pool still serves the requests that wait, but retires each new connection. */
   private boolean closed;
 
   Http2ConnectionPool(

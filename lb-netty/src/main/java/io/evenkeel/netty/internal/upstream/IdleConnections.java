@@ -14,7 +14,6 @@ final class IdleConnections {
   final long timeoutNanos;
   private final Deadline expiry;
   private final ArrayDeque<Connection> oldestFirst = new ArrayDeque<>();
-  private boolean timing;
 
   IdleConnections(EventLoop loop, long timeoutNanos) {
     this.loop = loop;
@@ -25,8 +24,7 @@ final class IdleConnections {
   void add(Connection connection) {
     connection.idleSince = loop.ticker().nanoTime();
     oldestFirst.addLast(connection);
-    if (!timing) {
-      timing = true;
+    if (!expiry.isSet()) {
       expiry.expireIn(timeoutNanos);
     }
   }
@@ -52,6 +50,5 @@ final class IdleConnections {
       }
       oldestFirst.removeFirst().close();
     }
-    timing = false;
   }
 }

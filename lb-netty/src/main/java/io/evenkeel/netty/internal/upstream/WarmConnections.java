@@ -27,6 +27,15 @@ final class WarmConnections {
   private static final long FIRST_PAUSE = MILLISECONDS.toNanos(100);
   private static final long LONGEST_PAUSE = SECONDS.toNanos(5);
 
+  /** FILLING and BACKING_OFF lead to each other, and both lead to CLOSED. */
+  private enum State {
+    /** Connections are dialled whenever there are fewer than the target. */
+    FILLING,
+    /** A dial failed or the upstream closed a spare connection, so dialling is paused. */
+    BACKING_OFF,
+    CLOSED
+  }
+
   private final EventLoop loop;
   private final Supplier<io.netty.util.concurrent.Future<Channel>> dialer;
   private final Upstream upstream;
@@ -41,8 +50,7 @@ final class WarmConnections {
    */
   private long pauseNanos;
 
-  private boolean paused;
-  private boolean closed;
+  private State state = State.FILLING;
 
   WarmConnections(
       EventLoop loop,
@@ -82,7 +90,9 @@ final class WarmConnections {
 
   @SuppressWarnings("CollectionUndefinedEquality") // futures are compared by identity
   private void refill() {
-    while (!closed && !paused && !loop.isShuttingDown() && spare.size() + dials.size() < target) {
+    while (state == State.FILLING
+        && !loop.isShuttingDown()
+        && spare.size() + dials.size() < target) {
       io.netty.util.concurrent.Future<Channel> dial = dialer.get();
       dials.add(dial);
       dial.addListener(
@@ -90,7 +100,7 @@ final class WarmConnections {
             dials.remove(dial);
             if (dial.isSuccess()) {
               add(dial.getNow());
-            } else if (!closed) {
+            } else if (state != State.CLOSED) {
               LOG.debug("No warm connection to {}: {}", upstream, Text.of(dial.cause()));
               backOff();
             }
@@ -99,7 +109,7 @@ final class WarmConnections {
   }
 
   void close() {
-    closed = true;
+    state = State.CLOSED;
     pause.cancel();
     List.copyOf(dials).forEach(dial -> dial.cancel(false));
     for (Channel channel; (channel = spare.pollFirst()) != null; ) {
@@ -108,7 +118,7 @@ final class WarmConnections {
   }
 
   private void add(Channel channel) {
-    if (closed) {
+    if (state == State.CLOSED) {
       channel.close();
       return;
     }
@@ -120,8 +130,7 @@ final class WarmConnections {
         .addListener(
             gone -> {
               if (spare.remove(channel)) {
-                // Back off, so that an upstream that accepts and closes is not dialled in a tight
-                // loop.
+                // An upstream that accepts and then closes must not be dialled in a tight loop.
                 if (loop.ticker().nanoTime() - openedAt > LONGEST_PAUSE) {
                   pauseNanos = 0;
                 }
@@ -131,15 +140,15 @@ final class WarmConnections {
   }
 
   private void backOff() {
-    if (!paused && !loop.isShuttingDown()) {
-      paused = true;
+    if (state == State.FILLING && !loop.isShuttingDown()) {
+      state = State.BACKING_OFF;
       pauseNanos = Math.min(LONGEST_PAUSE, Math.max(FIRST_PAUSE, 2 * pauseNanos));
       pause.expireIn(pauseNanos);
     }
   }
 
   private void resume() {
-    paused = false;
+    state = State.FILLING;
     refill();
   }
 }

@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HalfClosedEpoll extends ChannelDuplexHandler {
   private boolean halfClosed;
+
+  /** Whether data has been written since the last flush, before or after the half-close. */
   private boolean unflushed;
+
+  /** The new registration while it is under way, and otherwise null. */
   private @Nullable ChannelFuture renewal;
 
   @Override

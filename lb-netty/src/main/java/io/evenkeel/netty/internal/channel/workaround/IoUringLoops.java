@@ -31,8 +31,16 @@ public final class IoUringLoops extends MultiThreadIoEventLoopGroup {
   private static final class Loop extends SingleThreadIoEventLoop {
     private static final int LAST_TURNS = 20;
 
-    private boolean ending;
-    private boolean wakingItself;
+    /** RUNNING leads to ENDING. ENDING and WAKING_ITSELF lead to each other. */
+    private enum State {
+      RUNNING,
+      /** Netty's loop has returned, and the last turns are being run. */
+      ENDING,
+      /** The thread is posing as another, for the length of one wake-up call. */
+      WAKING_ITSELF
+    }
+
+    private State state = State.RUNNING;
 
     Loop(IoEventLoopGroup parent, Executor executor, IoHandlerFactory handlers) {
       super(parent, executor, handlers);
@@ -41,7 +49,7 @@ public final class IoUringLoops extends MultiThreadIoEventLoopGroup {
     @Override
     protected void run() {
       super.run();
-      ending = true;
+      state = State.ENDING;
       // The last closes run on the kernel's own threads, and may be queued behind the wake-up read.
       for (int turn = 0; turn < LAST_TURNS; turn++) {
         wakeItself();
@@ -60,19 +68,19 @@ public final class IoUringLoops extends MultiThreadIoEventLoopGroup {
      */
     @Override
     protected boolean hasTasks() {
-      return (inEventLoop() && ending) || super.hasTasks();
+      return (inEventLoop() && state != State.RUNNING) || super.hasTasks();
     }
 
     /** Netty ignores a wake-up from the loop's own thread, so that thread poses as another. */
     private void wakeItself() {
-      wakingItself = true;
+      state = State.WAKING_ITSELF;
       ioHandler().wakeup();
-      wakingItself = false;
+      state = State.ENDING;
     }
 
     @Override
     public boolean isExecutorThread(Thread thread) {
-      return super.isExecutorThread(thread) && !wakingItself;
+      return super.isExecutorThread(thread) && state != State.WAKING_ITSELF;
     }
   }
 }
