@@ -44,6 +44,11 @@ public final class Wire implements AutoCloseable {
     return new Wire(io(() -> new Socket("127.0.0.1", port)));
   }
 
+  /** For a peer that learns of a cut from its protocol, while the socket stays open. */
+  public static Cut cut(String how) {
+    return new Cut(how);
+  }
+
   /** A head from its lines. */
   public static String head(String start, String... fields) {
     return Stream.concat(Stream.of(start), Stream.of(fields))
