@@ -26,6 +26,7 @@ final class Owner implements ServerStream.Listener, ClientStream.Listener {
 
   @SuppressWarnings("JdkObsolete") // the event loop writes it while the test reads it
   final StringBuffer content = new StringBuffer();
+
   final List<Integer> interims = new CopyOnWriteArrayList<>();
   final CompletableFuture<Response> response = new CompletableFuture<>();
   final CompletableFuture<List<String>> trailers = new CompletableFuture<>();

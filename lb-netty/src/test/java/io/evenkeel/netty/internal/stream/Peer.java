@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.stream;
 
+import io.evenkeel.netty.testing.Wire;
 import java.util.List;
 
 /**
