@@ -233,7 +233,8 @@ class PressureTest {
 
     assertThat(meters.get("evenkeel.memory.refused").functionCounter().count()).isEqualTo(2);
     assertThat(meters.get("evenkeel.memory.limit.bytes").gauge().value()).isEqualTo(LIMIT);
-    assertThat(meters.get("evenkeel.memory.used.bytes").gauge().value()).isGreaterThan(othersHold);
+    assertThat(meters.get("evenkeel.memory.used.bytes").gauge().value())
+        .isGreaterThan((double) othersHold);
     busy.forEach(far -> far.send(Wire.ok("")));
     Waits.eventually(() -> assertThat(rig.outcomes()).hasSize(36).containsOnly(Outcome.SUCCESS));
   }
