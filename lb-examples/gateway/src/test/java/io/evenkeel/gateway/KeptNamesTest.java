@@ -49,6 +49,8 @@ class KeptNamesTest {
     String name = folder.resolve("gateway.yaml").toString();
     gateway = rig.own(Gateway.start(() -> ConfigFile.parse(name, text), Transport.best(), 1));
     connect(gateway.addresses().get(0)).ask("GET /");
+    // A request is counted after its response has been sent.
+    eventually(() -> assertThat(admin("/metrics")).contains("status=\"2xx\"} 1.0"));
   }
 
   private Wire connect(String address) {
@@ -56,10 +58,9 @@ class KeptNamesTest {
   }
 
   private String admin(String path) {
-    return connect(gateway.adminAddress())
-        .send(head("GET " + path + " HTTP/1.1", "Host: 127.0.0.1"))
-        .message()
-        .body;
+    try (Wire wire = connect(gateway.adminAddress())) {
+      return wire.send(head("GET " + path + " HTTP/1.1", "Host: 127.0.0.1")).message().body;
+    }
   }
 
   private static String manual(String page) throws IOException {

@@ -53,9 +53,16 @@ class ObservabilityIT {
   }
 
   private Message admin(String request) {
-    return rig.connect(gateway.port("Admin on 127.0.0.1:(\\d+)\\D"))
-        .send(head(request + " HTTP/1.1", "Host: 127.0.0.1", "Content-Length: 0"))
-        .message();
+    try (Wire wire = Wire.to(gateway.adminPort())) {
+      return wire.send(head(request + " HTTP/1.1", "Host: 127.0.0.1", "Content-Length: 0"))
+          .message();
+    }
+  }
+
+  /** A request is counted and logged only after its response has been sent. */
+  private void awaitCounted(int requests) {
+    String sample = "evenkeel_http_requests_total\\{.*status=\"2xx\"} " + requests + "\\.0";
+    Waits.eventually(() -> assertThat(admin("GET /metrics").body).containsPattern(sample));
   }
 
   private void reload(Upstream upstream, String more, int status) throws IOException {
@@ -70,6 +77,7 @@ class ObservabilityIT {
     Upstream other = rig.origin().answering("other").upstream();
     reload(other, "", 200);
     client.ask("GET /");
+    awaitCounted(2);
     assertThat(admin("GET /metrics").body)
         .containsPattern("evenkeel_http_requests_total\\{.*route=\"app\",status=\"2xx\"} 2.0")
         .contains(
@@ -90,6 +98,7 @@ class ObservabilityIT {
   void promtoolAcceptsThePage() throws IOException {
     assumeTrue(Child.isInstalled("promtool"), "promtool is not installed");
     start("").ask("GET /");
+    awaitCounted(1);
     String page = admin("GET /metrics").body;
     assertThat(page)
         .contains("evenkeel_http_latency_seconds_bucket", "evenkeel_tcp_connections_total");
@@ -106,6 +115,7 @@ class ObservabilityIT {
     Wire client = start("access-log: access.jsonl\nlog-format: json");
     Path log = folder.resolve("access.jsonl");
     client.ask("GET /first");
+    Waits.eventually(() -> assertThat(log).content().contains("/first"));
     Path rotated = Files.move(log, folder.resolve("rotated"));
     reload(origin.upstream(), "access-log: no/such/folder", 400);
     try (Wire relayed = rig.connect(gateway.port("Listening on 127.0.0.1:(\\d+) \\(tcp"))) {
@@ -149,8 +159,10 @@ class ObservabilityIT {
     String request = "GET /" + "a".repeat(15_900); // with the rest of its entry, just under 16 KiB
     IntStream.range(0, 512)
         .forEach(sent -> assertThat(client.ask(request).status()).isEqualTo(200));
+    awaitCounted(512);
     assertThat(droppedLines()).isZero();
     IntStream.range(0, 88).forEach(sent -> assertThat(client.ask(request).status()).isEqualTo(200));
+    awaitCounted(600);
     long dropped = droppedLines();
     assertThat(dropped).isPositive();
 

@@ -22,6 +22,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** One running service, configured by its own application.yaml apart from the addresses. */
 class ApplicationTest {
+  private static final String PROXIED = "evenkeel.http.requests?tag=route:orders&tag=status:2xx";
+
   private static final Set<Thread> proxyThreads = ConcurrentHashMap.newKeySet();
   private static final Set<Thread> serverThreads = ConcurrentHashMap.newKeySet();
   private static Upstreams upstreams;
@@ -69,10 +71,13 @@ class ApplicationTest {
 
   @Test
   void theProxyRoutesAndBalances() {
+    double proxiedBefore = meter(PROXIED);
     assertThat(List.of(get(proxy, "/orders/1").body, get(proxy, "/orders/1").body))
         .containsExactlyInAnyOrder("a has /orders/1", "b has /orders/1");
     assertThat(get(proxy, "/catalog").body).isEqualTo("the catalog");
     assertThat(get(proxy, "/actuator/health").status()).isEqualTo(404);
+    // A request is counted after its response is sent, and another test must not count these two.
+    eventually(() -> assertThat(meter(PROXIED)).isEqualTo(proxiedBefore + 2));
   }
 
   @Test
@@ -117,16 +122,15 @@ class ApplicationTest {
   @Test
   void thePoolsMetersCountTheProxyAndTheRestClientTogether() {
     String leases = "evenkeel.pool.requests?tag=pool:orders&tag=outcome:success";
-    String proxied = "evenkeel.http.requests?tag=route:orders&tag=status:2xx";
     double leasesBefore = meter(leases);
-    double proxiedBefore = meter(proxied);
+    double proxiedBefore = meter(PROXIED);
 
     Message viaProxy = get(proxy, "/orders/1");
     Message viaClient = get(server, "/summary/1");
 
     assertThat(List.of(viaProxy.status(), viaClient.status())).containsOnly(200);
     eventually(() -> assertThat(meter(leases)).isEqualTo(leasesBefore + 2));
-    eventually(() -> assertThat(meter(proxied)).isEqualTo(proxiedBefore + 1));
+    eventually(() -> assertThat(meter(PROXIED)).isEqualTo(proxiedBefore + 1));
   }
 
   /** As Spring's test framework does with a context that it has cached. */

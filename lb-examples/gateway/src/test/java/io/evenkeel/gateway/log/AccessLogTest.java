@@ -44,7 +44,7 @@ class AccessLogTest {
     for (int index = 0; index < 100; index++) {
       assertThat(client.ask("GET /").status()).isEqualTo(200);
     }
-    assertThat(log.dropped()).isPositive();
+    eventually(() -> assertThat(log.dropped()).isPositive());
     unstuck.complete(null);
     eventually(
         () -> assertThat(file.toString(UTF_8).lines().count() + log.dropped()).isEqualTo(100));
@@ -59,6 +59,7 @@ class AccessLogTest {
     log.switchTo(broken);
     Wire client = client(log);
     client.ask("GET /lost");
+    eventually(() -> assertThat(log.dropped()).isOne());
     log.switchTo(next);
     client.ask("GET /\"kept\u0085");
     eventually(
