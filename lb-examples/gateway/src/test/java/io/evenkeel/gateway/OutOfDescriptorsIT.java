@@ -101,7 +101,9 @@ class OutOfDescriptorsIT {
     Files.writeString(
         folder.resolve(transport + ".yaml"),
         """
-        listeners: [{bind: "127.0.0.1:0", pool: app, timeouts: {request-head: 2m}}]
+        listeners:
+          # The default limit would turn the crowd away before the descriptors ran out.
+          - {bind: "127.0.0.1:0", pool: app, max-connections: 1000, timeouts: {request-head: 2m}}
         pools:
           app:
             upstreams: ["%s"]

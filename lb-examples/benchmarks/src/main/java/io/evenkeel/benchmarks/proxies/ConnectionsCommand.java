@@ -38,7 +38,9 @@ public final class ConnectionsCommand extends ComparisonPart {
       for (Contender contender : plan().contenders()) {
         // A process for each size, or the small one would pay for closing what the large one left.
         for (int size : GROWTH.sizes()) {
-          RunningProxy proxy = stage.start(contender);
+          RunningProxy proxy =
+              stage.start(
+                  contender instanceof Gateway gateway ? gateway.withRoomFor(size) : contender);
           String name = GROWTH.trialName(contender.name(), size);
           comparison.warmUp("connections", proxy.cost().named(name));
           int warmUpRounds = Math.min(2, contender.warmUpSeconds());

@@ -14,21 +14,30 @@ import java.util.List;
  * Evenkeel's gateway with its default settings.
  *
  * @param routing the listener's one line of YAML that leads to the pool {@code origins}
+ * @param maxConnections the listener's limit, or 0 for the default
  */
-record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing)
+record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing, int maxConnections)
     implements Contender {
   static final String NAME = "gateway";
 
   Gateway(String name, GatewayJar jar, int warmUpSeconds) {
-    this(name, jar, warmUpSeconds, "pool: origins");
+    this(name, jar, warmUpSeconds, "pool: origins", 0);
   }
 
   Gateway withRouting(String routing) {
-    return new Gateway(name, jar, warmUpSeconds, routing);
+    return new Gateway(name, jar, warmUpSeconds, routing, maxConnections);
+  }
+
+  /**
+   * The default limit follows the heap and the limit on open files, and could close some of these
+   * clients. This one is twice their number, since those of the last round may still be closing.
+   */
+  Gateway withRoomFor(int clients) {
+    return new Gateway(name, jar, warmUpSeconds, routing, 2 * clients);
   }
 
   Gateway withJvmFlags(List<String> flags) {
-    return new Gateway(name, jar.withJvmFlags(flags), warmUpSeconds, routing);
+    return new Gateway(name, jar.withJvmFlags(flags), warmUpSeconds, routing, maxConnections);
   }
 
   @Override
@@ -58,6 +67,7 @@ record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing)
             protocol: %s
             %s
             %s
+            %s
         pools:
           origins:
             upstreams: ["%s"]
@@ -68,6 +78,7 @@ record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing)
                 address,
                 workload.protocol() == Workload.Protocol.TCP ? "tcp" : "http",
                 routing,
+                maxConnections == 0 ? "" : "max-connections: " + maxConnections,
                 workload.usesTls() ? tls(rig.certificate()) : "",
                 String.join("\", \"", origins),
                 admin);

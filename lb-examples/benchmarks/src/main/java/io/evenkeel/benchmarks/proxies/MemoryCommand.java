@@ -56,7 +56,7 @@ public final class MemoryCommand extends ComparisonPart {
   }
 
   private String rows(Stage stage, Gateway gateway) throws IOException, InterruptedException {
-    RunningProxy usual = stage.start(gateway.withJvmFlags(Jvm.FLAGS));
+    RunningProxy usual = stage.start(gateway.withJvmFlags(Jvm.FLAGS).withRoomFor(IDLE_CONNECTIONS));
     RunningProxy small = stage.start(gateway.withJvmFlags(smallFlags()));
     Comparison comparison = new Comparison(options.longRounds(), progress());
     Result costs = comparison.run("memory", List.of(usual.cost(), small.cost().named("small")));
