@@ -3,6 +3,7 @@ package io.evenkeel.gateway;
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.ConfigException;
+import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.gateway.simulate.SimulateCommand;
@@ -95,11 +96,21 @@ public final class Main implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "Name a file with -f, or try 'demo'.");
     }
     if (check) {
-      process.check(file).describe().forEach(spec.commandLine().getOut()::println);
+      check(file);
     } else {
       process.serve(file, spec.commandLine().getParseResult().originalArgs());
     }
     return 0;
+  }
+
+  private void check(Path file) {
+    GatewayPlan plan = process.check(file);
+    plan.describe().forEach(spec.commandLine().getOut()::println);
+    // This is only a warning, because a larger JVM may serve the file.
+    plan.memory()
+        .refusalByThisJvm()
+        .map(refusal -> "Warning: " + refusal.getMessage())
+        .ifPresent(spec.commandLine().getErr()::println);
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -16,6 +16,7 @@ public record GatewayPlan(
     List<PoolPlan> pools,
     @Nullable AdminPlan admin,
     ReportingPlan reporting,
+    MemoryPlan memory,
     Duration shutdownDelay,
     Duration shutdownGrace,
     boolean usesTls) {
@@ -26,6 +27,7 @@ public record GatewayPlan(
             "listeners",
             "pools",
             "admin",
+            "memory",
             "metrics",
             "access-log",
             "log-format",
@@ -47,6 +49,7 @@ public record GatewayPlan(
             pools,
             admin,
             ReportingPlan.of(top, pools.stream().mapToInt(pool -> pool.listed().size()).sum()),
+            new MemoryPlan(top),
             top.optional("shutdown-delay").map(Value::duration).orElse(Duration.ZERO),
             top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)),
             Stream.concat(
@@ -90,6 +93,7 @@ public record GatewayPlan(
     if (admin != null) {
       lines.add("admin " + admin);
     }
+    lines.addAll(memory.describe());
     lines.addAll(reporting.describe());
     lines.add(
         "shutdown: serve on for %d ms, then drain for at most %d ms"

@@ -22,6 +22,7 @@ import io.evenkeel.gateway.config.RunningPool;
 import io.evenkeel.gateway.exit.EventLoopWatch;
 import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.memory.MemoryBudget;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.EventLoopGroup;
 import io.netty.handler.ssl.OpenSsl;
@@ -134,14 +135,20 @@ public final class Gateway implements Control, AutoCloseable {
     }
   }
 
-  /** The plan is valid, so once its access log is open and its ports are bound nothing can fail. */
+  /**
+   * Once the plan fits the JVM, its access log is open and its ports are bound, nothing can fail.
+   */
   private synchronized void apply(GatewayPlan next) {
     if (draining) {
       throw new StartException("the gateway is shutting down");
     }
+    next.memory().requireRoom();
     List<Port> bound =
         reporting.applyWith(next.reporting(), () -> ports.replace(ports.wantedBy(next)));
     plan = next;
+    // Probes and warm connections draw on the shared budget, so the proxies use that one too.
+    MemoryBudget.shared().resize(next.memory().bytes());
+    LOG.info("Memory budget {}", next.memory().summary());
     if (next.reporting().tooManyToMeter()) {
       LOG.info("Metrics: {}", ReportingPlan.TOO_MANY_TO_METER);
     }

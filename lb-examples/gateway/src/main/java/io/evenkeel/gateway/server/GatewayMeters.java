@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.evenkeel.gateway.log.AccessLog;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.memory.MemoryBudget;
 import io.evenkeel.netty.metrics.BackendMetrics;
+import io.evenkeel.netty.metrics.MemoryMetrics;
 import io.evenkeel.netty.metrics.ProxyMetrics;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -29,12 +31,14 @@ final class GatewayMeters implements AutoCloseable {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final JvmGcMetrics collections = new JvmGcMetrics();
+  private final MemoryMetrics memory = MemoryMetrics.of(MemoryBudget.shared());
   private final Map<Backend, BackendMetrics> backends = new HashMap<>();
   private final Map<String, ProxyMetrics> proxies = new HashMap<>();
   private boolean perUpstream;
 
   GatewayMeters(AccessLog accessLog) {
     List.<MeterBinder>of(
+            memory,
             collections,
             new JvmMemoryMetrics(),
             new JvmThreadMetrics(),
@@ -95,6 +99,7 @@ final class GatewayMeters implements AutoCloseable {
   public void close() {
     followPools(List.of(), perUpstream);
     retainListeners(List.of());
+    memory.close();
     collections.close();
     registry.close();
   }

@@ -64,6 +64,7 @@ public final class Supervisor implements Control, AutoCloseable {
     this.file = file;
     this.plan = ConfigFile.parse(file.toString(), text);
     requireShareable(plan);
+    plan.memory().requireRoom(); // The workers get the same JVM flags as this process.
     this.fleet = new Fleet(file.toString(), text);
     this.slots =
         IntStream.rangeClosed(1, workers)
@@ -128,6 +129,7 @@ public final class Supervisor implements Control, AutoCloseable {
     String text = ConfigFile.text(file);
     GatewayPlan next = ConfigFile.parse(file.toString(), text);
     requireShareable(next);
+    next.memory().requireRoom();
     Set<String> held = listenerBinds(plan).stream().map(Port::identity).collect(toSet());
     try {
       adminPorts.reserve(adminBinds(next));
