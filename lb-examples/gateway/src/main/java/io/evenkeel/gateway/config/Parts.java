@@ -16,7 +16,7 @@ public final class Parts {
 
   public Parts(Map<String, Backend> backends, @Nullable Parts before) {
     this.backends = backends;
-    this.inherited = before == null ? Map.of() : before.limiters;
+    this.inherited = before == null ? new HashMap<>() : new HashMap<>(before.limiters);
   }
 
   Backend backend(String pool) {
@@ -32,5 +32,10 @@ public final class Parts {
     Limiter limiter = inherited.getOrDefault(unique, fresh);
     limiters.put(unique, limiter);
     return limiter;
+  }
+
+  /** Lets go of the earlier limiters that no listener took over, and so of their counts. */
+  public void dropUnusedLimiters() {
+    inherited.clear();
   }
 }

@@ -19,8 +19,8 @@ public final class PoolPlan {
   private final String name;
   private final UpstreamPool.Builder pool;
   private final Backend.Builder backend = Backend.builder();
-  private final UpstreamList upstreams;
   private final @Nullable HealthCheckPlan healthCheck;
+  final UpstreamList upstreams;
   final StrategyPlan strategy;
   final DialerPlan dialing;
   final @Nullable DiscoveryPlan discovery;
@@ -137,11 +137,7 @@ public final class PoolPlan {
     timeouts
         .set("response", Value::duration, backend::responseTimeout)
         .set("idle", Value::duration, backend::idleTimeout);
-    boolean warm = upstreams.hasWarmConnections();
-    if (warm) {
-      backend.warmConnections(upstreams::warmConnections);
-    }
-    DialerPlan plan = new DialerPlan(section, timeouts, warm);
+    DialerPlan plan = new DialerPlan(section, timeouts, upstreams.hasWarmConnections());
     backend.dialer(plan.dialer);
     return plan;
   }
@@ -194,6 +190,7 @@ public final class PoolPlan {
     return pool.scheduler(group);
   }
 
+  /** All settings but the warm connections, which {@link RunningPool} adds. */
   Backend.Builder backend(EventLoopGroup group) {
     return backend.eventLoops(group);
   }

@@ -25,7 +25,7 @@ public final class RunningPool implements AutoCloseable {
     this.group = group;
     this.plan = plan;
     this.dialing = plan.dialing;
-    this.backend = plan.backend(group).build(settings(plan, false).listener(listener).build());
+    this.backend = backendSettings().build(settings(plan, false).listener(listener).build());
     backend.pool().addListener(this::limitRemoval);
   }
 
@@ -42,8 +42,18 @@ public final class RunningPool implements AutoCloseable {
     plan = next;
     // The same dialer keeps the connections that it made.
     dialing = dialing.isSameAs(next.dialing) ? dialing : next.dialing;
-    backend.reconfigure(next.backend(group).dialer(dialing.dialer));
+    backend.reconfigure(backendSettings());
     backend.pool().reconfigure(settings(next, discovered));
+  }
+
+  private Backend.Builder backendSettings() {
+    Backend.Builder settings = plan.backend(group).dialer(dialing.dialer);
+    if (plan.upstreams.hasWarmConnections()) {
+      // A relay keeps the settings that it began with. This function asks whichever plan is in
+      // force, so that those settings do not keep an old list of upstreams alive.
+      settings.warmConnections(upstream -> plan.upstreams.warmConnections(upstream));
+    }
+    return settings;
   }
 
   private UpstreamPool.Builder settings(PoolPlan next, boolean discovered) {

@@ -202,6 +202,7 @@ public final class Gateway implements Control, AutoCloseable {
     }
     proxies.values().stream().filter(proxy -> !next.containsValue(proxy)).forEach(this::retire);
     proxies = next;
+    fresh.dropUnusedLimiters();
     parts = fresh;
   }
 

@@ -103,7 +103,7 @@ public final class Worker {
       case START -> start(arguments);
       case PREPARE -> prepare(arguments);
       case COMMIT -> commit();
-      case ROLL_BACK -> gateway().ports().release();
+      case ROLL_BACK -> dropPrepared();
       case REOPEN_ACCESS_LOG -> gateway().reopenAccessLog();
       case DRAIN -> drain();
       case ABORT -> {
@@ -155,8 +155,14 @@ public final class Worker {
         await(gateway().reload());
       }
     } finally {
-      gateway().ports().release();
+      dropPrepared();
     }
+  }
+
+  /** Lets go of a plan that was refused, and of the ports that were bound for it. */
+  private void dropPrepared() {
+    prepared = null;
+    gateway().ports().release();
   }
 
   private Gateway gateway() {
