@@ -11,6 +11,9 @@ final class Answer extends Party {
   /** Whether the connection ends after it. */
   boolean closes;
 
+  /** Whether it arrived while another origin was still to answer the same request. */
+  boolean hedged;
+
   private final boolean http1;
   private final ArrayDeque<Integer> interims = new ArrayDeque<>();
   private Call call;
@@ -27,15 +30,32 @@ final class Answer extends Party {
     check(
         call != null && call.begun && call.method.equals(got.get(":method")),
         "got a request that nobody sent: " + got);
-    checkFields(call, got);
+    checkHeaders(call, got);
     check(
-        call.answers.size() < (call.method.equals("POST") ? 1 : Setup.ATTEMPTS),
+        call.answers.size() < (call.method.equals("POST") ? 1 : run.setup.mostAttempts),
         "is one attempt too many");
     if (!call.answers.isEmpty()) {
-      run.saw("a retry");
+      noteFurtherAttempt();
     }
     compose(run.dice, call.answers.size());
     call.answers.add(this);
+  }
+
+  /** With sound origins and no timeouts, only a hedge can join an attempt that has no response. */
+  private void noteFurtherAttempt() {
+    if (!run.plan.hedges) {
+      run.saw("a retry");
+    } else if (run.owesAnswers()
+        && call.answers.stream().anyMatch(other -> !other.begun && !other.aborted)) {
+      hedged = true;
+      run.saw(http1 ? "a hedge over HTTP/1" : "a hedge over HTTP/2");
+      if (call.said > 0 && call.said < call.body.length()) {
+        run.saw("a hedge in mid-upload");
+      }
+      if (call.answers.size() == 2) {
+        run.saw("a third attempt that is a hedge");
+      }
+    }
   }
 
   private void compose(Dice dice, int attempt) {

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.schedule;
 
+import io.evenkeel.netty.access.Access;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ final class Call extends Party {
     }
   }
 
+  private final Peer client;
   final String path;
   final String method;
   final boolean upgrades;
@@ -35,15 +37,25 @@ final class Call extends Party {
   boolean forfeited;
 
   int timesFiltered;
-  int timesEnded;
-  int timesLogged;
+  private int timesEnded;
+  private int timesLogged;
+
+  /** How many bytes the client's socket had taken when the proxy first reported the end. */
+  private long reportedAt = Long.MAX_VALUE;
+
+  /** Whether the client read past that point before the response was whole. */
+  private boolean outlastedReport;
+
+  /** The word in the access log. Empty if there is none. */
+  private String loggedFailure = "";
 
   int status;
   Answer answer;
   private boolean awaitsInvitation;
 
-  Call(Run run, int number, boolean mayUpgrade, boolean http10) {
+  Call(Run run, Peer client, int number, boolean mayUpgrade, boolean http10) {
     super(run);
+    this.client = client;
     Dice dice = run.dice;
     path = "/" + number;
     upgrades = mayUpgrade && dice.oneIn(2);
@@ -111,27 +123,37 @@ final class Call extends Party {
       check(path.equals(got.get("x-call")), "got the response to " + got.get("x-call"));
       answer = answers.get(Integer.parseInt(got.get("x-answer")));
       check(answer.begun && answer.status == status, "got a wrong status");
-      checkFields(answer, got);
+      checkHeaders(answer, got);
+      noteWinner();
     } else {
-      checkOwnAnswer(got);
+      checkErrorResponse(got);
     }
   }
 
-  private void checkOwnAnswer(Map<String, String> got) {
+  private void noteWinner() {
+    if (answers.stream().anyMatch(other -> other.hedged)) {
+      run.saw(answer.hedged ? "a hedge that wins" : "a hedge that loses");
+      if (status != 503 && answers.stream().anyMatch(other -> other.begun && other.status == 503)) {
+        run.saw("a 503 that loses a race");
+      }
+    }
+  }
+
+  private void checkErrorResponse(Map<String, String> got) {
     check(!run.plan.relays(), "was answered by a relay");
     boolean asFiltered = grpc ? treatment.status != 0 : status == treatment.status;
     boolean plausible =
         switch (status) {
-          case 200 ->
-              grpc && got.containsKey("grpc-status") && (forfeited || !run.plan.owesAnswers());
+          case 200 -> grpc && got.containsKey("grpc-status") && (forfeited || !run.owesAnswers());
           case 400 -> forfeited;
           case 408 -> run.plan.mayTimeOut();
-          case 502, 503 -> !run.plan.owesAnswers();
+          case 502 -> !run.plan.owesAnswers();
+          case 503 -> !run.owesAnswers();
           case 504 -> run.plan.mayTimeOut();
           default -> false;
         };
     check(asFiltered || (plausible && got.containsKey("proxy-status")), "was answered " + got);
-    run.saw("the proxy's own " + status);
+    run.saw("an error response " + status);
   }
 
   @Override
@@ -152,10 +174,39 @@ final class Call extends Party {
     }
     heardAll = true;
     run.note(toString(), "gets the end");
+    check(!outlastedReport || mayBeLost(), "was reported as ended before its last byte was sent");
     if (answer != null) {
       checkWhole(answer);
       check(got.isEmpty() || got.equals(answer.trailers), "got wrong trailers");
     }
+  }
+
+  /** Bytes that were queued before the proxy gave a stream up can still add up to a response. */
+  private boolean mayBeLost() {
+    boolean loggedAsWhole = timesLogged > 0 && loggedFailure.isEmpty();
+    return !loggedAsWhole && (forfeited || !run.owesAnswers());
+  }
+
+  void onExchangeEnd() {
+    timesEnded++;
+    onReported();
+  }
+
+  void onLogged(Access access) {
+    timesLogged++;
+    loggedFailure = access.failure().orElse("");
+    onReported();
+  }
+
+  private void onReported() {
+    run.note(toString(), "is reported as ended");
+    reportedAt = Math.min(reportedAt, client.proxy.bytesTaken);
+  }
+
+  /** How many of the next bytes, from this offset on, the proxy sent before it reported the end. */
+  long bytesBeforeReport(long offset) {
+    outlastedReport |= offset >= reportedAt && !heardAll;
+    return offset < reportedAt ? reportedAt - offset : Long.MAX_VALUE;
   }
 
   /** Once nothing more can happen. */
@@ -169,7 +220,16 @@ final class Call extends Party {
     if (aborted && status != 0) {
       run.saw("a cut response");
     }
-    if (forfeited || !run.plan.owesAnswers()) {
+    if (!forfeited && run.plan.owesAnswers() && treatment.status == 0 && !loggedFailure.isEmpty()) {
+      checkLoggedFailure();
+    }
+    if (aborted && !forfeited && run.plan.owesAnswers() && run.memory.hasShed()) {
+      run.saw("an abort for memory of " + kind());
+    }
+    if (heardAll && run.plan.shortage == Plan.Shortage.MILD) {
+      run.saw("mild pressure on " + kind());
+    }
+    if (forfeited || !run.owesAnswers()) {
       return;
     }
     check(heardAll, "did nothing wrong, and got no whole response");
@@ -179,6 +239,23 @@ final class Call extends Party {
           !answer.promisesToRead() || (answer.heardAll && answer.heard == body.length()),
           "was told of success, but its upload was cut");
     }
+  }
+
+  /** Where only the budget can have cost a call anything, the log must not accuse an upstream. */
+  private void checkLoggedFailure() {
+    run.saw(loggedFailure + " in the access log");
+    // A client may leave, or an origin stop reading, as soon as the response is whole.
+    check(
+        loggedFailure.equals("cancelled")
+            || (loggedFailure.equals("out_of_memory") && run.memory.hasShed()),
+        "was logged as " + loggedFailure);
+  }
+
+  private String kind() {
+    if (run.plan.relays()) {
+      return "TCP";
+    }
+    return status == 101 ? "a tunnel" : client instanceof Http2Peer ? "HTTP/2" : "HTTP/1";
   }
 
   @Override

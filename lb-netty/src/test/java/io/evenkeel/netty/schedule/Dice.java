@@ -12,7 +12,7 @@ final class Dice {
 
   Dice(long seed) {
     random = new SplittableRandom(seed);
-    grain = oneIn(25) ? 30_000 : pick(List.of(4, 40, 40, 400));
+    grain = oneIn(25) ? 30_000 : oneIn(10) ? 3000 : pick(List.of(4, 40, 40, 400));
   }
 
   boolean oneIn(int chances) {

@@ -25,7 +25,7 @@ final class Http1Caller extends Http1Peer {
     boolean http10 = !run.plan.relays() && dice.oneIn(10);
     version = http10 ? "HTTP/1.0" : version;
     for (int left = dice.between(1, 4); left > 0; left--) {
-      Call call = run.newCall(left == 1 && !http10 && run.plan.tunnels, http10);
+      Call call = run.newCall(this, left == 1 && !http10 && run.plan.tunnels, http10);
       if (http10) {
         call.head.put("connection", "keep-alive");
       } else if (left == 1 && !call.upgrades && dice.oneIn(4)) {

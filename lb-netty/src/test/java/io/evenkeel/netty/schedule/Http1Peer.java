@@ -76,7 +76,7 @@ abstract class Http1Peer extends Peer implements Party.Outlet, Http1Reader.Liste
     if (chunked) {
       unsent.append("transfer-encoding: chunked\r\n");
     }
-    fields(head);
+    headers(head);
   }
 
   @Override
@@ -88,7 +88,7 @@ abstract class Http1Peer extends Peer implements Party.Outlet, Http1Reader.Liste
   public final void end(Map<String, String> trailers) {
     if (chunked) {
       unsent.append("0\r\n");
-      fields(trailers);
+      headers(trailers);
     }
     chunked = false;
     ending |= closeDelimited;
@@ -99,8 +99,8 @@ abstract class Http1Peer extends Peer implements Party.Outlet, Http1Reader.Liste
     return true;
   }
 
-  private void fields(Map<String, String> fields) {
-    fields.forEach(
+  private void headers(Map<String, String> headers) {
+    headers.forEach(
         (name, value) -> unsent.append(name.startsWith(":") ? "" : name + ": " + value + "\r\n"));
     unsent.append("\r\n");
   }

@@ -30,7 +30,7 @@ final class Http1Reader {
   private final Listener listener;
   private final StringBuilder input = new StringBuilder();
   private State state = State.HEAD;
-  private Map<String, String> fields = new LinkedHashMap<>();
+  private Map<String, String> headers = new LinkedHashMap<>();
   private int left;
 
   Http1Reader(Listener listener) {
@@ -75,21 +75,21 @@ final class Http1Reader {
     } else if (state == State.CHUNK_END) {
       assertThat(line).isEmpty();
       state = State.CHUNK_SIZE;
-    } else if (state == State.HEAD && fields.isEmpty()) {
+    } else if (state == State.HEAD && headers.isEmpty()) {
       String[] words = line.split(" ", 3);
       boolean response = words[0].equals("HTTP/1.1");
       assertThat(response || line.endsWith(" HTTP/1.1")).as("a first line: %s", line).isTrue();
-      fields.putAll(
+      headers.putAll(
           response ? Map.of(":status", words[1]) : Map.of(":method", words[0], ":path", words[1]));
     } else if (!line.isEmpty()) {
-      String[] field = line.split(": ", 2);
-      assertThat(fields.put(field[0].toLowerCase(Locale.ROOT), field[1]))
+      String[] header = line.split(": ", 2);
+      assertThat(headers.put(header[0].toLowerCase(Locale.ROOT), header[1]))
           .as("twice: %s", line)
           .isNull();
     } else if (state == State.TRAILERS) {
       end();
     } else {
-      onHead(takeFields());
+      onHead(takeHeaders());
     }
   }
 
@@ -116,12 +116,12 @@ final class Http1Reader {
 
   private void end() {
     state = State.HEAD;
-    listener.onEnd(takeFields());
+    listener.onEnd(takeHeaders());
   }
 
-  private Map<String, String> takeFields() {
-    Map<String, String> taken = fields;
-    fields = new LinkedHashMap<>();
+  private Map<String, String> takeHeaders() {
+    Map<String, String> taken = headers;
+    headers = new LinkedHashMap<>();
     return taken;
   }
 

@@ -29,7 +29,6 @@ final class Http2Peer extends Peer {
   private final EmbeddedChannel channel = new EmbeddedChannel();
   private final Http2ConnectionHandler codec;
   private final ChannelHandlerContext ctx;
-  private final VirtualSocket proxy;
   private long bytesReceived;
   private long bytesSent;
 
@@ -47,7 +46,6 @@ final class Http2Peer extends Peer {
 
   Http2Peer(Run run, VirtualSocket proxy, boolean isClient) {
     super(run, proxy, isClient);
-    this.proxy = proxy;
     Dice dice = run.dice;
     Http2Settings settings =
         new Http2Settings().initialWindowSize(dice.oneIn(2) ? 65_535 : 4 * dice.grain);
@@ -65,7 +63,7 @@ final class Http2Peer extends Peer {
     channel.config().setAllocator(new Buffers());
     ctx = channel.pipeline().addLast(codec).context(codec);
     for (int left = isClient ? dice.between(1, 5) : 0; left > 0; left--) {
-      parties.add(run.newCall(false, false));
+      parties.add(run.newCall(this, false, false));
     }
     settle();
   }
@@ -107,6 +105,13 @@ final class Http2Peer extends Peer {
           .findFirst()
           .ifPresent(call -> steps.add(() -> open(call)));
     }
+    if (!isClient
+        && run.plan.originsGoAway
+        && !codec.connection().goAwaySent()
+        && hasUnreadRequest()
+        && run.dice.oneIn(10)) {
+      steps.add(this::goAway);
+    }
     for (Stream stream : streams.values()) {
       Party party = stream.party;
       if (party.canSpeak()) {
@@ -124,6 +129,13 @@ final class Http2Peer extends Peer {
     }
   }
 
+  private boolean hasUnreadRequest() {
+    Http2ConnectionHandler theirs = proxy.pipeline().get(Http2ConnectionHandler.class);
+    return theirs != null
+        && theirs.connection().local().lastStreamCreated()
+            > codec.connection().remote().lastStreamCreated();
+  }
+
   private void open(Party call) {
     Stream stream = new Stream(codec.connection().local().incrementAndGetNextStreamId(), call);
     streams.put(stream.id, stream);
@@ -139,14 +151,7 @@ final class Http2Peer extends Peer {
       return;
     }
     if (!isClient && run.dice.oneIn(2)) {
-      codec.goAway(
-          ctx,
-          codec.connection().remote().lastStreamCreated(),
-          0,
-          Unpooled.EMPTY_BUFFER,
-          ctx.newPromise());
-      settle();
-      endOfGoAway = Math.min(endOfGoAway, bytesSent);
+      goAway();
     } else if (!streams.isEmpty()) {
       Stream stream = run.dice.pick(List.copyOf(streams.values()));
       forfeit(stream.party);
@@ -155,6 +160,47 @@ final class Http2Peer extends Peer {
           run.dice.pick(
               List.of(Http2Error.CANCEL, Http2Error.INTERNAL_ERROR, Http2Error.NO_ERROR)));
     }
+  }
+
+  private void goAway() {
+    watchProxyForUnsentData();
+    int lastId = codec.connection().remote().lastStreamCreated();
+    codec.goAway(ctx, lastId, 0, Unpooled.EMPTY_BUFFER, ctx.newPromise());
+    settle();
+    endOfGoAway = Math.min(endOfGoAway, bytesSent);
+    if (run.dice.oneIn(2)) {
+      proxy.lag();
+    }
+  }
+
+  /** Data that flow control holds back never shows on the wire, so the proxy's codec is asked. */
+  private void watchProxyForUnsentData() {
+    Http2ConnectionHandler theirs = proxy.pipeline().get(Http2ConnectionHandler.class);
+    if (theirs == null) {
+      return;
+    }
+    theirs
+        .connection()
+        .addListener(
+            new Http2ConnectionAdapter() {
+              @Override
+              public void onGoAwayReceived(int lastId, long code, ByteBuf debug) {
+                Http2Stream newest =
+                    theirs.connection().stream(theirs.connection().local().lastStreamCreated());
+                if (newest != null
+                    && newest.id() > lastId
+                    && !newest.isResetSent()
+                    && theirs.encoder().flowController().hasFlowControlled(newest)) {
+                  run.saw("a GOAWAY that disowns a stream with unsent data");
+                  // The check runs outside the codec, which would swallow its failure.
+                  run.loop.execute(
+                      () ->
+                          assertThat(newest.isResetSent())
+                              .as("a disowned stream was reset")
+                              .isFalse());
+                }
+              }
+            });
   }
 
   private void reset(int id, Http2Error error) {
@@ -176,8 +222,8 @@ final class Http2Peer extends Peer {
     }
   }
 
-  private void onHeaders(int id, Map<String, String> fields, boolean last) {
-    boolean isHead = fields.containsKey(isClient ? ":status" : ":path");
+  private void onHeaders(int id, Map<String, String> got, boolean last) {
+    boolean isHead = got.containsKey(isClient ? ":status" : ":path");
     if (isHead && !isClient) {
       if (run.plan.originsFail && run.dice.oneIn(10)) {
         run.saw("a refused stream");
@@ -191,10 +237,10 @@ final class Http2Peer extends Peer {
     }
     Stream stream = streams.get(id);
     if (stream != null && isHead) {
-      stream.party.onHead(fields);
+      stream.party.onHead(got);
     }
     if (stream != null && last) {
-      stream.party.onEnd(isHead ? Map.of() : fields);
+      stream.party.onEnd(isHead ? Map.of() : got);
     }
   }
 
@@ -206,6 +252,15 @@ final class Http2Peer extends Peer {
     Stream(int id, Party party) {
       this.id = id;
       this.party = party;
+    }
+
+    /** No later read can prompt the proxy to grant more, so it must do that by itself. */
+    boolean awaitsOnlyWindow() {
+      Http2Stream stream = codec.connection().stream(id);
+      return stream != null
+          && !party.isQuiet()
+          && codec.encoder().flowController().windowSize(stream) <= 0
+          && proxy.bytesRead == bytesSent;
     }
 
     void consume() {
@@ -257,6 +312,22 @@ final class Http2Peer extends Peer {
   }
 
   private final class Frames extends Http2FrameAdapter {
+    private int window;
+
+    @Override
+    public void onSettingsRead(ChannelHandlerContext unused, Http2Settings settings) {
+      Integer next = settings.initialWindowSize();
+      if (next != null) {
+        if (window != 0 && streams.values().stream().anyMatch(open -> !open.party.isQuiet())) {
+          run.saw(next < window ? "a window that shrinks" : "a window that grows");
+        }
+        if (next < window && streams.values().stream().anyMatch(Stream::awaitsOnlyWindow)) {
+          run.saw("a shrink that stops a stream whose data has all been read");
+        }
+        window = next;
+      }
+    }
+
     @Override
     public void onHeadersRead(
         ChannelHandlerContext unused,
@@ -267,9 +338,9 @@ final class Http2Peer extends Peer {
         boolean exclusive,
         int padding,
         boolean last) {
-      Map<String, String> fields = new LinkedHashMap<>();
-      headers.forEach(field -> fields.put(field.getKey().toString(), field.getValue().toString()));
-      events.add(() -> onHeaders(id, fields, last));
+      Map<String, String> got = new LinkedHashMap<>();
+      headers.forEach(header -> got.put(header.getKey().toString(), header.getValue().toString()));
+      events.add(() -> onHeaders(id, got, last));
     }
 
     @Override

@@ -40,6 +40,9 @@ abstract class Party {
   /** It has stalled for good. */
   boolean frozen;
 
+  /** It says no more before this step of the run. */
+  private int holdsBackUntil;
+
   private boolean pausing;
 
   int heard;
@@ -76,6 +79,10 @@ abstract class Party {
   }
 
   final boolean canSpeak() {
+    if (run.step < holdsBackUntil) {
+      run.wakeBy(holdsBackUntil);
+      return false;
+    }
     return !isQuiet() && !frozen && !pausing && !isWaiting();
   }
 
@@ -98,6 +105,11 @@ abstract class Party {
       int from = said;
       said += run.dice.piece(body.length() - said);
       out.data(body.substring(from, said));
+      // A pause in mid-body lets a hedge, a sweep or a smaller window meet a quiet transfer.
+      boolean mayPause = from == 0 || run.plan.largeBodies;
+      if (mayPause && run.plan.creeps() && run.dice.oneIn(3)) {
+        holdsBackUntil = run.step + run.dice.between(0, 400);
+      }
     } else {
       saidAll = true;
       out.end(trailers);
@@ -127,7 +139,7 @@ abstract class Party {
         "took a cut message for a whole one");
   }
 
-  final void checkFields(Party sender, Map<String, String> got) {
+  final void checkHeaders(Party sender, Map<String, String> got) {
     sender.head.forEach(
         (name, value) ->
             check(!name.startsWith("x-") || value.equals(got.get(name)), "got a wrong " + name));

@@ -7,6 +7,7 @@ import java.util.List;
 /** A client or an origin at the far end of one cable. */
 abstract class Peer implements Actor {
   final Run run;
+  final VirtualSocket proxy;
   final boolean isClient;
   final List<Party> parties = new ArrayList<>();
   final StringBuilder unsent = new StringBuilder();
@@ -25,9 +26,11 @@ abstract class Peer implements Actor {
   private boolean brokeOff;
   private boolean stalled;
   private int wakesAt;
+  private long bytesRead;
 
   Peer(Run run, VirtualSocket proxy, boolean isClient) {
     this.run = run;
+    this.proxy = proxy;
     this.isClient = isClient;
     this.name = "the peer of " + proxy.name;
     this.socket = proxy.cable.peer;
@@ -74,6 +77,10 @@ abstract class Peer implements Actor {
     return socket.isClosed();
   }
 
+  final boolean isStalledOrigin() {
+    return !isClient && (stalled || parties.stream().anyMatch(party -> party.frozen));
+  }
+
   private void read() {
     try {
       String text = socket.read();
@@ -81,13 +88,28 @@ abstract class Peer implements Actor {
         inputEnded = true;
         onEndOfInput();
       } else {
-        receive(text);
+        receiveUpToEachReport(text);
         if (brokeOff) {
           unsent.setLength(0); // an acknowledgement would land inside the frame that it broke off
         }
       }
     } catch (IOException reset) {
       close();
+    }
+  }
+
+  /** Stops wherever the proxy reported a call's end, to see whether that call is whole by then. */
+  private void receiveUpToEachReport(String text) {
+    for (int at = 0; at < text.length() && !isGone(); ) {
+      int count = text.length() - at;
+      for (Party party : parties) {
+        if (party instanceof Call call) {
+          count = (int) Math.min(count, call.bytesBeforeReport(bytesRead));
+        }
+      }
+      receive(text.substring(at, at + count));
+      at += count;
+      bytesRead += count;
     }
   }
 

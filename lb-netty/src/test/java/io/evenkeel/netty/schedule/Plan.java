@@ -21,6 +21,14 @@ final class Plan {
     EITHER
   }
 
+  /** How short the memory budget gets. */
+  enum Shortage {
+    NONE,
+    /** It stays below the level at which work is aborted. */
+    MILD,
+    SEVERE
+  }
+
   final Entry entry;
   final Upstreams upstreams;
   final boolean likeEpoll;
@@ -41,6 +49,12 @@ final class Plan {
   final boolean timePasses;
   final boolean reloads;
   final boolean evicts;
+  final boolean hedges;
+  final boolean largeBodies;
+  final Shortage shortage;
+
+  /** HTTP/2 origins often send a GOAWAY while requests are on their way to them. */
+  final boolean originsGoAway;
 
   Plan(Dice dice) {
     entry = dice.oneIn(2) ? Entry.INITIALIZER : dice.pick(List.of(Entry.values()));
@@ -59,6 +73,20 @@ final class Plan {
     reloads = dice.oneIn(2);
     evicts = dice.oneIn(8);
     drips = !mayTimeOut() && dice.oneIn(4);
+    hedges = dice.oneIn(2);
+    largeBodies = dice.grain > 1000;
+    // Only large bodies fill windows and are worth aborting, so their runs are seldom left calm.
+    shortage =
+        dice.pick(
+            largeBodies
+                ? List.of(Shortage.NONE, Shortage.MILD, Shortage.SEVERE, Shortage.SEVERE)
+                : List.of(Shortage.NONE, Shortage.NONE, Shortage.MILD, Shortage.SEVERE));
+    originsGoAway = originsFail && upstreams != Upstreams.HTTP_1 && dice.oneIn(2);
+  }
+
+  /** Whether the clock moves a little while work is going on, too little for any timeout. */
+  boolean creeps() {
+    return hedges || shortage != Shortage.NONE;
   }
 
   boolean relays() {
@@ -76,7 +104,7 @@ final class Plan {
 
   @Override
   public String toString() {
-    return "%s to %s, epoll %b, answers half-closed %b"
-        .formatted(entry, upstreams, likeEpoll, answersHalfClosed);
+    return "%s to %s, epoll %b, answers half-closed %b, hedges %b, shortage %s"
+        .formatted(entry, upstreams, likeEpoll, answersHalfClosed, hedges, shortage);
   }
 }

@@ -7,10 +7,12 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -23,6 +25,7 @@ import org.junit.jupiter.api.TestFactory;
  */
 class RandomScheduleTest {
   private static final int SEEDS = Integer.getInteger("schedules", 600);
+  private static final int LONGEST_SEARCH = 2000;
 
   @TestFactory
   Stream<DynamicTest> eachRequestGetsItsOwnResponseOrAnAbortAndNothingIsLeft() {
@@ -55,19 +58,80 @@ class RandomScheduleTest {
             "an interim response",
             "an HTTP/2 client",
             "an HTTP/2 origin",
-            "the proxy's own 502",
-            "the proxy's own 503",
-            "the proxy's own 504",
-            "the proxy's own 408");
+            "an error response 502",
+            "an error response 503",
+            "an error response 504",
+            "pressure at NO_REPLAY",
+            "pressure at SMALL_READS",
+            "pressure at ABORT_STALLED",
+            "pressure at REFUSE",
+            "pressure at EXHAUSTED",
+            "a window that shrinks",
+            "a window that grows",
+            "mild pressure on HTTP/1",
+            "mild pressure on HTTP/2",
+            "mild pressure on TCP");
   }
 
-  @Test
-  void aStreamThatAGoAwayDisownsIsNotResetToo() {
-    play(35_500, new TreeSet<>(), null);
+  /** Any change to the proxy shifts what a seed does, so these are searched for, not pinned. */
+  @TestFactory
+  Stream<DynamicTest> rareSituationsAreReachedAndSurvived() {
+    Predicate<Plan> hedging = plan -> plan.hedges && plan.owesAnswers() && !plan.relays();
+    Predicate<Plan> shedding = plan -> plan.shortage == Plan.Shortage.SEVERE && plan.owesAnswers();
+    return Stream.of(
+        search(
+            hedging,
+            "a hedge over HTTP/1",
+            "a hedge over HTTP/2",
+            "a hedge in mid-upload",
+            "a hedge that wins",
+            "a hedge that loses",
+            "a third attempt that is a hedge",
+            "a 503 that loses a race"),
+        search(
+            shedding,
+            "an abort for memory of HTTP/1",
+            "an abort for memory of HTTP/2",
+            "out_of_memory in the access log"),
+        search(shedding.and(Plan::relays), "an abort for memory of TCP"),
+        search(shedding.and(plan -> plan.tunnels), "an abort for memory of a tunnel"),
+        search(
+            plan -> plan.shortage == Plan.Shortage.MILD && plan.tunnels,
+            "mild pressure on a tunnel"),
+        search(
+            plan -> plan.largeBodies && plan.shortage == Plan.Shortage.MILD && plan.owesAnswers(),
+            "a shrink that stops a stream whose data has all been read"),
+        search(plan -> plan.peersStall, "an error response 408"),
+        // The disowned stream must not be reset too, and no call may hang over the crossing reset.
+        search(
+            plan -> plan.originsGoAway,
+            "a GOAWAY that disowns a stream with unsent data",
+            "a reset that crosses a GOAWAY"));
   }
 
+  /** Plays the seeds whose plan suits, until each situation has come up in several of them. */
+  private static DynamicTest search(Predicate<Plan> suits, String... situations) {
+    return dynamicTest(
+        String.join(", ", situations),
+        () -> {
+          List<String> missing = new ArrayList<>();
+          Collections.nCopies(3, List.of(situations)).forEach(missing::addAll);
+          int played = 0;
+          for (long seed = 0; !missing.isEmpty() && played < LONGEST_SEARCH; seed++) {
+            if (suits.test(new Plan(new Dice(seed)))) {
+              Set<String> seen = new TreeSet<>();
+              play(seed, seen, null);
+              seen.forEach(missing::remove);
+              played++;
+            }
+          }
+          assertThat(missing).as("situations that are no longer reached").isEmpty();
+        });
+  }
+
+  /** It once hung over a reset that crossed a GOAWAY, which the search above now covers. */
   @Test
-  void noCallHangsWhenAnOriginClosesOverAResetThatCrossedItsGoAway() {
+  void seed89501Passes() {
     play(89_501, new TreeSet<>(), null);
   }
 
@@ -80,8 +144,8 @@ class RandomScheduleTest {
       play(seed, new TreeSet<>(), line -> second.add(line.split(":", 2)[0]));
       // A shutdown tells the clients in the order of their identity hashes.
       int end =
-          first.contains("the host shuts down")
-              ? first.indexOf("the host shuts down")
+          first.contains("the application shuts down")
+              ? first.indexOf("the application shuts down")
               : first.size();
       assertThat(second.subList(0, end)).isEqualTo(first.subList(0, end));
     }

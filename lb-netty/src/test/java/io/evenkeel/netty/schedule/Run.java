@@ -1,5 +1,6 @@
 package io.evenkeel.netty.schedule;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,20 +23,26 @@ import java.util.function.Consumer;
 final class Run {
   private static final int MOST_STEPS = 1_000_000;
 
+  /** How far the clock may creep in one run. Even with a drip's pause, no timeout is as short. */
+  private static final long MOST_CREEP = MILLISECONDS.toNanos(4500);
+
   final Dice dice;
   final Plan plan;
   final VirtualLoop loop = new VirtualLoop();
   final Buffers buffers = new Buffers();
   final Map<String, Call> calls = new LinkedHashMap<>();
+  final Memory memory;
+  final Setup setup;
   int step;
 
   private final Set<String> seen;
   private final Consumer<String> trace;
-  private final Setup setup;
   private final List<VirtualSocket> clientSockets = new ArrayList<>();
   private final Map<VirtualSocket, Boolean> speaksHttp2 = new LinkedHashMap<>();
   private final List<Peer> peers = new ArrayList<>();
   private final List<Actor> actors = new ArrayList<>();
+  private final int stepsPerHedge;
+  private long crept;
   private int nextWaking;
 
   /** Adds to {@code seen} the situations that it reaches. The trace may be null. */
@@ -44,6 +51,9 @@ final class Run {
     this.trace = trace;
     dice = new Dice(seed);
     plan = new Plan(dice);
+    stepsPerHedge = dice.pick(List.of(2, 10, 40));
+    memory = new Memory(this);
+    actors.add(memory);
     setup = new Setup(this);
     note("the plan is", plan.toString());
   }
@@ -66,12 +76,12 @@ final class Run {
       if (!plan.relays()) {
         checkNoLeaseIsOpen();
       }
-      if (!plan.originsFail && !plan.timePasses) {
-        assertThat(setup.outcomes).as("blame").doesNotContain(Outcome.FAILURE, Outcome.TIMEOUT);
-      }
     }
     pass(MINUTES.toNanos(10));
     checkNoLeaseIsOpen();
+    if (!plan.originsFail && !plan.timePasses && peers.stream().noneMatch(Peer::isStalledOrigin)) {
+      checkBlame();
+    }
     checkClosed(clientSockets);
     checkClosed(
         speaksHttp2.keySet().stream().filter(it -> !plan.warm && !speaksHttp2.get(it)).toList());
@@ -83,6 +93,23 @@ final class Run {
     checkClosed(speaksHttp2.keySet());
     assertThat(loop.nanosToNextTimer()).as("a timer is left").isNegative();
     assertThat(buffers.unreleased()).as("unreleased buffers").isEmpty();
+    memory.checkOutcome();
+  }
+
+  /** With sound origins, neither a lost race nor a short budget may count for or against one. */
+  private void checkBlame() {
+    assertThat(setup.outcomes).as("blame").doesNotContain(Outcome.FAILURE, Outcome.TIMEOUT);
+    long busy =
+        calls.values().stream()
+            .flatMap(call -> call.answers.stream())
+            .filter(answer -> answer.begun && answer.status == 503)
+            .count();
+    assertThat(setup.outcomes.stream().filter(Outcome::isFault).count())
+        .as("faults, of which each needs a 503")
+        .isLessThanOrEqualTo(busy);
+    assertThat(Collections.frequency(setup.outcomes, Outcome.SUCCESS))
+        .as("successes, of which each request has one at most")
+        .isLessThanOrEqualTo(calls.size());
   }
 
   /** Ends what a failed run would leave on Netty's global executor. */
@@ -111,6 +138,9 @@ final class Run {
     if (!setup.awaited.isEmpty() && (steps.isEmpty() || dice.oneIn(8))) {
       steps.add(() -> setup.awaited.remove(dice.between(0, setup.awaited.size() - 1)).run());
     }
+    if (plan.hedges && dice.oneIn(stepsPerHedge)) {
+      offerToReachHedge(steps);
+    }
     if (!steps.isEmpty()) {
       dice.pick(steps).run();
     } else if (nextWaking != Integer.MAX_VALUE) {
@@ -119,6 +149,13 @@ final class Run {
       return false;
     }
     return true;
+  }
+
+  private void offerToReachHedge(List<Runnable> steps) {
+    long next = loop.nanosToNextTimer();
+    if (next > 0 && next <= Setup.HEDGE_DELAY.toNanos() && crept + next <= MOST_CREEP) {
+      steps.add(() -> creep(next));
+    }
   }
 
   /** Lets this much time pass, though only while nothing else can happen. */
@@ -183,6 +220,23 @@ final class Run {
 
   // For the actors.
 
+  /** Moves the clock while work is going on, unless that could bring a timeout about. */
+  void creep(long nanos) {
+    if (crept + nanos <= MOST_CREEP) {
+      crept += nanos;
+      advance(nanos);
+    }
+  }
+
+  /** Whether a client that does nothing wrong must get all its answers, as things stand. */
+  boolean owesAnswers() {
+    return plan.owesAnswers() && !memory.hasShed();
+  }
+
+  boolean isBusy() {
+    return calls.values().stream().anyMatch(call -> call.begun && !call.isSettled());
+  }
+
   Channel newUpstreamSocket(boolean http2) {
     VirtualSocket socket = new VirtualSocket(this, "upstream socket " + speaksHttp2.size(), false);
     speaksHttp2.put(socket, http2);
@@ -198,8 +252,8 @@ final class Run {
             : new Http1Origin(this, socket));
   }
 
-  Call newCall(boolean mayUpgrade, boolean http10) {
-    Call call = new Call(this, calls.size(), mayUpgrade, http10);
+  Call newCall(Peer client, boolean mayUpgrade, boolean http10) {
+    Call call = new Call(this, client, calls.size(), mayUpgrade, http10);
     calls.put(call.path, call);
     return call;
   }

@@ -30,7 +30,7 @@ import java.util.concurrent.CompletionStage;
 
 /** The proxy under test, with settings that are drawn afresh at each reload. */
 final class Setup {
-  static final int ATTEMPTS = 3;
+  static final Duration HEDGE_DELAY = Duration.ofMillis(5);
   static final String PLANNED = "a filter's planned failure";
 
   private static final List<Upstream> UPSTREAMS =
@@ -42,6 +42,9 @@ final class Setup {
 
   /** What filters are waiting for. */
   final List<Runnable> awaited = new ArrayList<>();
+
+  /** The highest limit on attempts that any retry policy of this run has had. */
+  int mostAttempts;
 
   private final Run run;
   private final Dice dice;
@@ -83,7 +86,7 @@ final class Setup {
 
   /** None of these may cost a request. */
   void reload() {
-    run.note("the host", "reloads");
+    run.note("the application", "reloads");
     run.saw("a reload");
     dialer = dice.oneIn(3) ? drawDialer() : dialer;
     switch (dice.between(0, 3)) {
@@ -113,7 +116,7 @@ final class Setup {
       case 0 -> shutDown(Duration.ZERO);
       case 1 -> shutDown(Duration.ofDays(1));
       default -> {
-        run.note("the host", "drains an upstream");
+        run.note("the application", "drains an upstream");
         pool.drain(dice.pick(UPSTREAMS), Duration.ofNanos(1), run.loop);
       }
     }
@@ -127,7 +130,7 @@ final class Setup {
   }
 
   private CompletionStage<Void> shutDown(Duration grace) {
-    run.note("the host", "shuts down");
+    run.note("the application", "shuts down");
     return plan.relays()
         ? relay.shutdown(Duration.ZERO, grace)
         : proxy.shutdown(Duration.ZERO, grace);
@@ -138,9 +141,10 @@ final class Setup {
   }
 
   private UpstreamPool.Builder draw(UpstreamPool.Builder builder) {
-    int first = dice.between(0, 2);
+    int fewest = plan.hedges ? 2 : 1;
+    int first = dice.between(0, 3 - fewest);
     return builder
-        .upstreams(UPSTREAMS.subList(first, dice.between(first + 1, 3)))
+        .upstreams(UPSTREAMS.subList(first, dice.between(first + fewest, 3)))
         .maxInFlight(plan.drips || plan.relays() ? 100 : dice.pick(List.of(1, 2, 100)))
         .queueSize(plan.owesAnswers() ? 100 : dice.pick(List.of(1, 100)))
         .queueTimeout(timeout());
@@ -156,8 +160,12 @@ final class Setup {
   }
 
   private Backend.Builder drawBackend() {
-    RetryPolicy.Builder retry =
-        RetryPolicy.builder().attempts(dice.oneIn(4) ? 1 : ATTEMPTS).onTimeout(dice.oneIn(2));
+    int attempts = dice.pick(List.of(1, 2, 3, 3, 3));
+    mostAttempts = Math.max(mostAttempts, attempts);
+    RetryPolicy.Builder retry = RetryPolicy.builder().attempts(attempts).onTimeout(dice.oneIn(2));
+    if (plan.hedges) {
+      Internals.hedging(retry, HEDGE_DELAY);
+    }
     if (dice.oneIn(2)) {
       retry.statuses(status -> status == 503);
     }
@@ -177,6 +185,7 @@ final class Setup {
     HttpProxy.Builder builder =
         HttpProxy.builder()
             .backend(backend())
+            .memoryBudget(run.memory.budget)
             .answerHalfClosed(plan.answersHalfClosed)
             .requestHeadTimeout(timeout())
             .idleTimeout(timeout())
@@ -187,23 +196,26 @@ final class Setup {
     }
     if (plan.logged) {
       builder.accessListener(
-          access -> access.target().ifPresent(path -> run.calls.get(path).timesLogged++));
+          access -> access.target().ifPresent(path -> run.calls.get(path).onLogged(access)));
     }
     return builder;
   }
 
   private TcpProxy.Builder drawRelay() {
-    return TcpProxy.builder().backend(backend()).tunnelTimeout(timeout());
+    return TcpProxy.builder()
+        .backend(backend())
+        .memoryBudget(run.memory.budget)
+        .tunnelTimeout(timeout());
   }
 
   private Duration timeout() {
-    return ofSeconds(dice.between(3, 20));
+    return ofSeconds(dice.between(plan.creeps() ? 8 : 3, 20));
   }
 
   private void filter(Exchange exchange) {
     Call call = run.calls.get(exchange.target());
     call.timesFiltered++;
-    exchange.onEnd(() -> call.timesEnded++);
+    exchange.onEnd(call::onExchangeEnd);
     switch (call.treatment) {
       case PASS -> {}
       case WAIT, FAIL_LATER -> {

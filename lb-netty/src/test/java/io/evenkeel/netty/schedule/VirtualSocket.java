@@ -35,15 +35,21 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
 
   final Cable cable;
   final String name;
+
+  /** How many bytes the kernel has taken from the proxy. */
+  long bytesTaken;
+
+  long bytesRead;
+
   private final Run run;
   private final Config config = new Config();
 
   /** For each read, from the total read after it to the total written before it. */
   private final NavigableMap<Long, Long> writtenByRead = new TreeMap<>();
 
-  private long bytesRead;
   private long bytesWritten;
   private ChannelPromise connecting;
+  private int deliversAt;
   private boolean unanswered;
   private boolean connected;
   private boolean readPending;
@@ -68,7 +74,11 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
     if (connecting != null && !unanswered) {
       steps.add(this::finishConnect);
     }
-    if (isActive() && !inputShut && (readPending ? cable.proxy.isReadable() : mustReadAll())) {
+    if (run.step < deliversAt) {
+      run.wakeBy(deliversAt);
+    } else if (isActive()
+        && !inputShut
+        && (readPending ? cable.proxy.isReadable() : mustReadAll())) {
       steps.add(this::readReady);
     }
     if (isActive() && awaitsRoom && cable.proxy.isWritable()) {
@@ -78,6 +88,11 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
             unsafe().flush();
           });
     }
+  }
+
+  /** Holds back what the peer sends for a while, as a long cable would. */
+  void lag() {
+    deliversAt = run.step + run.dice.between(0, 300);
   }
 
   /**
@@ -157,6 +172,7 @@ final class VirtualSocket extends AbstractChannel implements SocketChannel, Acto
       int taken = cable.proxy.write(text);
       run.note(name, "writes", text.substring(0, taken));
       awaitsRoom = taken < text.length();
+      bytesTaken += taken;
       out.removeBytes(taken);
     }
   }
