@@ -8,6 +8,7 @@ import static io.evenkeel.netty.testing.H2Wire.RESET;
 import static io.evenkeel.netty.testing.H2Wire.client;
 import static io.evenkeel.netty.testing.H2Wire.numbers;
 import static io.evenkeel.netty.testing.H2Wire.server;
+import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.netty.testing.Wire.chunk;
 import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.noise;
@@ -116,7 +117,7 @@ class Http2UpstreamTest extends ProxyTest {
     answer(leaving, 3, "finished");
     assertThat(early.message().body).isEqualTo("finished");
     leaving.wire.endsInReset();
-    assertThat(rig.outcomes()).noneMatch(Outcome::isFault);
+    eventually(() -> assertThat(rig.outcomes()).hasSize(2).noneMatch(Outcome::isFault));
   }
 
   @Test
@@ -129,7 +130,7 @@ class Http2UpstreamTest extends ProxyTest {
       far.reset(stream, Http2Error.REFUSED_STREAM);
     }
     assertThat(client.message().status()).isEqualTo(502);
-    assertThat(rig.outcomes()).noneMatch(Outcome::isFault);
+    eventually(() -> assertThat(rig.outcomes()).hasSize(1).noneMatch(Outcome::isFault));
   }
 
   @Test

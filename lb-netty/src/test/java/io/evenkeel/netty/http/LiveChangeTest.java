@@ -87,7 +87,7 @@ class LiveChangeTest extends ProxyTest {
     get(pool.drain(origin.upstream(), ofMillis(20), rig.group()));
     assertThat(open).allMatch(Wire::endsInReset);
     assertThatThrownBy(() -> streaming.readBody(head)).isInstanceOf(Wire.Cut.class);
-    assertThat(rig.outcomes()).noneMatch(Outcome::isFault);
+    eventually(() -> assertThat(rig.outcomes()).hasSize(3).noneMatch(Outcome::isFault));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.http;
 
+import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.ok;
 import static io.evenkeel.netty.testing.Wire.request;
@@ -40,7 +41,7 @@ class RetryPolicyTest extends ProxyTest {
     assertThat(client.ask("POST /").body).isEqualTo("busy");
     assertThat(client.send(request("PUT /", "Content-Length: 1") + "!").message().body)
         .isEqualTo("spare!");
-    assertThat(rig.outcomes()).endsWith(Outcome.UNAVAILABLE, Outcome.SUCCESS);
+    eventually(() -> assertThat(rig.outcomes()).endsWith(Outcome.UNAVAILABLE, Outcome.SUCCESS));
   }
 
   @Test

@@ -221,6 +221,7 @@ class UpstreamFaultTest extends ProxyTest {
     Wire client = start();
     client.ask("GET /404");
     client.ask("GET /503");
+    rig.expectOutcomes(Outcome.SUCCESS, Outcome.UNAVAILABLE);
     backend.statusOutcomes(status -> status == 429 ? Outcome.UNAVAILABLE : Outcome.SUCCESS);
     start().ask("GET /429");
     rig.expectOutcomes(Outcome.SUCCESS, Outcome.UNAVAILABLE, Outcome.UNAVAILABLE);

@@ -55,8 +55,10 @@ class MetricsTest {
         () ->
             assertThat(count("http.requests", "listener", "front", "route", "a", "status", "2xx"))
                 .isEqualTo(2));
-    assertThat(registry.get("evenkeel.http.latency").tag("route", "a").timer().count())
-        .isEqualTo(2);
+    eventually(
+        () ->
+            assertThat(registry.get("evenkeel.http.latency").tag("route", "a").timer().count())
+                .isEqualTo(2));
     assertThat(count("http.requests", "route", "-", "status", "4xx")).isOne();
     assertThat(count("http.failures", "route", "-")).isOne();
     assertThat(registry.getMeters()).noneMatch(meter -> "b".equals(meter.getId().getTag("route")));
@@ -83,17 +85,22 @@ class MetricsTest {
     far.read(4);
     client.read(5);
     assertThat(count("upstream.retries", "upstream", dead.authority())).isOne();
-    assertThat(count("upstream.sent", "upstream", origin.upstream().authority())).isEqualTo(4);
+    eventually(
+        () ->
+            assertThat(count("upstream.sent", "upstream", origin.upstream().authority()))
+                .isEqualTo(4));
     assertThat(count("pool.received")).isEqualTo(5);
     client.close();
     far.close();
     eventually(() -> assertThat(count("tcp.connections", "route", "test")).isOne());
-    assertThat(
-            List.of(
-                count("tcp.received", "route", "test"),
-                count("tcp.sent", "route", "test"),
-                count("tcp.failures", "route", "test")))
-        .containsExactly(4.0, 5.0, 0.0);
+    eventually(
+        () ->
+            assertThat(
+                    List.of(
+                        count("tcp.received", "route", "test"),
+                        count("tcp.sent", "route", "test"),
+                        count("tcp.failures", "route", "test")))
+                .containsExactly(4.0, 5.0, 0.0));
   }
 
   @Test
@@ -125,10 +132,12 @@ class MetricsTest {
     metrics.bindTo(registry);
     Wire client = rig.connect(rig.serve(routes(backend, "a").build().initializer()));
     List.of("GET /a", "GET /nowhere").forEach(client::ask);
+    eventually(() -> assertThat(count("http.failures", "route", "-")).isOne());
     List<Meter> before = registry.getMeters();
 
     client.ask("SECRET /a/secret?secret");
     client.send(Wire.head("GET /secret HTTP/1.1", "Host: secret.test")).message();
+    eventually(() -> assertThat(count("http.failures", "route", "-")).isEqualTo(2));
     assertThat(count("http.requests", "route", "a", "status", "2xx")).isEqualTo(2);
     assertThat(registry.getMeters())
         .hasSameElementsAs(before)
@@ -144,7 +153,10 @@ class MetricsTest {
     client.ask("GET /a");
 
     pool.update(List.of());
-    assertThat(registry.getMeters()).noneMatch(meter -> meter.getId().getTag("upstream") != null);
+    eventually(
+        () ->
+            assertThat(registry.getMeters())
+                .noneMatch(meter -> meter.getId().getTag("upstream") != null));
 
     pool.update(List.of(origin.upstream()));
     double before = count("upstream.received", "upstream", origin.upstream().authority());

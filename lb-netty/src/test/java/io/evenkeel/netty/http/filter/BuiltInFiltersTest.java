@@ -235,6 +235,7 @@ class BuiltInFiltersTest {
     assertThat(other.ask("GET /").status()).isEqualTo(429);
     holder.reset();
     far.endsInReset();
+    eventually(() -> assertThat(other.ask("GET /").status()).isEqualTo(200));
     assertThat(List.of(other.ask("GET /").status(), other.ask("GET /").status())).containsOnly(200);
   }
 
