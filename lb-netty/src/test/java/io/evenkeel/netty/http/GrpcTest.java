@@ -72,7 +72,7 @@ class GrpcTest {
   private static final MethodDescriptor<String, String> CHAT =
       method("Chat", MethodType.BIDI_STREAMING);
 
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final Rig rig = new Rig().onSeveralLoops();
   private final Dialer h2 = Dialer.builder().http2(true).build();
   private final HttpProxy.Builder settings = HttpProxy.builder();
   private final HealthStatusManager health = new HealthStatusManager();

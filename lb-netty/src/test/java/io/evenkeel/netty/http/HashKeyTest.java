@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class HashKeyTest {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final Rig rig = new Rig().onSeveralLoops();
   private final BlockingQueue<Optional<String>> keys = new LinkedBlockingQueue<>();
   private final Balancer noting =
       roster ->

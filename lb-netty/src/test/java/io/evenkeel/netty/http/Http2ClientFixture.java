@@ -11,7 +11,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The set-up for HTTP/2 clients before an HTTP/1.1 upstream. */
 abstract class Http2ClientFixture {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final Rig rig = new Rig().onSeveralLoops();
   final Origin origin = rig.origin();
   final UpstreamPool pool = rig.pool(origin.upstream());
   final HttpProxy.Builder settings = HttpProxy.builder().pool(pool);

@@ -177,6 +177,7 @@ class Http2StreamsTest extends Http2ClientFixture {
 
   @Test
   void stalledStreamsCannotFillTheWindowOfAnUpstreamThatNamesNoLimit() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     Dialer dialer = Dialer.builder().connectTimeout(Waits.PATIENCE).http2(true).build();
     Backend backend = rig.own(Backend.builder().dialer(dialer).build(pool));
     int port = rig.serve(HttpProxy.builder().backend(backend).build().initializer());

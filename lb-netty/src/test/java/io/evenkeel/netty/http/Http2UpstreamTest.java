@@ -88,6 +88,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void streamsShareAConnectionUpToItsLimit() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     List<Wire> clients = List.of(start(), rig.connect(port), rig.connect(port));
     clients.forEach(client -> client.send(request("GET /")));
     H2Wire first = trunk(MAX_STREAMS, 2);
@@ -103,6 +104,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void goAwayRetriesEvenAPostThatWasNotProcessedAndFinishesTheRest() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     Wire early = start().send(request("GET /"));
     H2Wire leaving = trunk();
     leaving.next(HEADERS);
@@ -162,6 +164,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void aClientThatLeavesCancelsOnlyItsStream() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     Wire leaving = start().send(request("GET /"));
     H2Wire far = trunk();
     far.next(HEADERS);
@@ -174,6 +177,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void aSlowClientStallsItsOwnStreamAndNoOther() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     start().send(request("GET /"));
     H2Wire far = trunk();
     far.headers(far.next(HEADERS).stream(), false, ":status: 200");
@@ -209,6 +213,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void aWarmConnectionIsUsedAndAllEndWithTheirMember() {
+    rig.keepToOneLoop(); // a warm connection serves only the clients of its own loop
     UpstreamPool pool = rig.pool(origin.upstream());
     backend.warmConnections(1).eventLoops(rig.group());
     Wire client = start(pool);
@@ -222,6 +227,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void aLostConnectionIsOneFailureHoweverManyStreamsItHad() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     List<Wire> clients = List.of(start(), rig.connect(port), rig.connect(port));
     clients.forEach(client -> client.send(request("GET /")));
     H2Wire far = trunk();
@@ -236,6 +242,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void aHeadThatMightEndAConnectionGetsOneOfItsOwnAndBlamesNobody() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     Wire innocent = start().send(request("GET /"));
     H2Wire shared = trunk();
     shared.next(HEADERS);
@@ -328,6 +335,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void massCancellationEndsNoConnectionToTheUpstream() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     backend.responseTimeout(Duration.ofHours(1));
     Wire staying = start().send(request("GET /"));
     H2Wire far = trunk();

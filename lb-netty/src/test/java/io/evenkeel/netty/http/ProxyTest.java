@@ -20,7 +20,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs its subclasses' tests on each transport, with the library's codec and behind a host's. */
+/**
+ * Runs its subclasses' tests with the library's codec on each transport and several event loops, and behind an application's codec on one loop. A test whose clients must share a loop calls {@link Rig#keepToOneLoop}.
+ */
 @ParameterizedClass
 @MethodSource("setups")
 abstract class ProxyTest {
@@ -50,6 +52,9 @@ abstract class ProxyTest {
   @BeforeEach
   void chooseTransport() {
     rig.on(transport);
+    if (!hosted) {
+      rig.onSeveralLoops();
+    }
   }
 
   /** Starts the proxy as set up so far, and connects. */

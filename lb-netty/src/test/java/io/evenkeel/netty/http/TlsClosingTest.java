@@ -41,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** How HTTP connections end over TLS, where a close_notify and a FIN are two things. */
 class TlsClosingTest {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final Rig rig = new Rig().onSeveralLoops();
   private final Origin origin = rig.origin();
   private final CompletableFuture<Channel> connection = new CompletableFuture<>();
   private Pki pki;

@@ -229,11 +229,12 @@ class UpstreamFaultTest extends ProxyTest {
 
   @Test
   void aClientThatLeavesTheQueueNeverReachesTheUpstream() {
+    // On one loop, each answer shows that what was sent before it has been handled.
+    rig.keepToOneLoop();
     Wire running =
         start(rig.pool(pool -> pool.maxInFlight(1).queueSize(1), origin.upstream()))
             .send(request("GET /"));
     Wire far = arrival();
-    // One loop serves all, so each answer shows that what was sent before it has been handled.
     Wire leaving = rig.connect(port).send(request("GET /leaving"));
     Wire refused = rig.connect(port);
     refused.ask("GET a");

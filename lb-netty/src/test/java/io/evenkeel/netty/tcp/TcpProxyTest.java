@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass
 @MethodSource("io.evenkeel.netty.testing.Rig#transports")
 class TcpProxyTest {
-  @RegisterExtension final Rig rig = new Rig();
+  @RegisterExtension final Rig rig = new Rig().onSeveralLoops();
   private final Origin origin = rig.origin();
   private TcpProxy proxy;
   private int port;
@@ -201,6 +201,7 @@ class TcpProxyTest {
 
   @Test
   void aGreetingOnAWarmConnectionReachesItsClient() {
+    rig.keepToOneLoop(); // a warm connection serves only the clients of its own loop
     Backend backend =
         rig.own(
             Backend.builder()
@@ -285,6 +286,7 @@ class TcpProxyTest {
 
   @Test
   void closingOneProxyHarmsNoOtherOnItsLoopAndBackend() {
+    rig.keepToOneLoop();
     TcpProxy.Builder shared =
         TcpProxy.builder().backend(rig.own(Backend.of(rig.pool(origin.upstream()))));
     Wire kept = start(shared);

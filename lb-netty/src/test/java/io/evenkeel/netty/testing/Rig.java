@@ -38,7 +38,11 @@ public final class Rig implements AfterEachCallback {
   private final List<Member> members = new CopyOnWriteArrayList<>();
   private final List<Outcome> outcomes = new CopyOnWriteArrayList<>();
   private Transport transport = Transport.best();
+  private int loops = 1;
   private EventLoopGroup group;
+
+  /** Null unless the test has asked for one loop. */
+  private EventLoopGroup onlyLoop;
 
   /** The transports that this machine has. */
   public static Stream<Transport> transports() {
@@ -51,8 +55,20 @@ public final class Rig implements AfterEachCallback {
     return this;
   }
 
+  /** Spreads connections over several event loops. Call it before anything uses the group. */
+  public Rig onSeveralLoops() {
+    assertThat(group).as("the group, which must not exist yet").isNull();
+    loops = 3;
+    return this;
+  }
+
+  /** Puts all that is made from now on onto one event loop, however many the group has. */
+  public void keepToOneLoop() {
+    onlyLoop = group().next();
+  }
+
   public EventLoopGroup group() {
-    return group(1);
+    return onlyLoop != null ? onlyLoop : group(loops);
   }
 
   public EventLoopGroup group(int threads) {
