@@ -12,7 +12,7 @@
 
   <artifactId>lb-netty</artifactId>
   <name>Evenkeel for Netty</name>
-  <description>TCP and HTTP proxies that fit into a host's own Netty pipeline.</description>
+  <description>TCP and HTTP proxies that fit into an application's own Netty pipeline.</description>
 
   <properties>
     <netty41.version>4.1.141.Final</netty41.version>
@@ -69,6 +69,11 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-io_uring</artifactId>
       <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -192,6 +197,24 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- Netty prefers BoringSSL if it finds it, so this run hides it and gets the JDK's TLS. -->
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <classpathDependencyExcludes>
+                <exclude>io.netty:netty-tcnative-boringssl-static</exclude>
+                <exclude>io.netty:netty-tcnative-classes</exclude>
+              </classpathDependencyExcludes>
+              <systemPropertyVariables>
+                <evenkeel.test.tls>JDK</evenkeel.test.tls>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <!-- The examples' tests share the leak check and the scripted peers. -->
@@ -214,6 +237,40 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Runs the TLS tests again, on BoringSSL. With -Dtest, ask for it with -Pboringssl. -->
+      <id>boringssl</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>boringssl</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/*Tls*Test.java</include>
+                    <include>**/PemTest.java</include>
+                  </includes>
+                  <reportNameSuffix>boringssl</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <evenkeel.test.tls>BoringSSL</evenkeel.test.tls>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>release</id>
       <build>
