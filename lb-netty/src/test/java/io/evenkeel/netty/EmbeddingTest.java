@@ -27,14 +27,14 @@ import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** What a host is left with once it has closed what it made. */
+/** What an application is left with once it has closed what it made. */
 class EmbeddingTest {
   @RegisterExtension final Rig rig = new Rig();
   private final Origin origin = rig.origin().answering("a");
 
   @Test
   void aFailedStartLeavesNoThread() throws Exception {
-    host(
+    runApplication(
         (group, proxy) ->
             assertThatThrownBy(
                     () ->
@@ -49,7 +49,7 @@ class EmbeddingTest {
   void aShutdownLeavesNoThreadAndNoPort() throws Exception {
     SocketAddress address = rig.refusing().address(); // held, but free to share
     int port = ((InetSocketAddress) address).getPort();
-    host(
+    runApplication(
         (group, proxy) -> {
           new ServerBootstrap()
               .group(group)
@@ -62,9 +62,9 @@ class EmbeddingTest {
     assertThatThrownBy(() -> rig.connect(port)).isInstanceOf(Wire.Cut.class);
   }
 
-  /** Runs a host's whole life in a thread group of its own, which then has to empty. */
-  private void host(BiConsumer<EventLoopGroup, HttpProxy> serve) throws Exception {
-    ThreadGroup threads = new ThreadGroup("host");
+  /** Runs an application's whole life in a thread group of its own, which then has to empty. */
+  private void runApplication(BiConsumer<EventLoopGroup, HttpProxy> serve) throws Exception {
+    ThreadGroup threads = new ThreadGroup("application");
     FutureTask<Void> life =
         new FutureTask<>(
             () -> {

@@ -63,7 +63,7 @@ class OldNettyTest {
     }
   }
 
-  /** A host may well make these first, and must get as far as the message. */
+  /** An application may well make these first, and must get as far as the message. */
   @ParameterizedTest
   @ValueSource(
       strings = {"http.Route", "ingress.Ingress", "tls.ClientTls", "connection.RetryPolicy"})

@@ -255,8 +255,8 @@ class BackendTest {
     rig.own(Origin.on("127.0.0.2", origin.port()))
         .serving(
             wire -> {
-              H2Wire trunk = H2Wire.server(wire);
-              trunk.headers(trunk.next(H2Wire.HEADERS).stream(), true, ":status: 204");
+              H2Wire http2Peer = H2Wire.server(wire);
+              http2Peer.headers(http2Peer.next(H2Wire.HEADERS).stream(), true, ":status: 204");
             });
     Wire client =
         http(
@@ -308,7 +308,7 @@ class BackendTest {
   }
 
   @Test
-  void aRefusalIsStillOneThroughAHostsWrapperOfThePool() {
+  void aRefusalIsStillOneThroughAnApplicationsWrapperOfThePool() {
     UpstreamPool empty = rig.pool();
     UpstreamPool wrapped =
         (UpstreamPool)
@@ -378,8 +378,8 @@ class BackendTest {
     client.send(request("GET /"));
     Wire far = origin.accept();
     if (http2) {
-      H2Wire trunk = H2Wire.server(far);
-      trunk.headers(trunk.next(H2Wire.HEADERS).stream(), true, ":status: 200");
+      H2Wire http2Peer = H2Wire.server(far);
+      http2Peer.headers(http2Peer.next(H2Wire.HEADERS).stream(), true, ":status: 200");
     } else {
       far.message();
       far.send(ok(""));

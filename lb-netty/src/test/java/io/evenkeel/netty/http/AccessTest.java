@@ -47,7 +47,7 @@ class AccessTest extends ProxyTest {
   }
 
   @Test
-  void theProxysOwnAnswerHasItsCause() {
+  void anErrorResponseHasItsCause() {
     Message answer = start(rig.refusing()).ask("GET /");
     assertThat(only().status()).hasValue(502);
     assertThat(only().failure()).hasValue("connect_refused");

@@ -174,7 +174,7 @@ class FilterTest extends ProxyTest {
   }
 
   @Test
-  void aHostsAttributeReachesTheStrategyAndAFilterReportsAFigureBack() {
+  void anApplicationsAttributeReachesTheStrategyAndAFilterReportsAFigureBack() {
     assumeTrue(hosted);
     Key<String> load = Key.named("load");
     List<Optional<String>> users = new CopyOnWriteArrayList<>();

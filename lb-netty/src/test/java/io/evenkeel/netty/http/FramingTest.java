@@ -211,7 +211,7 @@ class FramingTest extends ProxyTest {
 
   @Test
   void whatFollowsAnUnansweredRequestIsNotReadWithoutBound() {
-    assumeTrue(!hosted, "the host's codec consumes it");
+    assumeTrue(!hosted, "the application's codec consumes it");
     Wire client = start().send(request("GET /"));
     arrival();
     new Flood(client).expectHeldBack();

@@ -97,7 +97,7 @@ class Http2ClientTest extends Http2ClientFixture {
   }
 
   @Test
-  void teTrailersIsPassedOnAndHopByHopFieldsAreNot() {
+  void teTrailersIsPassedOnAndHopByHopHeadersAreNot() {
     origin.answering(
         request -> Wire.ok("", "Connection: x-hop", "X-Hop: 1", "Keep-Alive: timeout=5"));
     assertThat(start().request(1, true, "GET /", "te: trailers").next(HEADERS).fields())

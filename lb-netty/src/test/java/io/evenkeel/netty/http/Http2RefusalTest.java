@@ -138,7 +138,7 @@ class Http2RefusalTest extends Http2ClientFixture {
   }
 
   @Test
-  void aPseudoFieldAmongTheTrailersResetsTheStream() {
+  void aPseudoHeaderAmongTheTrailersResetsTheStream() {
     H2Wire client = start().request(1, false, "POST /");
     Wire far = arrival();
 
@@ -154,9 +154,9 @@ class Http2RefusalTest extends Http2ClientFixture {
     settings.accessListener(ended::add);
     origin.answering("a");
     // All but the first are one byte each, which points into the compression table.
-    String[] fields = Collections.nCopies(30, "x-big: " + "b".repeat(3000)).toArray(String[]::new);
+    String[] headers = Collections.nCopies(30, "x-big: " + "b".repeat(3000)).toArray(String[]::new);
     H2Wire client = start();
-    Frame answer = client.request(1, true, "GET /", fields).next(HEADERS);
+    Frame answer = client.request(1, true, "GET /", headers).next(HEADERS);
     assertThat(answer.get(":status")).isEqualTo("431");
     assertThat(answer.get("proxy-status")).startsWith("evenkeel; error=http_request_error");
     assertThat(answer.isLast()).isTrue();
@@ -217,11 +217,11 @@ class Http2RefusalTest extends Http2ClientFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"connection: close", "X-Upper: 1", "te: gzip", ":unknown: 1"})
-  void theBodyAfterAMalformedHeadCostsNoOtherStream(String field) {
+  void theBodyAfterAMalformedHeadCostsNoOtherStream(String header) {
     H2Wire client = start().request(1, true, "GET /");
     Wire far = arrival();
 
-    client.request(3, false, "POST /", field).data(3, true, "a");
+    client.request(3, false, "POST /", header).data(3, true, "a");
 
     assertThat(framesUpToAPing(client)).isNotEmpty().allMatch(frame -> frame.stream() == 3);
     far.send(Wire.ok("a"));

@@ -44,7 +44,7 @@ class Http2UpstreamTest extends ProxyTest {
     backend.dialer(Dialer.builder().http2(true).build());
   }
 
-  private H2Wire trunk(int... h2Settings) {
+  private H2Wire acceptHttp2(int... h2Settings) {
     return server(origin.accept(), h2Settings);
   }
 
@@ -60,7 +60,7 @@ class Http2UpstreamTest extends ProxyTest {
                 request("POST /a", CHUNKED, "TE: trailers", "X-Mixed: Yes")
                     + chunk("up")
                     + "0\r\nX-Up: 1\r\n\r\n");
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     assertThat(far.next(HEADERS).fields())
         .containsExactlyInAnyOrder(
             ":method: POST",
@@ -91,9 +91,9 @@ class Http2UpstreamTest extends ProxyTest {
     rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     List<Wire> clients = List.of(start(), rig.connect(port), rig.connect(port));
     clients.forEach(client -> client.send(request("GET /")));
-    H2Wire first = trunk(MAX_STREAMS, 2);
+    H2Wire first = acceptHttp2(MAX_STREAMS, 2);
     List<Frame> shared = List.of(first.next(HEADERS), first.next(HEADERS));
-    H2Wire second = trunk(MAX_STREAMS, 2);
+    H2Wire second = acceptHttp2(MAX_STREAMS, 2);
     answer(second, second.next(HEADERS).stream(), "b");
     shared.forEach(request -> answer(first, request.stream(), "a"));
     assertThat(clients)
@@ -106,13 +106,13 @@ class Http2UpstreamTest extends ProxyTest {
   void goAwayRetriesEvenAPostThatWasNotProcessedAndFinishesTheRest() {
     rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     Wire early = start().send(request("GET /"));
-    H2Wire leaving = trunk();
+    H2Wire leaving = acceptHttp2();
     leaving.next(HEADERS);
     Wire late = rig.connect(port).send(request("POST /", "Content-Length: 3") + "pay");
     leaving.next(HEADERS);
     leaving.send(GOAWAY, 0, 0, numbers(3, 0));
 
-    H2Wire fresh = trunk();
+    H2Wire fresh = acceptHttp2();
     fresh.next(HEADERS);
     answer(fresh, 3, fresh.body());
     assertThat(late.message().body).isEqualTo("pay");
@@ -125,7 +125,7 @@ class Http2UpstreamTest extends ProxyTest {
   @Test
   void aRefusedStreamIsRetriedABoundedNumberOfTimes() {
     Wire client = start().send(request("POST /", "Content-Length: 3") + "pay");
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     for (int stream : List.of(3, 5, 7)) {
       assertThat(far.next(HEADERS).stream()).isEqualTo(stream);
       assertThat(far.body()).isEqualTo("pay");
@@ -138,7 +138,7 @@ class Http2UpstreamTest extends ProxyTest {
   @Test
   void aPostThatMayHaveBeenProcessedIsNotRetried() {
     Wire client = start().send(request("POST /"));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     far.reset(far.next(HEADERS).stream(), Http2Error.INTERNAL_ERROR);
     assertThat(client.message().status()).isEqualTo(502);
     client.send(request("POST /"));
@@ -151,7 +151,7 @@ class Http2UpstreamTest extends ProxyTest {
   @Test
   void aBodyThatIsCutOrMissingLooksCut() {
     Wire client = start().send(request("GET /"));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     far.headers(far.next(HEADERS).stream(), true, ":status: 200", "content-length: 5");
     assertThat(client.message().status()).isEqualTo(502);
 
@@ -166,7 +166,7 @@ class Http2UpstreamTest extends ProxyTest {
   void aClientThatLeavesCancelsOnlyItsStream() {
     rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     Wire leaving = start().send(request("GET /"));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     far.next(HEADERS);
     leaving.reset();
     assertThat(far.next(RESET).number(0)).isEqualTo((int) Http2Error.CANCEL.code());
@@ -179,7 +179,7 @@ class Http2UpstreamTest extends ProxyTest {
   void aSlowClientStallsItsOwnStreamAndNoOther() {
     rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     start().send(request("GET /"));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     far.headers(far.next(HEADERS).stream(), false, ":status: 200");
     String block = noise(16_384);
     int sent = 0;
@@ -198,7 +198,7 @@ class Http2UpstreamTest extends ProxyTest {
   void aConnectionThatHasGoneSilentIsNotUsedAgain() {
     backend.responseTimeout(ofMillis(300));
     Wire client = start().send(request("GET /"));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     answer(far, far.next(HEADERS).stream(), "a");
     client.message();
     assertThat(client.ask("GET /").status()).isEqualTo(504);
@@ -217,7 +217,7 @@ class Http2UpstreamTest extends ProxyTest {
     UpstreamPool pool = rig.pool(origin.upstream());
     backend.warmConnections(1).eventLoops(rig.group());
     Wire client = start(pool);
-    H2Wire warm = trunk().roundTrip().roundTrip();
+    H2Wire warm = acceptHttp2().roundTrip().roundTrip();
     client.send(request("GET /"));
     answer(warm, warm.next(HEADERS).stream(), "warm");
     assertThat(client.message().body).isEqualTo("warm");
@@ -230,7 +230,7 @@ class Http2UpstreamTest extends ProxyTest {
     rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     List<Wire> clients = List.of(start(), rig.connect(port), rig.connect(port));
     clients.forEach(client -> client.send(request("GET /")));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     clients.forEach(client -> far.headers(far.next(HEADERS).stream(), false, ":status: 200"));
     clients.forEach(Wire::readHead);
     far.wire.close();
@@ -244,12 +244,12 @@ class Http2UpstreamTest extends ProxyTest {
   void aHeadThatMightEndAConnectionGetsOneOfItsOwnAndBlamesNobody() {
     rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     Wire innocent = start().send(request("GET /"));
-    H2Wire shared = trunk();
+    H2Wire shared = acceptHttp2();
     shared.next(HEADERS);
     Wire large =
         rig.connect(port)
             .send(request("POST /", "A: " + "a".repeat(4000), "B: " + "b".repeat(4000)));
-    H2Wire own = trunk();
+    H2Wire own = acceptHttp2();
     own.next(HEADERS);
     own.wire.close();
     assertThat(large.message().status()).isEqualTo(502);
@@ -261,7 +261,7 @@ class Http2UpstreamTest extends ProxyTest {
   @Test
   void theUnsentRestOfARefusedUploadDoesNotKeepItsStreamOpen() {
     start().send(request("POST /", "Content-Length: 5000") + noise(5000));
-    H2Wire far = trunk(H2Wire.INITIAL_WINDOW, 1000);
+    H2Wire far = acceptHttp2(H2Wire.INITIAL_WINDOW, 1000);
     far.next(HEADERS);
     far.next(DATA);
     assertThat(far.headers(3, true, ":status: 403").skipTo(RESET).stream()).isEqualTo(3);
@@ -271,7 +271,7 @@ class Http2UpstreamTest extends ProxyTest {
   void aDeadlineAlsoReplacesASilentConnection() {
     backend.retry(RetryPolicy.builder().deadline(ofMillis(600)).build());
     Wire client = start().send(request("GET /"));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     answer(far, far.next(HEADERS).stream(), "a");
     client.message();
     assertThat(client.ask("GET /").status()).isEqualTo(504);
@@ -281,14 +281,14 @@ class Http2UpstreamTest extends ProxyTest {
   @Test
   void aStaleConnectionIsReplacedForAnIdempotentRequestAndIsNoFault() {
     Wire client = start().send(request("GET /"));
-    H2Wire stale = trunk();
+    H2Wire stale = acceptHttp2();
     answer(stale, stale.next(HEADERS).stream(), "a");
     client.message();
     client.send(request("PUT /", "Content-Length: 4") + "same");
     stale.next(HEADERS);
     stale.wire.reset();
 
-    H2Wire fresh = trunk();
+    H2Wire fresh = acceptHttp2();
     answer(fresh, fresh.next(HEADERS).stream(), fresh.body());
     assertThat(client.message().body).isEqualTo("same");
     rig.expectOutcomes(Outcome.SUCCESS, Outcome.SUCCESS);
@@ -300,7 +300,7 @@ class Http2UpstreamTest extends ProxyTest {
     Wire client =
         start(origin.upstream(), other.upstream())
             .send(request("POST /", "Content-Length: 3") + "pay");
-    H2Wire first = trunk(H2Wire.INITIAL_WINDOW, 1 << 20).grant(0, 1 << 20);
+    H2Wire first = acceptHttp2(H2Wire.INITIAL_WINDOW, 1 << 20).grant(0, 1 << 20);
     first.next(HEADERS);
     first.body();
     first.reset(3, Http2Error.REFUSED_STREAM);
@@ -320,7 +320,7 @@ class Http2UpstreamTest extends ProxyTest {
   @Test
   void severalInterimResponsesPassBeforeAndDuringTheUpload() {
     Wire client = start().send(request("POST /", "Expect: 100-continue", "Content-Length: 2"));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     far.headers(far.next(HEADERS).stream(), false, ":status: 100");
     assertThat(client.readHead().status()).isEqualTo(100);
     client.send("a");
@@ -338,7 +338,7 @@ class Http2UpstreamTest extends ProxyTest {
     rig.keepToOneLoop(); // only clients on one loop share an upstream connection
     backend.responseTimeout(Duration.ofHours(1));
     Wire staying = start().send(request("GET /"));
-    H2Wire far = trunk();
+    H2Wire far = acceptHttp2();
     far.next(HEADERS);
     for (int count = 0; count < 250; count++) { // Netty's own limit is 200
       Wire leaving = Wire.to(port).send(request("GET /"));
@@ -354,7 +354,7 @@ class Http2UpstreamTest extends ProxyTest {
   }
 
   @Test
-  void aResponseMayHaveFieldsAsLargeAsARequestsOnEitherEdge() {
+  void aResponseMayHaveHeadersAsLargeAsARequestsInEitherProtocol() {
     origin.answering(request -> Wire.ok("a", "X-Big: " + "b".repeat(60_000)));
     int inner =
         rig.serve(HttpProxy.builder().pool(rig.pool(origin.upstream())).build().initializer());
@@ -368,7 +368,7 @@ class Http2UpstreamTest extends ProxyTest {
     H2Wire far = null;
     for (String status : List.of("0103", "0200", "20")) {
       client.send(request("GET /"));
-      far = far == null ? trunk() : far;
+      far = far == null ? acceptHttp2() : far;
       int stream = far.skipTo(HEADERS).stream();
       far.headers(stream, false, ":status: " + status).data(stream, true, Wire.ok("forged"));
       assertOwnAnswer(client.message(), 502, "http_protocol_error");

@@ -21,7 +21,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs its subclasses' tests with the library's codec on each transport and several event loops, and behind an application's codec on one loop. A test whose clients must share a loop calls {@link Rig#keepToOneLoop}.
+ * Runs its subclasses' tests with the library's codec on each transport and several event loops,
+ * and behind an application's codec on one loop. A test whose clients must share a loop calls
+ * {@link Rig#keepToOneLoop}.
  */
 @ParameterizedClass
 @MethodSource("setups")

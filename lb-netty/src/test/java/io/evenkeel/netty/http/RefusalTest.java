@@ -60,7 +60,7 @@ class RefusalTest extends ProxyTest {
   }
 
   @Test
-  void aLenientCodecInTheHostOpensNoHole() {
+  void aLenientCodecInTheApplicationOpensNoHole() {
     assumeTrue(hosted);
     start();
     HttpDecoderConfig lenient = new HttpDecoderConfig().setUseRfc9112TransferEncoding(false);
@@ -80,7 +80,7 @@ class RefusalTest extends ProxyTest {
 
   @Test
   void anUnfinishedHeadGets408() {
-    assumeTrue(!hosted, "the host's codec owns this limit");
+    assumeTrue(!hosted, "the application's codec owns this limit");
     settings.requestHeadTimeout(ofMillis(500));
     origin.answering("a");
     Wire client = start();

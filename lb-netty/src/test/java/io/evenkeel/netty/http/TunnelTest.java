@@ -17,7 +17,7 @@ class TunnelTest extends ProxyTest {
 
   @Test
   void bytesThatRideWithTheUpgradeAreKeptAndEachDirectionEndsByItself() {
-    String early = hosted ? "" : "early\r\n\r\n"; // a host's codec would consume them
+    String early = hosted ? "" : "early\r\n\r\n"; // an application's codec would consume them
     Wire client = start().send(request("GET /", UPGRADE) + early);
     Wire far = arrival().send(ACCEPTED + "welcome").halfClose();
     assertThat(client.readHead().get("upgrade")).isEqualTo("websocket");

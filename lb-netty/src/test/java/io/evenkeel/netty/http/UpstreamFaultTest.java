@@ -66,7 +66,7 @@ class UpstreamFaultTest extends ProxyTest {
   }
 
   @Test
-  void anEmptyPoolIs503AndAnOwnAnswerToHeadHasNoBody() {
+  void anEmptyPoolIs503AndAnErrorResponseToHeadHasNoBody() {
     Wire client = start(rig.pool());
     assertThat(client.send(request("HEAD /")).readHead().status()).isEqualTo(503);
     assertOwnAnswer(client.ask("GET /"), 503, "destination_unavailable");
@@ -215,7 +215,7 @@ class UpstreamFaultTest extends ProxyTest {
   }
 
   @Test
-  void statusesAreClassifiedAsTheHostSays() {
+  void statusesAreClassifiedAsTheApplicationSays() {
     origin.answering(
         request -> head("HTTP/1.1 " + request.target().substring(1) + " X", "Content-Length: 0"));
     Wire client = start();

@@ -1,5 +1,8 @@
 package io.evenkeel.netty.tls;
 
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.connection.Internals;
@@ -14,22 +17,20 @@ import io.evenkeel.netty.testing.Waits;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
 import io.netty.handler.ssl.SslHandler;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import static java.time.Duration.ofHours;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
- * The build runs the TLS tests once for each provider. This fails if a run silently uses the wrong one, as it would if BoringSSL's native library did not load.
+ * The build runs the TLS tests once for each provider. This fails if a run silently uses the wrong
+ * one, as it would if BoringSSL's native library did not load.
  */
 @EnabledIfSystemProperty(named = TlsProviderTest.PROVIDER, matches = ".+")
 class TlsProviderTest {
@@ -45,11 +46,20 @@ class TlsProviderTest {
   void useTlsOnBothSides(@TempDir Path folder) throws Exception {
     pki = new Pki(folder);
     Pki.Issued issued = pki.issue("127.0.0.1");
-    ingress = Ingress.builder().tls(ServerTls.builder().certificate(issued.certificate(), issued.key()).build()).build();
-    Dialer.Builder dialer = Dialer.builder().connectTimeout(Waits.PATIENCE).tls(ClientTls.builder().ca(pki.ca).build());
+    ingress =
+        Ingress.builder()
+            .tls(ServerTls.builder().certificate(issued.certificate(), issued.key()).build())
+            .build();
+    Dialer.Builder dialer =
+        Dialer.builder().connectTimeout(Waits.PATIENCE).tls(ClientTls.builder().ca(pki.ca).build());
     Internals.over(dialer, loop -> noted(SocketDialer.newTcpSocket(loop)));
     Origin origin = rig.own(pki.origin(issued, false)).answering("a");
-    backend = rig.own(Backend.builder().dialer(dialer.build()).idleTimeout(ofHours(1)).build(rig.pool(origin.upstream())));
+    backend =
+        rig.own(
+            Backend.builder()
+                .dialer(dialer.build())
+                .idleTimeout(ofHours(1))
+                .build(rig.pool(origin.upstream())));
   }
 
   private Channel noted(Channel connection) {
@@ -63,7 +73,9 @@ class TlsProviderTest {
     assertThat(rig.own(pki.connect(port, null, null)).ask("GET /").body).isEqualTo("a");
     return connections.stream()
         .map(connection -> connection.pipeline().get(SslHandler.class).engine())
-        .map(engine -> engine instanceof ReferenceCountedOpenSslEngine ? OpenSsl.versionString() : "JDK")
+        .map(
+            engine ->
+                engine instanceof ReferenceCountedOpenSslEngine ? OpenSsl.versionString() : "JDK")
         .toList();
   }
 
@@ -71,7 +83,8 @@ class TlsProviderTest {
   void anHttpListenerUsesTheProviderOfThisRun() throws Exception {
     HttpProxy proxy = HttpProxy.builder().ingress(ingress).backend(backend).build();
     // A dialer without HTTP/2 may carry a tunnel, so it keeps to the JDK.
-    assertThat(providersOf(proxy.initializer())).containsExactly(System.getProperty(PROVIDER), "JDK");
+    assertThat(providersOf(proxy.initializer()))
+        .containsExactly(System.getProperty(PROVIDER), "JDK");
   }
 
   @Test

@@ -67,7 +67,7 @@ class TransportTest {
     }
   }
 
-  @SuppressWarnings("deprecation") // hosts still make such groups
+  @SuppressWarnings("deprecation") // applications still make such groups
   static Stream<Supplier<EventLoopGroup>> hostsGroups() {
     return Stream.of(
         () -> new NioEventLoopGroup(1),
@@ -77,7 +77,7 @@ class TransportTest {
 
   @ParameterizedTest
   @MethodSource("hostsGroups")
-  void aProxyRunsOnAGroupThatTheHostMade(Supplier<EventLoopGroup> maker) {
+  void aProxyRunsOnAGroupThatTheApplicationMade(Supplier<EventLoopGroup> maker) {
     EventLoopGroup group = maker.get();
     assumeTrue(group != null, "this machine lacks the transport");
     rig.own(() -> group.shutdownGracefully(0, 5, SECONDS).sync());

@@ -57,7 +57,7 @@ class BuiltInFiltersTest {
   }
 
   @Test
-  void fieldsAreSetAddedAndRemoved() {
+  void headersAreSetAddedAndRemoved() {
     Message answer =
         through(
                 Filters.setRequestHeader("X-Set", "gr\u00fcn"),
@@ -219,7 +219,7 @@ class BuiltInFiltersTest {
         through(Filters.limit(Limiter.rate(1, ofMinutes(10)), RequestKey.header("x-user")));
     assertThat(
             Stream.of("x-user: a", "x-user: b", "x-user: a", "x-other: 1", "x-other: 2")
-                .map(field -> client.ask("GET /", field).status()))
+                .map(header -> client.ask("GET /", header).status()))
         .containsExactly(200, 200, 429, 200, 429);
     assertThat(Integer.parseInt(client.ask("GET /").get("retry-after"))).isBetween(500, 600);
   }

@@ -79,7 +79,7 @@ enum HeadReading {
       }
       if (part instanceof HttpMessage head) {
         text.append(head.protocolVersion());
-        head.headers().forEach(field -> text.append('\n').append(field).append('|'));
+        head.headers().forEach(header -> text.append('\n').append(header).append('|'));
         Headers.recycle(head.headers());
       }
       if (part instanceof HttpContent content) {

@@ -99,8 +99,8 @@ class Http1WriterTest {
               ? new DefaultHttpContent(bytes(text))
               : new DefaultLastHttpContent(bytes(text)));
     }
-    for (int fields = random.nextInt(4); fields > 0; fields--) {
-      head.headers().add("X-" + fields, "é".repeat(random.nextInt(200)));
+    for (int headers = random.nextInt(4); headers > 0; headers--) {
+      head.headers().add("X-" + headers, "é".repeat(random.nextInt(200)));
     }
     if (random.nextBoolean()) {
       head.headers().set("Content-Length", length);

@@ -46,7 +46,8 @@ public class Http2RequestHeadsFuzzTest {
       return;
     }
     HttpGrammar.assertForwardable(head);
-    assertThat(head.headers()).allMatch(field -> field.getValue().equals(field.getValue().trim()));
+    assertThat(head.headers())
+        .allMatch(header -> header.getValue().equals(header.getValue().trim()));
     assertThat(head.headers().get("host")).isNotEmpty();
     assertThat(head.headers().getAll("cookie")).hasSizeLessThan(2);
     assertThat(head.headers().contains("upgrade")).isFalse();

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 /** Each removal by name walks a chain of Netty's table, which a head can make as long as itself. */
 class HeaderRemovalTest {
   private int walks;
-  private final HttpHeaders fields =
+  private final HttpHeaders headers =
       new DefaultHttpHeaders() {
         @Override
         public HttpHeaders remove(CharSequence name) {
@@ -26,22 +26,22 @@ class HeaderRemovalTest {
 
   @Test
   void theWalksDoNotGrowWithWhatConnectionNames() {
-    fields.add("A", "1");
+    headers.add("A", "1");
     for (int index = 0; index < 1000; index++) {
-      fields.add("Connection", "hop-" + index + ", Host").add("HOP-" + index, "x");
+      headers.add("Connection", "hop-" + index + ", Host").add("HOP-" + index, "x");
     }
-    HopByHop.strip(fields.add("host", "h").add("a", "2"));
-    assertThat(fields.entries()).hasToString("[A=1, host=h, a=2]");
+    HopByHop.strip(headers.add("host", "h").add("a", "2"));
+    assertThat(headers.entries()).hasToString("[A=1, host=h, a=2]");
     assertThat(walks).isLessThan(10);
   }
 
   @Test
-  void theWalksDoNotGrowWithTheUnwantedFields() {
+  void theWalksDoNotGrowWithTheUnwantedHeaders() {
     for (int index = 0; index < 1000; index++) {
-      fields.add("unwanted-" + index, "x");
+      headers.add("unwanted-" + index, "x");
     }
-    Headers.removeIf(fields.add("b", "1").add("a", "2"), name -> name.length() > 1);
-    assertThat(fields.entries()).hasToString("[b=1, a=2]");
+    Headers.removeIf(headers.add("b", "1").add("a", "2"), name -> name.length() > 1);
+    assertThat(headers.entries()).hasToString("[b=1, a=2]");
     assertThat(walks).isLessThan(10);
   }
 }

@@ -38,7 +38,7 @@ class IndexedHeadersTest {
           "one\0");
 
   @Test
-  void behavesAsNettysOwnFieldsDo() {
+  void behavesAsNettysOwnHeadersDo() {
     Random random = new Random(9110);
     for (int round = 0; round < 200; round++) {
       HttpHeaders ours = new IndexedHeaders(new HeaderLines(0, 0), false);
@@ -48,12 +48,13 @@ class IndexedHeadersTest {
         Object value = VALUES.get(random.nextInt(VALUES.size()));
         Consumer<HttpHeaders> change =
             switch (random.nextInt(8)) {
-              case 0 -> fields -> fields.remove(name);
-              case 1 -> fields -> fields.set(name, value);
-              case 2 -> fields -> fields.set(name, List.of("one", "two"));
-              case 3 -> fields -> fields.set(fields.copy());
-              case 4 -> fields -> Headers.removeIf(fields, each -> each.length() == name.length());
-              default -> fields -> fields.add(name, value);
+              case 0 -> headers -> headers.remove(name);
+              case 1 -> headers -> headers.set(name, value);
+              case 2 -> headers -> headers.set(name, List.of("one", "two"));
+              case 3 -> headers -> headers.set(headers.copy());
+              case 4 ->
+                  headers -> Headers.removeIf(headers, each -> each.length() == name.length());
+              default -> headers -> headers.add(name, value);
             };
         assertThat(isRefused(change, ours)).isEqualTo(isRefused(change, nettys));
         assertThat(answers(ours, name, value.toString()))
@@ -64,13 +65,13 @@ class IndexedHeadersTest {
 
   @Test
   void noCharacterBecomesALineBreakOnTheWire() {
-    HttpHeaders fields =
+    HttpHeaders headers =
         new IndexedHeaders(new HeaderLines(0, 0), false).add("a", "b\u010d\u010ac");
-    assertThat(onTheWire(fields)).isEqualTo("a: b??c\r\n");
+    assertThat(onTheWire(headers)).isEqualTo("a: b??c\r\n");
   }
 
   @Test
-  void keptFieldsOutliveTheReuseOfTheirStorage() {
+  void keptHeadersOutliveTheReuseOfTheirStorage() {
     HttpHeaders kept = read("Kept: 1");
     Headers.keep(kept);
     Headers.recycle(kept);
@@ -80,7 +81,7 @@ class IndexedHeadersTest {
   }
 
   @Test
-  void recycledFieldsNeverShowOrChangeAnotherMessages() {
+  void recycledHeadersNeverShowOrChangeAnotherMessages() {
     HttpHeaders first = read("First: 1");
     HttpHeaders second = read("Second: 2");
     Headers.recycle(first);
@@ -94,39 +95,39 @@ class IndexedHeadersTest {
         .containsExactly("A: 1\r\n", "B: 2\r\n", "C: 3\r\n");
   }
 
-  private static HttpHeaders read(String field) {
+  private static HttpHeaders read(String header) {
     List<Object> parts = new ArrayList<>();
-    String request = "GET / HTTP/1.1\r\n" + field + "\r\n\r\n";
+    String request = "GET / HTTP/1.1\r\n" + header + "\r\n\r\n";
     new FastPathDecoder().readRequest(Unpooled.wrappedBuffer(request.getBytes(ISO_8859_1)), parts);
     return ((HttpRequest) parts.get(0)).headers();
   }
 
-  private static String onTheWire(HttpHeaders fields) {
+  private static String onTheWire(HttpHeaders headers) {
     ByteBuf out = Unpooled.wrappedBuffer(new byte[100]).clear();
-    Headers.write(fields, out);
+    Headers.write(headers, out);
     return out.toString(ISO_8859_1);
   }
 
-  private static boolean isRefused(Consumer<HttpHeaders> change, HttpHeaders fields) {
-    return catchThrowable(() -> change.accept(fields)) instanceof IllegalArgumentException;
+  private static boolean isRefused(Consumer<HttpHeaders> change, HttpHeaders headers) {
+    return catchThrowable(() -> change.accept(headers)) instanceof IllegalArgumentException;
   }
 
-  private static List<Object> answers(HttpHeaders fields, String name, String value) {
+  private static List<Object> answers(HttpHeaders headers, String name, String value) {
     return Arrays.asList(
-        fields.entries().toString(),
-        fields.size(),
-        fields.isEmpty(),
-        List.copyOf(fields.names()),
-        fields.get(name),
-        List.copyOf(fields.getAll(name)),
-        fields.getInt(name),
-        fields.getShort(name),
-        String.valueOf(fields.get(name)).endsWith("GMT") ? fields.getTimeMillis(name) : 0,
-        fields.contains(name),
-        fields.contains(name, value, true),
-        fields.contains(name, value, false),
-        fields.containsValue(name, "one", true),
-        fields.containsValue(name, "two", false),
-        Headers.count(fields, AsciiString.of(name)));
+        headers.entries().toString(),
+        headers.size(),
+        headers.isEmpty(),
+        List.copyOf(headers.names()),
+        headers.get(name),
+        List.copyOf(headers.getAll(name)),
+        headers.getInt(name),
+        headers.getShort(name),
+        String.valueOf(headers.get(name)).endsWith("GMT") ? headers.getTimeMillis(name) : 0,
+        headers.contains(name),
+        headers.contains(name, value, true),
+        headers.contains(name, value, false),
+        headers.containsValue(name, "one", true),
+        headers.containsValue(name, "two", false),
+        Headers.count(headers, AsciiString.of(name)));
   }
 }

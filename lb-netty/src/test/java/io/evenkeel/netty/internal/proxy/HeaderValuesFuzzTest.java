@@ -26,8 +26,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The values that the proxy reads: forwarding fields, address ranges, cookies and grpc-timeout. */
-public class FieldValuesFuzzTest {
+/**
+ * The values that the proxy reads: forwarding headers, address ranges, cookies and grpc-timeout.
+ */
+public class HeaderValuesFuzzTest {
 
   private static final AddressRanges TRUSTED =
       AddressRanges.parse(List.of("10.0.0.0/8", "fd00::/8"));
@@ -72,7 +74,7 @@ public class FieldValuesFuzzTest {
       checkTimeout(text);
     }
     if (!text.isEmpty() && HttpHeaderValidationUtil.validateToken(text) < 0) {
-      checkStrangersField(text);
+      checkStrangersHeader(text);
     }
   }
 
@@ -103,9 +105,9 @@ public class FieldValuesFuzzTest {
   }
 
   private static void checkHops(String claim) {
-    HttpHeaders fields = new DefaultHttpHeaders().add("x-forwarded-for", claim);
-    FRIEND.setForwardingFields(fields);
-    assertThat(fields.getAll("x-forwarded-for"))
+    HttpHeaders headers = new DefaultHttpHeaders().add("x-forwarded-for", claim);
+    FRIEND.setForwardingFields(headers);
+    assertThat(headers.getAll("x-forwarded-for"))
         .containsExactly(claim.isEmpty() ? "10.0.0.1" : claim + ", 10.0.0.1");
     InetAddress expected = IpLiterals.parse("10.0.0.1");
     String[] hops = claim.split(",", -1);
@@ -118,29 +120,29 @@ public class FieldValuesFuzzTest {
       }
       expected = hop;
     }
-    assertThat(FRIEND.client(fields)).isEqualTo(expected);
+    assertThat(FRIEND.client(headers)).isEqualTo(expected);
 
     // Whatever a client claims, the hop that a trusted proxy appends decides.
-    FRIEND.setForwardingFields(fields.set("x-forwarded-for", claim + ", 192.0.2.7"));
-    assertThat(FRIEND.client(fields).getHostAddress()).isEqualTo("192.0.2.7");
+    FRIEND.setForwardingFields(headers.set("x-forwarded-for", claim + ", 192.0.2.7"));
+    assertThat(FRIEND.client(headers).getHostAddress()).isEqualTo("192.0.2.7");
   }
 
-  private static void checkStrangersField(String name) {
-    HttpHeaders fields = new DefaultHttpHeaders().add(name, "claim");
-    STRANGER.setForwardingFields(fields);
-    assertThat(fields.getAll(name).contains("claim"))
+  private static void checkStrangersHeader(String name) {
+    HttpHeaders headers = new DefaultHttpHeaders().add(name, "claim");
+    STRANGER.setForwardingFields(headers);
+    assertThat(headers.getAll(name).contains("claim"))
         .isNotEqualTo(name.matches("(?i)x[-_]forwarded[-_].*|forwarded|x[-_]real[-_]ip"));
-    assertThat(fields.getAll("x-forwarded-for")).containsExactly("192.0.2.9");
+    assertThat(headers.getAll("x-forwarded-for")).containsExactly("192.0.2.9");
   }
 
   private static void checkCookie(String line) {
-    HttpHeaders fields = new DefaultHttpHeaders().add("cookie", line);
+    HttpHeaders headers = new DefaultHttpHeaders().add("cookie", line);
     Exchange exchange =
         (Exchange)
             Proxy.newProxyInstance(
                 Exchange.class.getClassLoader(),
                 new Class<?>[] {Exchange.class},
-                (self, method, arguments) -> fields);
+                (self, method, arguments) -> headers);
     String key = RequestKey.cookie("id").of(exchange);
     if (COOKIES.matcher(line).matches()) {
       assertThat(Optional.ofNullable(key))

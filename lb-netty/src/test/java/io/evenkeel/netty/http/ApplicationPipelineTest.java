@@ -52,8 +52,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The proxy as hosts embed it: the manual's samples, and behind handlers of their own. */
-class HostPipelineTest {
+/** The proxy as applications embed it: the manual's samples, and behind handlers of their own. */
+class ApplicationPipelineTest {
   private static final String TOKEN = "Authorization: good";
 
   @RegisterExtension final Rig rig = new Rig();
@@ -118,7 +118,7 @@ class HostPipelineTest {
   }
 
   @Test
-  void aProxyInTheHostsOwnBootstrap() throws Exception {
+  void aProxyInTheApplicationsOwnBootstrap() throws Exception {
     UpstreamPool pool = rig.pool(origin.answering("hello").upstream());
 
     Transport transport = Transport.best();
@@ -141,7 +141,7 @@ class HostPipelineTest {
   }
 
   @Test
-  void theHostAnswersSomeRequestsAndPassesOthersOnOneConnection() {
+  void theApplicationAnswersSomeRequestsAndPassesOthersOnOneConnection() {
     origin.answering(request -> ok(request.body));
     Wire client = rig.connect(authenticated(origin.upstream()));
     for (int round = 0; round < 3; round++) {
@@ -154,7 +154,7 @@ class HostPipelineTest {
   }
 
   @Test
-  void anUploadKeepsItsBackPressureThoughTheHostResumesReading() {
+  void anUploadKeepsItsBackpressureThoughTheApplicationResumesReading() {
     Wire client = rig.connect(authenticated(origin.upstream()));
     Flood upload =
         new Flood(client.send(request("PUT /", TOKEN, "Content-Length: " + Flood.TOTAL)));
@@ -166,7 +166,7 @@ class HostPipelineTest {
   }
 
   @Test
-  void aRealWebSocketCrossesTheHostsHandlers() {
+  void aRealWebSocketCrossesTheApplicationsHandlers() {
     int echoPort =
         rig.host(
             pipeline ->
@@ -204,7 +204,7 @@ class HostPipelineTest {
   }
 
   @Test
-  void drainingWaitsForRequestsThatTheHostStillHolds() throws Exception {
+  void drainingWaitsForRequestsThatTheApplicationStillHolds() throws Exception {
     authService = pendingVerdicts::add;
     int port = authenticated(origin.answering("a").upstream());
     Wire idle = rig.connect(port);
@@ -239,7 +239,7 @@ class HostPipelineTest {
   }
 
   @Test
-  void aClientThatStallsInsideTheHostsAggregatorIsClosed() {
+  void aClientThatStallsInsideTheApplicationsAggregatorIsClosed() {
     proxy =
         HttpProxy.builder().pool(rig.pool(origin.upstream())).idleTimeout(ofMillis(200)).build();
     int port =

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
-class FieldsTest extends ProxyTest {
+class HeadersTest extends ProxyTest {
   private Message forwarded(String raw) {
     origin.answering("a");
     assertThat(start().send(raw).message().status()).isEqualTo(200);
@@ -26,7 +26,7 @@ class FieldsTest extends ProxyTest {
   }
 
   @Test
-  void connectionCanNameAwayAnyFieldButTheFramingAndTheTruth() {
+  void connectionCanNameAwayAnyHeaderButTheFramingAndTheTruth() {
     Message seen =
         forwarded(
             request(
@@ -109,11 +109,11 @@ class FieldsTest extends ProxyTest {
                 "Connection: Upgrade, HTTP2-Settings",
                 "Upgrade: h2c",
                 "HTTP2-Settings: AA"));
-    assertThat(seen.fields).hasSize(3).noneMatch(field -> field.contains("h2c"));
+    assertThat(seen.fields).hasSize(3).noneMatch(header -> header.contains("h2c"));
   }
 
   @Test
-  void aResponseMayHaveFieldsAsLargeAsARequests() {
+  void aResponseMayHaveHeadersAsLargeAsARequests() {
     origin.answering(request -> ok("a", "X-Big: " + "b".repeat(60_000)));
     assertThat(start().ask("GET /").get("x-big")).hasSize(60_000);
   }
@@ -126,7 +126,7 @@ class FieldsTest extends ProxyTest {
   }
 
   @Test
-  void aResponseLosesItsHopByHopFieldsAndNoOther() {
+  void aResponseLosesItsHopByHopHeadersAndNoOther() {
     origin.answering(
         request ->
             ok("a", "Connection: x-hop", "X-Hop: 1", "Keep-Alive: timeout=5", "X-Kept: caf\u00e9"));
