@@ -2,7 +2,7 @@ package io.evenkeel.netty.internal.http1;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.evenkeel.netty.internal.memory.HeldBytes;
+import io.evenkeel.netty.internal.memory.ChannelAccount;
 import io.evenkeel.netty.internal.message.HttpLimits;
 import io.evenkeel.netty.internal.stream.Acceptor;
 import io.netty.buffer.ByteBuf;
@@ -257,8 +257,14 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
     ctx.pipeline().remove(this);
   }
 
+  /** Reading past a whole request is what notices a client that leaves. */
+  private boolean mayReadAhead() {
+    int ahead = actualReadableBytes();
+    return ahead == 0 || ahead < ChannelAccount.queueLimitOf(ctx.channel());
+  }
+
   private void updateReading() {
-    boolean wanted = state == State.HOLDING ? actualReadableBytes() < HeldBytes.LIMIT : reading;
+    boolean wanted = state == State.HOLDING ? mayReadAhead() : reading;
     ChannelConfig config = ctx.channel().config();
     if (wanted != config.isAutoRead()) {
       config.setAutoRead(wanted);

@@ -101,7 +101,17 @@ public final class Account extends IntrusiveList.Node<Account> {
   }
 
   void abort() {
+    if (!closed) {
+      ledger.budget.countAbort();
+      closeLeaving(held);
+      holder.onOutOfMemory();
+    }
+  }
+
+  /** Closes the account of a holder that will release this much only in a later task. */
+  void closeLeaving(long bytes) {
+    long left = Math.min(bytes, held);
     close();
-    holder.onOutOfMemory();
+    ledger.chargeUntilTasksRun(left);
   }
 }

@@ -3,6 +3,7 @@ package io.evenkeel.netty.internal.memory;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelConfig;
 import io.netty.channel.MaxMessagesRecvByteBufAllocator;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.util.UncheckedBooleanSupplier;
@@ -11,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Wraps a channel's receive allocator, so that it reads no more at once than the budget allows. */
 public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
   private final MaxMessagesRecvByteBufAllocator usual;
-  private @Nullable Ledger ledger;
+
+  /** Null until the channel has an account. */
+  private @Nullable Account account;
 
   private BudgetedReads(MaxMessagesRecvByteBufAllocator usual) {
     this.usual = usual;
@@ -28,11 +31,11 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
     }
   }
 
-  static void follow(Channel channel, Ledger ledger) {
+  static void follow(Channel channel, Account account) {
     install(channel);
     RecvByteBufAllocator current = channel.config().getRecvByteBufAllocator();
     if (current instanceof BudgetedReads reads) {
-      reads.ledger = ledger;
+      reads.account = account;
     }
   }
 
@@ -54,6 +57,7 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
 
   private final class LimitedHandle extends DelegatingHandle implements ExtendedHandle {
     private final ExtendedHandle usualHandle;
+    private long batchBytes;
 
     LimitedHandle(ExtendedHandle usualHandle) {
       super(usualHandle);
@@ -62,7 +66,26 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
 
     @Override
     public int guess() {
-      return ledger == null ? super.guess() : Math.min(super.guess(), ledger.readSize());
+      return account == null ? super.guess() : Math.min(super.guess(), account.ledger().readSize());
+    }
+
+    @Override
+    public void reset(ChannelConfig config) {
+      super.reset(config);
+      batchBytes = 0;
+    }
+
+    /**
+     * Once a peer has closed, epoll reads all that the kernel holds, and only a close stops that.
+     */
+    @Override
+    public void lastBytesRead(int bytes) {
+      super.lastBytesRead(bytes);
+      boolean first = batchBytes == 0;
+      batchBytes += Math.max(0, bytes);
+      if (!first && bytes > 0 && account != null && account.ledger().isTooMuchAtOnce(batchBytes)) {
+        account.abort();
+      }
     }
 
     @Override
@@ -82,7 +105,7 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
 
     /** Backpressure is applied only between batches of reads, so under pressure a batch is one. */
     private boolean mayReadAgain() {
-      return ledger == null || !ledger.isAt(Pressure.SMALL_READS);
+      return account == null || !account.ledger().isAt(Pressure.SMALL_READS);
     }
   }
 }

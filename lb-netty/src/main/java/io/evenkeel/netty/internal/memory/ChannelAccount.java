@@ -76,6 +76,12 @@ public final class ChannelAccount implements Account.Holder {
     return channel.attr(KEY).get();
   }
 
+  /** How much input may wait on a channel, whether or not it has an account yet. */
+  public static int queueLimitOf(Channel channel) {
+    ChannelAccount known = of(channel);
+    return known == null ? HeldBytes.LIMIT : known.ledger().queueLimit();
+  }
+
   /** A pooled connection may serve proxies with different budgets in turn. */
   public void moveTo(Budget budget) {
     if (budget != ledger().budget && channel.isOpen()) {
@@ -87,12 +93,13 @@ public final class ChannelAccount implements Account.Holder {
 
   private Account open(Budget budget) {
     Ledger ledger = budget.retainLedger(channel.eventLoop());
-    BudgetedReads.follow(channel, ledger);
-    return new Account(ledger, this, Account.QUEUE_FLOOR);
+    Account opened = new Account(ledger, this, Account.QUEUE_FLOOR);
+    BudgetedReads.follow(channel, opened);
+    return opened;
   }
 
   private void close() {
-    account.close();
+    account.closeLeaving(input + tlsInput);
     ledger().release();
   }
 

@@ -42,8 +42,17 @@ public final class Ledger {
   private final AtomicLong unpublished = new AtomicLong();
 
   private long total;
+
+  /** The part of the total whose holders have ended, and that a queued task will release. */
+  private long lingering;
+
   private int channels;
   private boolean aborting;
+
+  /**
+   * The total at which to look for victims again between sweeps, if the last look found too few.
+   */
+  private long nextLookAt;
 
   Ledger(Budget budget, EventExecutor loop) {
     this.budget = budget;
@@ -100,6 +109,30 @@ public final class Ledger {
     }
   }
 
+  /**
+   * Keeps charging for a holder that has ended, until the loop runs its tasks. Netty releases a
+   * closed channel's input only then, and may read from thousands of other sockets first.
+   */
+  void chargeUntilTasksRun(long bytes) {
+    if (bytes == 0 || loop.isShuttingDown()) {
+      return;
+    }
+    if (lingering == 0) {
+      loop.execute(
+          () -> {
+            charge(-lingering);
+            lingering = 0;
+          });
+    }
+    lingering += bytes;
+    charge(bytes);
+  }
+
+  /** Whether one socket's batch of reads has grown to more than the budget has room for. */
+  boolean isTooMuchAtOnce(long bytes) {
+    return bytes > 2 * SMALL_READ && budget.excessOver(Pressure.EXHAUSTED.percent) + bytes > 0;
+  }
+
   /** Any thread may call this. */
   long unpublished() {
     return unpublished.getOpaque();
@@ -137,6 +170,7 @@ public final class Ledger {
   private void sweep() {
     if (isAt(Pressure.NO_REPLAY)) {
       free(Pressure.ABORT_STALLED);
+      nextLookAt = 0;
       freeIfExhausted();
       scheduleSweep();
     }
@@ -144,8 +178,13 @@ public final class Ledger {
 
   /** Call after reading, because one turn of the loop can read far more than a sweep expects. */
   void freeIfExhausted() {
-    if (isAt(Pressure.EXHAUSTED)) {
+    if (!isAt(Pressure.EXHAUSTED)) {
+      nextLookAt = 0;
+    } else if (total >= nextLookAt) {
       free(Pressure.EXHAUSTED);
+      // Each look costs as much as there are candidates, so one after every read would be
+      // quadratic.
+      nextLookAt = total + budget.limit() / 64;
     }
   }
 
@@ -172,12 +211,11 @@ public final class Ledger {
     List<Account> worstFirst = candidates.toList();
     worstFirst.sort(Comparator.comparingDouble(account -> -account.weight(now)));
     for (Account account : worstFirst) {
-      if (total <= goal) {
+      if (total - lingering <= goal) {
         return;
       }
       if ((level == Pressure.EXHAUSTED && account.held() > LARGE_HOLDING)
           || account.hasStalled(SHORTEST_STALL, now)) {
-        budget.countAbort();
         account.abort();
       }
     }

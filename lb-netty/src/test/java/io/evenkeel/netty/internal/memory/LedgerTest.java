@@ -7,6 +7,7 @@ import io.evenkeel.netty.memory.MemoryBudget;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -99,6 +100,43 @@ class LedgerTest {
     ledger.freeIfExhausted();
     pass(500);
     assertThat(aborted).containsExactly("large");
+  }
+
+  @Test
+  void aLookThatFreesNothingIsNotRepeatedAfterEveryRead() {
+    AtomicInteger looks = new AtomicInteger();
+    Account.Holder small =
+        new Account.Holder() {
+          @Override
+          public void trim() {
+            looks.incrementAndGet();
+          }
+
+          @Override
+          public void onOutOfMemory() {}
+        };
+    new Account(ledger, small, Account.QUEUE_FLOOR).set(4 * KIB);
+    budget.publish(2048 * KIB);
+    for (int read = 0; read < 100; read++) {
+      ledger.freeIfExhausted();
+    }
+    assertThat(looks).hasValue(1);
+    holding("large", 100);
+    ledger.freeIfExhausted();
+    assertThat(aborted).containsExactly("large");
+  }
+
+  @Test
+  void anAbortedHolderIsChargedUntilTheLoopRunsItsTasksAndIsNotMadeUpForTwice() {
+    holding("larger", 600);
+    holding("smaller", 500);
+    ledger.freeIfExhausted();
+    holding("late", 100);
+    ledger.freeIfExhausted();
+    assertThat(aborted).containsExactly("larger");
+    assertThat(budget.used()).isEqualTo(1200 * KIB);
+    loop.runPendingTasks();
+    assertThat(budget.used()).isEqualTo(600 * KIB);
   }
 
   @Test

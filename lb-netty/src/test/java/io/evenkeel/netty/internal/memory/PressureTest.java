@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
@@ -22,10 +23,18 @@ import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.evenkeel.netty.tls.ServerTls;
+import io.evenkeel.netty.transport.Transport;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -105,6 +114,42 @@ class PressureTest {
     Wire client = rig.connect(serve(origin.upstream())).send(put(body));
     assertThat(client.message().body.equals(body)).isTrue();
     Waits.eventually(() -> assertThat(held()).isZero());
+  }
+
+  @Test
+  void pipelinedRequestsWaitInTheKernel() {
+    raiseTo(Pressure.SMALL_READS);
+    Wire client = rig.connect(serve(origin.upstream()));
+    sendTo(client, Wire.request("GET /"));
+    new Flood(client).expectHeldBack();
+    assertThat(held()).isBetween(4096L, 16 * 1024L);
+  }
+
+  @Test
+  void aPeerThatClosesCannotMakeTheProxyReadMoreThanThereIsRoomFor() {
+    assumeTrue(Transport.epoll().isAvailable());
+    settings.answerHalfClosed(true);
+    raiseTo(Pressure.EXHAUSTED);
+    AtomicLong read = new AtomicLong();
+    ChannelHandler counter =
+        new ChannelInboundHandlerAdapter() {
+          @Override
+          public void channelRead(ChannelHandlerContext ctx, Object message) {
+            read.addAndGet(((ByteBuf) message).readableBytes());
+            ctx.fireChannelRead(message);
+          }
+        };
+    HttpProxy proxy = rig.own(settings.pool(rig.pool(origin.upstream())).build());
+    Wire client = rig.connect(rig.host(pipeline -> pipeline.addLast(counter, proxy.initializer())));
+    sendTo(client, Wire.request("GET /"));
+    EventLoop loop = rig.group().next();
+    CompletableFuture<Void> closed = new CompletableFuture<>();
+    // The loop is held up until the bytes and their end have both come.
+    loop.execute(closed::join);
+    client.send("x".repeat(50_000)).halfClose();
+    closed.complete(null);
+    Waits.eventually(() -> assertThat(failures).containsExactly("out_of_memory"));
+    assertThat(read).hasValueLessThan(20_000);
   }
 
   @Test
