@@ -122,7 +122,7 @@ class KeptNamesTest {
         .containsExactlyInAnyOrderElementsOf(
             Files.readAllLines(Path.of("src/test/resources/compatibility/meters.txt")));
     String withoutAffixes =
-        "# TYPE evenkeel_(?:pool|upstream|http|tcp)_(\\w+?)(?:_bytes|_seconds)?(?:_total|_max)? ";
+        "# TYPE evenkeel_(?:pool|upstream|http|tcp|memory)_(\\w+?)(?:_bytes|_seconds)?(?:_total|_max)? ";
     assertNamedIn(
         "observability.md",
         found(withoutAffixes, page).stream().map(name -> name.replace('_', '.')));
