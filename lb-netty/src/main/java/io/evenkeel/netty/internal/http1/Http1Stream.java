@@ -53,6 +53,11 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
     timer.clear();
   }
 
+  @Override
+  public final long nanosSinceProgress() {
+    return account.nanosSinceProgress();
+  }
+
   private void onTimer() {
     if (listener != null && !timer.extendIfSending(channel())) {
       listener.onTimeout();

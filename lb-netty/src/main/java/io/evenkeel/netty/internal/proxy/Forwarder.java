@@ -217,6 +217,21 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     }
   }
 
+  /**
+   * Finds the progress that raises no event here: a tunnel's, or that of a peer that reads slowly.
+   */
+  long nanosSinceProgress() {
+    if (tunnel != null) {
+      return tunnel.nanosSinceProgress();
+    }
+    long silence = client.nanosSinceProgress();
+    for (Attempt attempt : retrier.attempts()) {
+      ClientStream upstream = attempt.stream();
+      silence = upstream == null ? silence : Math.min(silence, upstream.nanosSinceProgress());
+    }
+    return silence;
+  }
+
   /** Drops a body that is kept only for another attempt, if the budget is short. */
   void trim() {
     if (isSent()) {

@@ -220,6 +220,11 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
   }
 
   @Override
+  public long nanosSinceProgress() {
+    return forwarder == null ? Long.MAX_VALUE : forwarder.nanosSinceProgress();
+  }
+
+  @Override
   public void trim() {
     if (state == State.FORWARDING) {
       requireNonNull(forwarder).trim();

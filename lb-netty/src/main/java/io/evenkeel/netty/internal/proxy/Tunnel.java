@@ -44,6 +44,10 @@ final class Tunnel implements OpenClients.Client, Relay.Listener {
     }
   }
 
+  long nanosSinceProgress() {
+    return relay.hasStarted() ? relay.nanosSinceProgress() : 0;
+  }
+
   @Override
   public void onRelayEnd(Cause cause, long bytesFromClient, long bytesFromUpstream) {
     recorder.received(bytesFromClient);

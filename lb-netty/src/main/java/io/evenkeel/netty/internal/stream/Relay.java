@@ -64,6 +64,7 @@ public final class Relay {
   private final Deadline silence;
   private long idleNanos;
   private boolean ended;
+  private long bytesWhenLastAsked;
 
   public Relay(EventLoop loop, long idleNanos, Budget budget, Listener listener) {
     this.idleNanos = idleNanos;
@@ -97,6 +98,21 @@ public final class Relay {
 
   public boolean hasStarted() {
     return client.early == null;
+  }
+
+  /**
+   * How long ago any bytes moved, or zero if some were read since the last call. Comparing counts
+   * here spares each read from noting the time.
+   */
+  public long nanosSinceProgress() {
+    long bytes = client.bytes + upstream.bytes;
+    if (bytes != bytesWhenLastAsked) {
+      bytesWhenLastAsked = bytes;
+      return 0;
+    }
+    return Math.min(
+        Sockets.nanosSinceLastSend(client.channel()),
+        Sockets.nanosSinceLastSend(upstream.channel()));
   }
 
   /** Resets both channels. */

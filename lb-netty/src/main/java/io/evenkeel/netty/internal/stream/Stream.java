@@ -56,6 +56,12 @@ public interface Stream {
   void clearTimeout();
 
   /**
+   * How long ago the peer last took output that was waiting for it, or {@link Long#MAX_VALUE} if
+   * that is unknown. It may take a system call, so ask only when the work looks stalled.
+   */
+  long nanosSinceProgress();
+
+  /**
    * Says that the owner has written its whole message and wants no more. What is unsent still goes.
    */
   void finish();

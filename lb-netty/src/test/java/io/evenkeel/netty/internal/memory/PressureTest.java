@@ -153,6 +153,58 @@ class PressureTest {
   }
 
   @Test
+  void aTunnelWithALargeHeadIsAbortedOnlyIfItIsSilent() {
+    int port = serve(origin.upstream());
+    Wire busy = rig.connect(port);
+    Wire busyFar = openTunnelWithLargeHead(busy);
+    Wire silent = rig.connect(port);
+    openTunnelWithLargeHead(silent);
+
+    raiseTo(Pressure.ABORT_STALLED);
+    Waits.eventually(
+        () -> {
+          busy.send("!");
+          assertThat(busyFar.read(1)).isEqualTo("!");
+          assertThat(failures).isNotEmpty();
+        });
+    assertThat(silent.endsInReset()).isTrue();
+    busyFar.send("?");
+    assertThat(busy.read(1)).isEqualTo("?");
+    assertThat(failures).containsExactly("out_of_memory");
+  }
+
+  private Wire openTunnelWithLargeHead(Wire client) {
+    String upgrade = "Connection: Upgrade\r\nUpgrade: websocket";
+    Wire far = sendTo(client, Wire.request("GET /", upgrade, "Cookie: " + "c".repeat(20_000)));
+    far.send(Wire.head("HTTP/1.1 101 Switching", upgrade));
+    assertThat(client.readHead().status()).isEqualTo(101);
+    return far;
+  }
+
+  @Test
+  void aSlowDownloadWithALargeHeadOutlivesASilentRequest() {
+    int port = serve(origin.upstream());
+    H2Wire slow = H2Wire.client(rig.connect(port), H2Wire.INITIAL_WINDOW, 0);
+    slow.request(1, true, "GET /", "cookie: " + "c".repeat(15_000));
+    Wire far = origin.accept();
+    far.readHead();
+    far.send(Wire.head("HTTP/1.1 200 OK", "Content-Length: 99999") + Wire.noise(10_000));
+    slow.next(H2Wire.HEADERS);
+    Wire silent = rig.connect(port);
+    sendTo(silent, Wire.request("GET /", "Cookie: " + "c".repeat(15_000)));
+
+    raiseTo(Pressure.ABORT_STALLED);
+    Waits.eventually(
+        () -> {
+          slow.grant(1, 1).next(H2Wire.DATA);
+          assertThat(failures).isNotEmpty();
+        });
+    assertThat(silent.message().status()).isEqualTo(503);
+    slow.grant(1, 1).next(H2Wire.DATA);
+    assertThat(failures).containsExactly("out_of_memory");
+  }
+
+  @Test
   void anHttp2WindowShrinksAndItsStreamStillMoves() {
     origin.answering(request -> Wire.ok("got " + request.body.length()));
     H2Wire client = H2Wire.client(rig.connect(serve(origin.upstream()))).roundTrip();
