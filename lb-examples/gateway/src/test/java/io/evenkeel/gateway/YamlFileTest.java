@@ -116,7 +116,7 @@ class YamlFileTest {
           pool: app           | filters: [{request-id: a, strip-prefix: /a}] | 3 | exactly one filter
           pool: app           | filters: [max-body-size: 10M] | 3 | is not a size
           pool: app           | filters: [split: {pools: {ap: 1}}] | 3 | unknown pool 'ap'
-          pool: app           | filters: [request-headers: {set: {a: "b\\rc"}}] | 3 | not a valid field value
+          pool: app           | filters: [request-headers: {set: {a: "b\\rc"}}] | 3 | not a valid header value
           pool: app           | routes: [{filters: [request-id]}] | 3 | 'pool' is missing
           warm-connections: 2 | max-in-flight:                  | 7 | a value is missing
           warm-connections: 2 | health-check: {host: a}         | 7 | needs a 'path'

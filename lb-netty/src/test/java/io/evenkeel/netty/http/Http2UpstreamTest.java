@@ -119,7 +119,7 @@ class Http2UpstreamTest extends ProxyTest {
     answer(leaving, 3, "finished");
     assertThat(early.message().body).isEqualTo("finished");
     leaving.wire.endsInReset();
-    eventually(() -> assertThat(rig.outcomes()).hasSize(2).noneMatch(Outcome::isFault));
+    eventually(() -> assertThat(rig.outcomes()).hasSize(3).noneMatch(Outcome::isFault));
   }
 
   @Test
@@ -132,7 +132,7 @@ class Http2UpstreamTest extends ProxyTest {
       far.reset(stream, Http2Error.REFUSED_STREAM);
     }
     assertThat(client.message().status()).isEqualTo(502);
-    eventually(() -> assertThat(rig.outcomes()).hasSize(1).noneMatch(Outcome::isFault));
+    eventually(() -> assertThat(rig.outcomes()).hasSize(3).noneMatch(Outcome::isFault));
   }
 
   @Test

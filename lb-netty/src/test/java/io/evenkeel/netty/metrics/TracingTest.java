@@ -1,7 +1,6 @@
 package io.evenkeel.netty.metrics;
 
 import static io.evenkeel.netty.testing.Waits.eventually;
-import static io.evenkeel.netty.testing.Waits.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.core.upstream.Upstream;

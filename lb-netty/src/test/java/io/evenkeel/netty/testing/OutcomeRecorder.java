@@ -8,6 +8,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Wraps a pool, as a host may, to see how its leases end. */
@@ -19,10 +20,28 @@ public final class OutcomeRecorder {
         UpstreamPool.class,
         (self, method, arguments) -> {
           Object result = invoke(pool, method, arguments);
+          if (result instanceof CompletableFuture<?> wait && method.getName().equals("acquire")) {
+            return wrap(wait, sink);
+          }
           return result instanceof Optional<?> found && found.orElse(null) instanceof Lease lease
               ? Optional.of(wrap(lease, sink))
               : result;
         });
+  }
+
+  /** A dependent stage would not pass its cancellation on to the wait in the queue. */
+  private static CompletableFuture<Lease> wrap(CompletableFuture<?> wait, Consumer<Outcome> sink) {
+    CompletableFuture<Lease> wrapped = new CompletableFuture<>();
+    wrapped.whenComplete((lease, failure) -> wait.cancel(false));
+    wait.whenComplete(
+        (granted, failure) -> {
+          if (!(granted instanceof Lease lease)) {
+            wrapped.completeExceptionally(failure);
+          } else if (!wrapped.complete(wrap(lease, sink))) {
+            lease.close();
+          }
+        });
+    return wrapped;
   }
 
   private static Lease wrap(Lease lease, Consumer<Outcome> sink) {

@@ -44,14 +44,14 @@ public final class AccessRecord implements Recorder {
     return this;
   }
 
-  public AccessRecord asking(String method, String target) {
+  public AccessRecord withRequest(String method, String target) {
     this.method = method;
     this.target = target;
     return this;
   }
 
   /** Adds a listener for this exchange alone. */
-  public void alsoTell(AccessListener another) {
+  public void addListener(AccessListener another) {
     observer = observer == null ? another : AccessListeners.both(observer, another);
   }
 

@@ -105,7 +105,7 @@ public final class Sockets {
    * is logged at debug level.
    */
   public static void log(Channel channel, Throwable failure) {
-    if (isPeersDoing(failure)) {
+    if (isCausedByPeer(failure)) {
       LOG.debug("{} failed: {}", channel, Text.of(failure));
     } else {
       LOG.warn("Closing {} after an unexpected failure", channel, failure);
@@ -113,7 +113,7 @@ public final class Sockets {
   }
 
   /** Whether the failure is one that a peer or the network can cause. */
-  public static boolean isPeersDoing(Throwable failure) {
+  public static boolean isCausedByPeer(Throwable failure) {
     return (failure instanceof IOException || failure instanceof DecoderException)
         && !isOutOfMemory(failure);
   }

@@ -192,7 +192,7 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
     if (state == State.BETWEEN_REQUESTS) {
       later(
           () -> {
-            connection.onAnsweredByApplication();
+            connection.onApplicationResponded();
             deliver();
           });
     }

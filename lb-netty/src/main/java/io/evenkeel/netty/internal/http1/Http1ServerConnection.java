@@ -265,7 +265,7 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
   }
 
   /** The application's handlers have answered a request themselves. */
-  void onAnsweredByApplication() {
+  void onApplicationResponded() {
     attributes = LeaseRequest.any();
     if (state == State.IDLE) {
       timer.expireIn(idleNanos());

@@ -32,7 +32,7 @@ public final class HttpSyntax {
   public static String headerValue(String value) {
     String octets = utf8Octets(value.strip());
     if (HttpHeaderValidationUtil.validateValidHeaderValue(octets) >= 0) {
-      throw new IllegalArgumentException(Text.quoted(value) + " is not a valid field value");
+      throw new IllegalArgumentException(Text.quoted(value) + " is not a valid header value");
     }
     return octets;
   }

@@ -47,7 +47,7 @@ final class ClientInfo {
   }
 
   /** Drops the forwarding headers of an untrusted peer, and adds this hop to them. */
-  void setForwardingFields(HttpHeaders headers) {
+  void setForwardingHeaders(HttpHeaders headers) {
     if (!trusted) {
       Headers.removeIf(headers, ClientInfo::isForwarding);
       Headers.addUnchecked(headers, FORWARDED_FOR, addressText);

@@ -60,7 +60,7 @@ final class FilteredRequest implements InternalExchange {
     this.head = head;
     this.leaseRequest = attributes;
     this.destination = settings.unrouted();
-    client.setForwardingFields(head.headers());
+    client.setForwardingHeaders(head.headers());
     this.clientAddress = client.client(head.headers());
     this.recorder = destination.listener() == null ? Recorder.OFF : newRecord();
     this.chain = new FilterChain(settings, this, exchange::runFilters);
@@ -69,7 +69,7 @@ final class FilteredRequest implements InternalExchange {
   private AccessRecord newRecord() {
     return new AccessRecord(AccessListeners.HTTP, destination.listener())
         .from(clientAddress, head.headers().get(HttpHeaderNames.HOST))
-        .asking(head.method().name(), head.uri());
+        .withRequest(head.method().name(), head.uri());
   }
 
   // For the chain and the exchange.
@@ -123,7 +123,7 @@ final class FilteredRequest implements InternalExchange {
   public void observe(AccessListener listener) {
     chain.requireRunning();
     AccessRecord record = recorder instanceof AccessRecord begun ? begun : newRecord();
-    record.alsoTell(listener);
+    record.addListener(listener);
     record.routed(destination.name(), destination.listener());
     recorder = record;
   }

@@ -261,7 +261,7 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
 
   @Override
   public void onFirstUpstreamByte() {
-    requireNonNull(retrier).attempts().forEach(Attempt::onRelayAnswered);
+    requireNonNull(retrier).attempts().forEach(Attempt::onRelayResponded);
   }
 
   // The end.

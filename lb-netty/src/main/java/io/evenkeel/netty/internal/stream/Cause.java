@@ -67,6 +67,6 @@ public enum Cause {
     if (Sockets.isOutOfMemory(failure)) {
       return OUT_OF_MEMORY;
     }
-    return Sockets.isPeersDoing(failure) ? ifPeers : INTERNAL_ERROR;
+    return Sockets.isCausedByPeer(failure) ? ifPeers : INTERNAL_ERROR;
   }
 }

@@ -10,7 +10,8 @@ public interface ClientStream extends Stream {
     default void onInterim(HttpResponse head) {}
 
     /**
-     * The final head, which content follows; or a 101, after which the owner must upgrade or reset.
+     * The final head, which content follows; or a 101, on which the listener must upgrade or reset
+     * before it returns.
      */
     void onHead(HttpResponse head, boolean hasBody);
   }

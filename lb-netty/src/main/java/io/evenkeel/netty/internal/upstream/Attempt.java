@@ -250,7 +250,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   }
 
   /** Says that the upstream has sent its first byte over a TCP relay. */
-  public void onRelayAnswered() {
+  public void onRelayResponded() {
     if (state == AttemptState.SENT) {
       state = AttemptState.ANSWERED;
       byStatus = Outcome.SUCCESS;

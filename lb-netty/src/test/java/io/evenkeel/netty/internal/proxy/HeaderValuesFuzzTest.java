@@ -106,7 +106,7 @@ public class HeaderValuesFuzzTest {
 
   private static void checkHops(String claim) {
     HttpHeaders headers = new DefaultHttpHeaders().add("x-forwarded-for", claim);
-    FRIEND.setForwardingFields(headers);
+    FRIEND.setForwardingHeaders(headers);
     assertThat(headers.getAll("x-forwarded-for"))
         .containsExactly(claim.isEmpty() ? "10.0.0.1" : claim + ", 10.0.0.1");
     InetAddress expected = IpLiterals.parse("10.0.0.1");
@@ -123,13 +123,13 @@ public class HeaderValuesFuzzTest {
     assertThat(FRIEND.client(headers)).isEqualTo(expected);
 
     // Whatever a client claims, the hop that a trusted proxy appends decides.
-    FRIEND.setForwardingFields(headers.set("x-forwarded-for", claim + ", 192.0.2.7"));
+    FRIEND.setForwardingHeaders(headers.set("x-forwarded-for", claim + ", 192.0.2.7"));
     assertThat(FRIEND.client(headers).getHostAddress()).isEqualTo("192.0.2.7");
   }
 
   private static void checkStrangersHeader(String name) {
     HttpHeaders headers = new DefaultHttpHeaders().add(name, "claim");
-    STRANGER.setForwardingFields(headers);
+    STRANGER.setForwardingHeaders(headers);
     assertThat(headers.getAll(name).contains("claim"))
         .isNotEqualTo(name.matches("(?i)x[-_]forwarded[-_].*|forwarded|x[-_]real[-_]ip"));
     assertThat(headers.getAll("x-forwarded-for")).containsExactly("192.0.2.9");
