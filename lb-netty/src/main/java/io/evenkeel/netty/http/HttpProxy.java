@@ -33,6 +33,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,7 @@ public final class HttpProxy implements AutoCloseable {
 
   private final DefaultBackends defaults = new DefaultBackends();
   private final OpenClients clients = new OpenClients(defaults::close);
+  private final Supplier<HttpSettings> latest = this::latest;
   private volatile Generation current;
 
   private HttpProxy(Builder builder) {
@@ -110,7 +112,7 @@ public final class HttpProxy implements AutoCloseable {
         ingress.initializer(
             List.of(ApplicationProtocolNames.HTTP_2, ApplicationProtocolNames.HTTP_1_1),
             budget,
-            channel -> HttpAcceptor.serve(channel, this::latest)));
+            channel -> HttpAcceptor.serve(channel, latest)));
   }
 
   /** Starts from the default settings. */
@@ -132,7 +134,7 @@ public final class HttpProxy implements AutoCloseable {
    * the size limits and the time that a head may take, and the ingress does not apply.
    */
   public ChannelHandler newHandler() {
-    return HttpAcceptor.behindCodec(this::latest);
+    return HttpAcceptor.behindCodec(latest);
   }
 
   /**

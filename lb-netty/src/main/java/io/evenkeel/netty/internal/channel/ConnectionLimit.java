@@ -6,7 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConnectionLimit {
   private static final AttributeKey<Place> PLACE = AttributeKey.valueOf(Place.class, "place");
+
+  private static final AtomicReferenceFieldUpdater<Place, State> STATE =
+      AtomicReferenceFieldUpdater.newUpdater(Place.class, State.class, "state");
 
   private enum State {
     /** Busy, and not in the set of candidates. Leads to IDLE. */
@@ -60,12 +63,12 @@ public final class ConnectionLimit {
       for (int left = 2 * candidates.size(); left > 0 && !candidates.isEmpty(); left--) {
         Place place = candidates.iterator().next();
         candidates.remove(place);
-        if (place.state.compareAndSet(State.LONG_IDLE, State.GIVEN_UP)) {
+        if (STATE.compareAndSet(place, State.LONG_IDLE, State.GIVEN_UP)) {
           place.closeClient();
           return true;
         }
-        if (!place.state.compareAndSet(State.BUSY, State.UNLISTED)) {
-          place.state.compareAndSet(State.IDLE, State.LONG_IDLE);
+        if (!STATE.compareAndSet(place, State.BUSY, State.UNLISTED)) {
+          STATE.compareAndSet(place, State.IDLE, State.LONG_IDLE);
           candidates.add(place);
         }
       }
@@ -76,7 +79,7 @@ public final class ConnectionLimit {
   /** One connection's place under the limit. Call its methods on that connection's event loop. */
   public final class Place {
     private final Channel channel;
-    private final AtomicReference<State> state = new AtomicReference<>(State.UNLISTED);
+    volatile State state = State.UNLISTED;
     private Runnable close = () -> {};
 
     private Place(Channel channel) {
@@ -90,21 +93,22 @@ public final class ConnectionLimit {
 
     /** Offers the place to new connections, until {@link #markBusy}. */
     public void markIdle() {
-      if (!state.compareAndSet(State.BUSY, State.IDLE) && state.get() == State.UNLISTED) {
+      if (!STATE.compareAndSet(this, State.BUSY, State.IDLE) && state == State.UNLISTED) {
         synchronized (candidates) {
-          state.set(State.IDLE);
+          state = State.IDLE;
           candidates.add(this);
         }
       }
     }
 
     public void markBusy() {
-      state.updateAndGet(now -> now == State.IDLE || now == State.LONG_IDLE ? State.BUSY : now);
+      STATE.updateAndGet(
+          this, now -> now == State.IDLE || now == State.LONG_IDLE ? State.BUSY : now);
     }
 
     /** Whether the connection must close as soon as it has no request to answer. */
     public boolean isGivenUp() {
-      return state.get() == State.GIVEN_UP;
+      return state == State.GIVEN_UP;
     }
 
     /** Runs on the new connection's event loop. */
@@ -117,7 +121,7 @@ public final class ConnectionLimit {
     }
 
     private void leave() {
-      State last = state.getAndSet(State.GIVEN_UP);
+      State last = STATE.getAndSet(this, State.GIVEN_UP);
       if (last != State.GIVEN_UP) {
         open.decrementAndGet();
       }

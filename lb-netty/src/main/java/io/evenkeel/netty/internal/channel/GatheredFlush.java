@@ -8,22 +8,23 @@ import java.util.ArrayDeque;
  * Delays a flush until the event loop has read from all its sockets. The writes of one iteration
  * then go out together, and wake each peer once instead of once per message. Confined to the loop.
  */
-public final class GatheredFlush {
+public abstract class GatheredFlush {
   private static final FastThreadLocal<Batch> BATCH = new FastThreadLocal<>();
 
-  private final Runnable flush;
   private final Batch batch;
   private boolean queued;
 
   @SuppressWarnings("ReferenceEquality") // embedded loops can share a thread
-  public GatheredFlush(EventExecutor loop, Runnable flush) {
-    this.flush = flush;
+  protected GatheredFlush(EventExecutor loop) {
     Batch shared = BATCH.getIfExists();
     batch = shared != null && shared.loop == loop ? shared : new Batch(loop);
     BATCH.set(batch);
   }
 
-  public void request() {
+  public abstract void flushNow();
+
+  /** Has {@link #flushNow} called once at the end of the turn, however often this is. */
+  protected final void requestFlush() {
     if (!queued) {
       queued = true;
       batch.add(this);
@@ -62,7 +63,7 @@ public final class GatheredFlush {
         for (int left = due.size(); left > 0; left--) {
           GatheredFlush next = due.remove();
           next.queued = false;
-          next.flush.run();
+          next.flushNow();
         }
       } finally {
         submitted = false;

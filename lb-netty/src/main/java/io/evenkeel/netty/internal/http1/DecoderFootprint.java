@@ -2,7 +2,6 @@ package io.evenkeel.netty.internal.http1;
 
 import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.message.HttpLimits;
-import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import java.util.List;
@@ -42,8 +41,8 @@ final class DecoderFootprint {
     }
   }
 
-  /** Returns the estimate, including the buffer of bytes that the decoder has yet to consume. */
-  long with(ByteBuf unconsumed) {
-    return unfinished + (long) headers * Headers.OVERHEAD + lineBuffer + unconsumed.capacity();
+  /** The estimate, without the input that the decoder has yet to consume. */
+  long bytes() {
+    return unfinished + (long) headers * Headers.OVERHEAD + lineBuffer;
   }
 }

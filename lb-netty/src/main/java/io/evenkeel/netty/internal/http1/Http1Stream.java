@@ -1,5 +1,7 @@
 package io.evenkeel.netty.internal.http1;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.memory.ChannelAccount;
 import io.evenkeel.netty.internal.stream.Cause;
@@ -16,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 abstract class Http1Stream<L extends Stream.Listener> implements Stream {
   final ChannelHandlerContext ctx;
   final ChannelAccount account;
-  private final Deadline timer;
+
+  /** Null until a timeout is set, which most clients never cause. */
+  private @Nullable Deadline timer;
 
   /** Null between requests. */
   @Nullable L listener;
 
-  @SuppressWarnings("this-escape") // the timer calls back only later
   Http1Stream(ChannelHandlerContext ctx, ChannelAccount account) {
     this.ctx = ctx;
     this.account = account;
-    this.timer = new Deadline(ctx.executor(), this::onTimer);
   }
 
   @Override
@@ -45,12 +47,17 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
 
   @Override
   public final void setTimeout(long nanos) {
+    if (timer == null) {
+      timer = new Deadline(ctx.executor(), this::onTimer);
+    }
     timer.expireIn(nanos);
   }
 
   @Override
   public final void clearTimeout() {
-    timer.clear();
+    if (timer != null) {
+      timer.clear();
+    }
   }
 
   @Override
@@ -59,7 +66,7 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
   }
 
   private void onTimer() {
-    if (listener != null && !timer.extendIfSending(channel())) {
+    if (listener != null && !requireNonNull(timer).extendIfSending(channel())) {
       listener.onTimeout();
     }
   }
@@ -79,7 +86,7 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
   /** Lets go of the listener without telling it. */
   final void detach() {
     listener = null;
-    timer.clear();
+    clearTimeout();
   }
 
   /** Tells the listener, if there still is one, that the stream is over. */
@@ -93,7 +100,9 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
 
   /** Ends the stream for good, because its connection no longer speaks HTTP/1. */
   final void close(Cause cause) {
-    timer.cancel();
+    if (timer != null) {
+      timer.cancel();
+    }
     end(cause);
   }
 }

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.internal.http1;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.internal.memory.ChannelAccount;
 import io.evenkeel.netty.internal.message.HttpLimits;
@@ -20,6 +21,7 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.AsciiString;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes a client's requests, by the fast path where it can and otherwise with Netty's decoder. It
@@ -47,7 +49,10 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   private final Supplier<ChannelHandler> http2;
   private final Http1Writer writer;
   private final FastPathDecoder fastPath = new FastPathDecoder();
-  private final DecoderFootprint footprint = new DecoderFootprint();
+
+  /** Null as long as the fast path has read everything. */
+  private @Nullable DecoderFootprint footprint;
+
   private ChannelHandlerContext ctx;
   private State state = State.VERSION_UNKNOWN;
   private boolean reading = true;
@@ -110,6 +115,7 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
   }
 
   private void decodeByNetty(ByteBuf in, List<Object> out) throws Exception {
+    footprint = footprint == null ? new DecoderFootprint() : footprint;
     int before = in.readableBytes();
     super.decode(ctx, in, out);
     footprint.onDecoded(before - in.readableBytes(), out);
@@ -117,13 +123,13 @@ final class RequestDecoder extends HttpRequestDecoder implements RequestSource {
 
   @Override
   protected AsciiString splitHeaderName(byte[] line, int start, int length) {
-    footprint.onHeader(line);
+    requireNonNull(footprint).onHeader(line);
     return super.splitHeaderName(line, start, length);
   }
 
   @Override
   public long footprint() {
-    return footprint.with(internalBuffer());
+    return internalBuffer().capacity() + (footprint == null ? 0 : footprint.bytes());
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.evenkeel.netty.internal.http1;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.netty.internal.message.HttpLimits;
 import io.evenkeel.netty.internal.message.Statuses;
 import io.netty.buffer.ByteBuf;
@@ -11,6 +13,7 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.util.AsciiString;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes an upstream's responses, by the fast path where it can and otherwise with Netty's
@@ -25,7 +28,10 @@ final class ResponseDecoder extends HttpResponseDecoder {
   }
 
   private final FastPathDecoder fastPath = new FastPathDecoder();
-  private final DecoderFootprint footprint = new DecoderFootprint();
+
+  /** Null as long as the fast path has read everything. */
+  private @Nullable DecoderFootprint footprint;
+
   private State state = State.IDLE;
   private boolean toHead;
 
@@ -59,7 +65,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
   }
 
   long footprint() {
-    return footprint.with(internalBuffer());
+    return internalBuffer().capacity() + (footprint == null ? 0 : footprint.bytes());
   }
 
   boolean hasBody(HttpResponse head) {
@@ -73,7 +79,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
 
   @Override
   protected AsciiString splitHeaderName(byte[] line, int start, int length) {
-    footprint.onHeader(line);
+    requireNonNull(footprint).onHeader(line);
     return super.splitHeaderName(line, start, length);
   }
 
@@ -88,6 +94,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
       boolean atStart = isAwaitingResponse();
       state = State.IN_RESPONSE;
       if (!(atStart && fastPath.readResponse(in, toHead, out))) {
+        footprint = footprint == null ? new DecoderFootprint() : footprint;
         int before = in.readableBytes();
         super.decode(ctx, in, out);
         footprint.onDecoded(before - in.readableBytes(), out);

@@ -95,13 +95,13 @@ public final class HeaderConversion {
   }
 
   /** The size of the head as HTTP/2 counts it (RFC 9113 6.5.2), or a little more. */
-  public static long sizeOf(HttpRequest head) {
+  public static int sizeOf(HttpRequest head) {
     long size = 200L + head.uri().length();
     for (var each = head.headers().iteratorCharSequence(); each.hasNext(); ) {
       Map.Entry<CharSequence, CharSequence> header = each.next();
       size += 32L + header.getKey().length() + header.getValue().length();
     }
-    return size;
+    return (int) Math.min(size, Integer.MAX_VALUE);
   }
 
   public static Http2Headers write(HttpHeaders from) {

@@ -77,7 +77,6 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
   /** Whether Netty has closed the stream. Input that came before may still be undelivered. */
   private boolean closed;
 
-  @SuppressWarnings("this-escape") // the account calls back only later
   Http2Stream(Http2Connection connection) {
     this.connection = connection;
     this.account = new Account(connection.account().ledger(), this, Account.QUEUE_FLOOR);

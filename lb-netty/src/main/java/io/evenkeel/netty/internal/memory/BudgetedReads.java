@@ -16,6 +16,9 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
   /** Null until the channel has an account. */
   private @Nullable Account account;
 
+  /** The handle that Netty asked for last, which is the one that it uses. */
+  private @Nullable LimitedHandle handle;
+
   private BudgetedReads(MaxMessagesRecvByteBufAllocator usual) {
     this.usual = usual;
   }
@@ -36,12 +39,16 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
     RecvByteBufAllocator current = channel.config().getRecvByteBufAllocator();
     if (current instanceof BudgetedReads reads) {
       reads.account = account;
+      if (reads.handle != null) {
+        reads.handle.ledger = account.ledger();
+      }
     }
   }
 
   @Override
   public ExtendedHandle newHandle() {
-    return new LimitedHandle((ExtendedHandle) usual.newHandle());
+    handle = new LimitedHandle((ExtendedHandle) usual.newHandle());
+    return handle;
   }
 
   @Override
@@ -55,23 +62,28 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
     return this;
   }
 
-  private final class LimitedHandle extends DelegatingHandle implements ExtendedHandle {
+  /**
+   * Netty's DelegatingHandle is avoided: epoll uses it too, and sharing it would slow every call.
+   */
+  private final class LimitedHandle implements ExtendedHandle {
     private final ExtendedHandle usualHandle;
+    private @Nullable Ledger ledger = account == null ? null : account.ledger();
     private long batchBytes;
 
     LimitedHandle(ExtendedHandle usualHandle) {
-      super(usualHandle);
+
       this.usualHandle = usualHandle;
     }
 
     @Override
     public int guess() {
-      return account == null ? super.guess() : Math.min(super.guess(), account.ledger().readSize());
+      int usualSize = usualHandle.guess();
+      return ledger == null ? usualSize : Math.min(usualSize, ledger.readSize());
     }
 
     @Override
     public void reset(ChannelConfig config) {
-      super.reset(config);
+      usualHandle.reset(config);
       batchBytes = 0;
     }
 
@@ -80,7 +92,7 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
      */
     @Override
     public void lastBytesRead(int bytes) {
-      super.lastBytesRead(bytes);
+      usualHandle.lastBytesRead(bytes);
       boolean first = batchBytes == 0;
       batchBytes += Math.max(0, bytes);
       if (!first && bytes > 0 && account != null && account.ledger().isTooMuchAtOnce(batchBytes)) {
@@ -95,7 +107,7 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
 
     @Override
     public boolean continueReading() {
-      return mayReadAgain() && super.continueReading();
+      return mayReadAgain() && usualHandle.continueReading();
     }
 
     @Override
@@ -103,9 +115,34 @@ public final class BudgetedReads implements MaxMessagesRecvByteBufAllocator {
       return usualHandle.continueReading(maybeMoreData) && mayReadAgain();
     }
 
+    @Override
+    public int lastBytesRead() {
+      return usualHandle.lastBytesRead();
+    }
+
+    @Override
+    public void incMessagesRead(int count) {
+      usualHandle.incMessagesRead(count);
+    }
+
+    @Override
+    public void attemptedBytesRead(int bytes) {
+      usualHandle.attemptedBytesRead(bytes);
+    }
+
+    @Override
+    public int attemptedBytesRead() {
+      return usualHandle.attemptedBytesRead();
+    }
+
+    @Override
+    public void readComplete() {
+      usualHandle.readComplete();
+    }
+
     /** Backpressure is applied only between batches of reads, so under pressure a batch is one. */
     private boolean mayReadAgain() {
-      return account == null || !account.ledger().isAt(Pressure.SMALL_READS);
+      return ledger == null || !ledger.isAt(Pressure.SMALL_READS);
     }
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * that its decoders keep. It lasts as long as the channel, while its owner changes with the
  * protocol. Confined to the channel's event loop.
  */
-public final class ChannelAccount implements Account.Holder {
+public final class ChannelAccount extends GatheredFlush implements Account.Holder {
   /** The handler that speaks on the channel now. */
   public interface Owner {
     /** Everything written has reached the kernel. If it had to wait, the peer has caught up. */
@@ -36,24 +36,31 @@ public final class ChannelAccount implements Account.Holder {
   }
 
   private final Channel channel;
-  private final GatheredFlush gathered;
+
   private ChannelHandlerContext ctx;
   private Owner owner;
+  private Ledger ledger;
   private Account account;
   private Output output = Output.FLOWING;
   private long input;
   private long tlsInput;
 
+  /**
+   * A copy of the account's figure. Most requests leave it unchanged, and so never load the
+   * account.
+   */
+  private long charged;
+
   /** Unsent bytes may be a small slice that keeps a whole read buffer alive. */
   private int pinned;
 
-  @SuppressWarnings("this-escape") // the callbacks run only later
   private ChannelAccount(ChannelHandlerContext ctx, Budget budget, Owner owner) {
+    super(ctx.executor());
     this.channel = ctx.channel();
     this.ctx = ctx;
     this.owner = owner;
-    this.gathered = new GatheredFlush(ctx.executor(), this::flushNow);
-    this.account = open(budget);
+    this.ledger = budget.retainLedger(channel.eventLoop());
+    this.account = openAccount();
   }
 
   /** Makes the handler the owner of its channel's account, which is opened on first use. */
@@ -79,20 +86,21 @@ public final class ChannelAccount implements Account.Holder {
   /** How much input may wait on a channel, whether or not it has an account yet. */
   public static int queueLimitOf(Channel channel) {
     ChannelAccount known = of(channel);
-    return known == null ? HeldBytes.LIMIT : known.ledger().queueLimit();
+    return known == null ? HeldBytes.LIMIT : known.ledger.queueLimit();
   }
 
   /** A pooled connection may serve proxies with different budgets in turn. */
   public void moveTo(Budget budget) {
-    if (budget != ledger().budget && channel.isOpen()) {
+    if (budget != ledger.budget && channel.isOpen()) {
       close();
-      account = open(budget);
+      ledger = budget.retainLedger(channel.eventLoop());
+      account = openAccount();
+      charged = 0;
       measure();
     }
   }
 
-  private Account open(Budget budget) {
-    Ledger ledger = budget.retainLedger(channel.eventLoop());
+  private Account openAccount() {
     Account opened = new Account(ledger, this, Account.QUEUE_FLOOR);
     BudgetedReads.follow(channel, opened);
     return opened;
@@ -100,11 +108,11 @@ public final class ChannelAccount implements Account.Holder {
 
   private void close() {
     account.closeLeaving(input + tlsInput);
-    ledger().release();
+    ledger.release();
   }
 
   public Ledger ledger() {
-    return account.ledger();
+    return ledger;
   }
 
   // Input.
@@ -126,23 +134,25 @@ public final class ChannelAccount implements Account.Holder {
 
   /** Call last in {@code channelReadComplete}: it may abort any work on the loop, this included. */
   public void afterRead() {
-    ledger().freeIfExhausted();
+    ledger.freeIfExhausted();
   }
 
   // Output.
 
   /** Whether the peer keeps up. Under pressure it must have taken everything. */
   public boolean isWritable() {
-    return channel.isWritable()
-        && (output == Output.FLOWING || !ledger().isAt(Pressure.SMALL_READS));
+    return channel.isWritable() && (output == Output.FLOWING || !ledger.isAt(Pressure.SMALL_READS));
   }
 
   /** Flushes at the end of the loop's turn, or now if the result decides whether to pause. */
   public void flush() {
-    if (!channel.isWritable() || ledger().isAt(Pressure.SMALL_READS)) {
+    if (!channel.isWritable() || ledger.isAt(Pressure.SMALL_READS)) {
       flushNow();
     } else {
-      measure();
+      // A small message is gone by the end of the turn, and need not be counted until then.
+      if (Sockets.unsentBytes(channel) > Account.QUEUE_FLOOR) {
+        measure();
+      }
       flushLater();
     }
   }
@@ -150,10 +160,11 @@ public final class ChannelAccount implements Account.Holder {
   /** Flushes at the end of the loop's turn, so the owner is never called from within this. */
   public void flushLater() {
     if (channel.isActive()) {
-      gathered.request();
+      requestFlush();
     }
   }
 
+  @Override
   public void flushNow() {
     ctx.flush();
     afterFlush();
@@ -168,11 +179,11 @@ public final class ChannelAccount implements Account.Holder {
       boolean waited = output != Output.FLOWING;
       output = Output.FLOWING;
       pinned = 0;
-      account.set(input + tlsInput);
+      charge(input + tlsInput);
       owner.onFlushed(waited);
       return;
     }
-    pinned = Math.max(pinned, ledger().readSize());
+    pinned = Math.max(pinned, ledger.readSize());
     measure();
     if (output != Output.WAITING) {
       output = Output.WAITING;
@@ -190,7 +201,14 @@ public final class ChannelAccount implements Account.Holder {
   }
 
   private void measure() {
-    account.set(input + tlsInput + pinned + Sockets.unsentBytes(channel));
+    charge(input + tlsInput + pinned + Sockets.unsentBytes(channel));
+  }
+
+  private void charge(long bytes) {
+    if (bytes != charged) {
+      charged = bytes;
+      account.set(bytes);
+    }
   }
 
   @Override

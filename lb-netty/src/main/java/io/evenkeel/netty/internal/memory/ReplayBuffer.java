@@ -1,6 +1,7 @@
 package io.evenkeel.netty.internal.memory;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
@@ -18,7 +19,10 @@ public final class ReplayBuffer {
   private static final int TINY = 1024;
 
   private final Ledger ledger;
-  private final HeldBytes held = new HeldBytes();
+
+  /** Null until there is something to hold, which for most requests is never. */
+  private @Nullable HeldBytes held;
+
   private boolean discarded;
   private long size;
 
@@ -43,7 +47,8 @@ public final class ReplayBuffer {
     if (sent) {
       trim();
     }
-    if (!discarded) {
+    if (!discarded && piece.content().isReadable()) {
+      held = held == null ? new HeldBytes() : held;
       held.add(piece.content());
     }
   }
@@ -62,11 +67,18 @@ public final class ReplayBuffer {
     if (size == 0 && (trailers == null || trailers.isEmpty())) {
       return trailers == null ? null : LastHttpContent.EMPTY_LAST_CONTENT;
     }
-    // A buffer that may still grow cannot be shared, because growing moves its memory.
-    ByteBuf bytes = discarded ? held.take() : hasEnded() ? held.share() : held.copy();
+    ByteBuf bytes = held == null ? Unpooled.EMPTY_BUFFER : bytesFrom(held);
     return trailers == null
         ? new DefaultHttpContent(bytes)
         : new DefaultLastHttpContent(bytes, trailers);
+  }
+
+  /** A buffer that may still grow cannot be shared, because growing moves its memory. */
+  private ByteBuf bytesFrom(HeldBytes all) {
+    if (discarded) {
+      return all.take();
+    }
+    return hasEnded() ? all.share() : all.copy();
   }
 
   /** Drops the body if it is too large to keep. Call only while an attempt has read all of it. */
@@ -83,7 +95,9 @@ public final class ReplayBuffer {
   /** Releases what is held, and keeps nothing more. */
   public void discard() {
     discarded = true;
-    held.release();
+    if (held != null) {
+      held.release();
+    }
   }
 
   /** Whether another attempt could still read the body from its start. */
@@ -93,7 +107,7 @@ public final class ReplayBuffer {
 
   /** Whether the client should be paused, as long as no attempt is reading. */
   public boolean isFull() {
-    return held.size() >= ledger.queueLimit();
+    return held != null && held.size() >= ledger.queueLimit();
   }
 
   public boolean hasEnded() {
@@ -107,6 +121,6 @@ public final class ReplayBuffer {
 
   /** What to charge for the bytes that are held. */
   public int footprint() {
-    return held.footprint();
+    return held == null ? 0 : held.footprint();
   }
 }

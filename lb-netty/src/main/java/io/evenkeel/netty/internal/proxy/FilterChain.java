@@ -45,7 +45,7 @@ final class FilterChain {
   }
 
   private final FilteredRequest request;
-  private final Runnable runAgain;
+  private final ProxyExchange exchange;
   private State state = State.PAUSED;
 
   /** Null once the request has its route, because it refers to the whole configuration. */
@@ -62,9 +62,9 @@ final class FilterChain {
   private @Nullable FullHttpResponse response;
   private @Nullable Callbacks callbacks;
 
-  FilterChain(HttpSettings settings, FilteredRequest request, Runnable runAgain) {
+  FilterChain(HttpSettings settings, FilteredRequest request, ProxyExchange exchange) {
     this.request = request;
-    this.runAgain = runAgain;
+    this.exchange = exchange;
     this.routing = settings.routing();
     this.filters = settings.filters();
   }
@@ -149,7 +149,7 @@ final class FilterChain {
     if (state == State.PAUSED) {
       waits--;
       continuation = first;
-      runAgain.run();
+      exchange.runFilters();
     }
   }
 

@@ -47,7 +47,6 @@ final class FilteredRequest implements InternalExchange {
   private long bodyLimit = Long.MAX_VALUE;
   private Recorder recorder;
 
-  @SuppressWarnings("this-escape") // the chain only keeps the reference
   FilteredRequest(
       HttpSettings settings,
       ProxyExchange exchange,
@@ -63,7 +62,7 @@ final class FilteredRequest implements InternalExchange {
     client.setForwardingHeaders(head.headers());
     this.clientAddress = client.client(head.headers());
     this.recorder = destination.listener() == null ? Recorder.OFF : newRecord();
-    this.chain = new FilterChain(settings, this, exchange::runFilters);
+    this.chain = new FilterChain(settings, this, exchange);
   }
 
   private AccessRecord newRecord() {

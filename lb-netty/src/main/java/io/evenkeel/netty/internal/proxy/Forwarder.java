@@ -18,7 +18,6 @@ import io.evenkeel.netty.internal.upstream.BackendSettings;
 import io.evenkeel.netty.internal.upstream.Retrier;
 import io.evenkeel.netty.internal.upstream.RetryRules;
 import io.evenkeel.netty.internal.upstream.Target;
-import io.netty.channel.Channel;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -56,7 +55,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   private final Retrier retrier;
   private final Backpressure backpressure;
   private final @Nullable TotalDeadline deadline;
-  private final long tunnelNanos;
+  private final Timeouts timeouts;
   private final OpenClients clients;
   private final boolean http2;
 
@@ -66,7 +65,6 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   /** Whether the client was told of success, and so the rest of its upload must still arrive. */
   private boolean uploadPromised;
 
-  @SuppressWarnings("this-escape") // the parts only keep the reference
   Forwarder(
       ProxyExchange exchange,
       ServerStream client,
@@ -80,21 +78,20 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     this.request = request;
     this.body = body;
     this.grpc = grpc;
-    this.tunnelNanos = timeouts.tunnelNanos();
+    this.timeouts = timeouts;
     this.clients = clients;
 
     Destination route = request.destination();
     BackendSettings settings = request.backend().settings();
     RetryRules rules = route.retry() != null ? route.retry() : settings.retry();
-    Channel channel = client.channel();
+
     http2 = settings.dialer().speaksHttp2();
     Target target =
         new Target(
             request.backend(),
             settings,
-            channel.eventLoop(),
+            client.channel().eventLoop(),
             client.ledger().budget(),
-            () -> Caller.of(channel),
             http2 ? HeaderConversion.sizeOf(request.head) : 0,
             false);
     retrier = new Retrier(target, rules, request.leaseRequest(), request.recorder(), this);
@@ -129,6 +126,11 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   }
 
   // The request.
+
+  @Override
+  public Caller caller() {
+    return Caller.of(client.channel());
+  }
 
   @Override
   public boolean canReplay() {
@@ -370,7 +372,8 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     cancelTimers();
     head.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE);
     client.sendInterim(head);
-    tunnel = new Tunnel(client, tunnelNanos, clients, request.recorder(), this::onTunnelEnd);
+    tunnel =
+        new Tunnel(client, timeouts.tunnelNanos(), clients, request.recorder(), this::onTunnelEnd);
     tunnel.open(attempt);
   }
 

@@ -64,7 +64,6 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
   /** Whether the client's connection is in the midst of handing over the head. */
   private boolean starting;
 
-  @SuppressWarnings("this-escape") // the parts only keep the reference
   ProxyExchange(
       HttpSettings settings,
       ServerStream client,

@@ -204,10 +204,8 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
 
   private void connect(PoolBackend backend, @Nullable String key) {
     BackendSettings backendSettings = backend.settings();
-    Channel client = channel();
-    Target target =
-        new Target(
-            backend, backendSettings, client.eventLoop(), budget, () -> Caller.of(client), 0, true);
+
+    Target target = new Target(backend, backendSettings, channel().eventLoop(), budget, 0, true);
     LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withHashKey(key);
     retrier = new Retrier(target, backendSettings.retry(), request, recorder, this);
     retrier.start();
@@ -237,6 +235,11 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
   @Override
   public boolean canReplay() {
     return true;
+  }
+
+  @Override
+  public Caller caller() {
+    return Caller.of(channel());
   }
 
   @Override

@@ -18,7 +18,6 @@ final class Tunnel implements OpenClients.Client, Relay.Listener {
   private final Recorder recorder;
   private final Consumer<Cause> onEnd;
 
-  @SuppressWarnings("this-escape") // the relay calls back only once it has started
   Tunnel(
       ServerStream client,
       long idleNanos,

@@ -10,6 +10,7 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.internal.channel.IntrusiveList;
+import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.dial.SocketDialer;
 import io.evenkeel.netty.internal.http2.Http2ClientConnection;
 import io.evenkeel.netty.internal.stream.Cause;
@@ -37,6 +38,9 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
 
   /** Whoever started the attempt. It may be called before the call that began a step returns. */
   interface Owner {
+    /** On whose behalf a new connection is opened. */
+    Caller caller();
+
     void onLeased(Attempt attempt, Member member);
 
     /** The owner must now {@linkplain #send send} a request, or begin a relay, or end it. */
@@ -205,8 +209,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
 
   /** Some HTTP/2 servers end a whole connection over one large head, so that gets its own. */
   private void connect(ConnectionPool connections, boolean largeHead) {
-    io.netty.util.concurrent.Future<Channel> dial =
-        connections.open(target.caller().get(), largeHead);
+    io.netty.util.concurrent.Future<Channel> dial = connections.open(owner.caller(), largeHead);
     pending = dial;
     dial.addListener(
         done -> {

@@ -8,11 +8,12 @@ import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.stream.Cause;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +27,9 @@ public final class Retrier implements Attempt.Owner {
 
   /** The request or TCP connection. It may be called before {@link #start} returns. */
   public interface Owner {
+    /** On whose behalf a new connection is opened. */
+    Caller caller();
+
     /** The owner must send its request on the attempt, or begin its relay. */
     void onConnected(Attempt attempt);
 
@@ -44,8 +48,10 @@ public final class Retrier implements Attempt.Owner {
   private final Recorder recorder;
   private final Owner owner;
 
-  /** Oldest first. */
-  private final List<Attempt> open = new ArrayList<>(1);
+  /**
+   * Oldest first. It is replaced on each change, because a list of one is the smallest there is.
+   */
+  private List<Attempt> open = List.of();
 
   private LeaseRequest request;
   private int attemptsLeft;
@@ -73,7 +79,7 @@ public final class Retrier implements Attempt.Owner {
     newAttempt().start(request, request);
   }
 
-  /** The attempts that have not ended, oldest first. The list is live, and must not be changed. */
+  /** The attempts that have not ended, oldest first. */
   public List<Attempt> attempts() {
     return open;
   }
@@ -100,11 +106,19 @@ public final class Retrier implements Attempt.Owner {
   private Attempt newAttempt() {
     attemptsLeft--;
     Attempt attempt = new Attempt(target, this);
-    open.add(attempt);
+    open =
+        open.isEmpty()
+            ? List.of(attempt)
+            : Stream.concat(open.stream(), Stream.of(attempt)).toList();
     return attempt;
   }
 
   // From the attempts.
+
+  @Override
+  public Caller caller() {
+    return owner.caller();
+  }
 
   @Override
   public void onLeased(Attempt attempt, Member member) {
@@ -268,7 +282,10 @@ public final class Retrier implements Attempt.Owner {
 
   /** Ends one attempt without starting another in its place. */
   public void end(Attempt attempt, Cause cause) {
-    open.remove(attempt);
+    open =
+        open.size() == 1 && open.get(0) == attempt
+            ? List.of()
+            : open.stream().filter(other -> other != attempt).toList();
     attempt.end(cause);
   }
 

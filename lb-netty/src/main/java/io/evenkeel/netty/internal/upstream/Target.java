@@ -1,15 +1,12 @@
 package io.evenkeel.netty.internal.upstream;
 
-import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.memory.Budget;
 import io.netty.channel.EventLoop;
-import java.util.function.Supplier;
 
 /**
  * What all attempts of one request or TCP connection have in common.
  *
  * @param settings the backend's settings as they were when the request began
- * @param caller asked only when a connection is opened
  * @param http2HeadSize the size of the request's head if the backend speaks HTTP/2, and else 0
  * @param forRelay whether the connection will carry raw bytes, and so must never have been used
  */
@@ -18,6 +15,5 @@ public record Target(
     BackendSettings settings,
     EventLoop loop,
     Budget budget,
-    Supplier<Caller> caller,
-    long http2HeadSize,
+    int http2HeadSize,
     boolean forRelay) {}
