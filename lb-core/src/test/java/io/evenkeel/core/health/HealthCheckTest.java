@@ -89,6 +89,20 @@ class HealthCheckTest {
   }
 
   @Test
+  void aLackOfMemoryIsNotHeldAgainstTheUpstream() {
+    answers.put(
+        "a",
+        () -> {
+          throw new OutOfMemoryError("expected by the test");
+        });
+    answers.put(
+        "b", () -> CompletableFuture.failedStage(new OutOfMemoryError("expected by the test")));
+    UpstreamPool pool = checked("a b");
+    time.advance(ofSeconds(30));
+    assertThat(pool.members()).extracting(Member::state).containsOnly(MemberState.UNCHECKED);
+  }
+
+  @Test
   void aCheckerThatThrowsFailsOrHangsIsAFailedProbeAndProbingGoesOn() {
     CompletableFuture<ProbeResult> hung = new CompletableFuture<>();
     answers.put(

@@ -134,14 +134,23 @@ public final class ProbeLoop {
           settings.checker().check(Probe.of(upstream.get(), timeout));
       check
           .thenApply(found -> requireNonNull(found, "the checker gave no result"))
-          .exceptionally(failure -> ProbeResult.unhealthy(Text.of(failure)))
+          .exceptionally(this::resultOf)
           .thenAccept(result::complete);
       if (check instanceof Future<?> work) {
         result.whenComplete((found, cancelled) -> cancel(work));
       }
     } catch (Throwable failure) {
-      result.complete(ProbeResult.unhealthy(Text.of(failure)));
+      result.complete(resultOf(failure));
     }
+  }
+
+  /** A lack of memory in this process says nothing of the upstream. */
+  private ProbeResult resultOf(Throwable failure) {
+    if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
+      LOG.warn("Probing {} failed", upstream.get(), failure);
+      return ProbeResult.inconclusive(Text.of(failure));
+    }
+    return ProbeResult.unhealthy(Text.of(failure));
   }
 
   private void record(ProbeResult result) {

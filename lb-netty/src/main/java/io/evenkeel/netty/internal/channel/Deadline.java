@@ -30,6 +30,13 @@ public final class Deadline implements Runnable {
     this.onExpiry = onExpiry;
   }
 
+  /** A deadline that is already running. */
+  public static Deadline after(EventExecutor loop, long nanos, Runnable onExpiry) {
+    Deadline deadline = new Deadline(loop, onExpiry);
+    deadline.expireIn(nanos);
+    return deadline;
+  }
+
   public void expireIn(long nanos) {
     long now = loop.ticker().nanoTime();
     set = true;

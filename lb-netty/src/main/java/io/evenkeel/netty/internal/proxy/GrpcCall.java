@@ -1,7 +1,6 @@
 package io.evenkeel.netty.internal.proxy;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
+import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.message.Grpc;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.stream.Cause;
@@ -15,19 +14,18 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.LastHttpContent;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** What is different about an exchange that is a gRPC call: its deadline, and how it fails. */
 final class GrpcCall {
   private final EventLoop loop;
-  private final @Nullable Future<?> timer;
+  private final @Nullable Deadline timer;
   private final long deadline;
 
   private GrpcCall(EventLoop loop, long timeout, Runnable onDeadline) {
     this.loop = loop;
     this.deadline = loop.ticker().nanoTime() + timeout;
-    this.timer = timeout < 0 ? null : loop.schedule(onDeadline, timeout, NANOSECONDS);
+    this.timer = timeout < 0 ? null : Deadline.after(loop, timeout, onDeadline);
   }
 
   /** Returns null unless the request is a gRPC call. */
@@ -52,7 +50,7 @@ final class GrpcCall {
 
   void cancelTimer() {
     if (timer != null) {
-      timer.cancel(false);
+      timer.cancel();
     }
   }
 

@@ -1,14 +1,12 @@
 package io.evenkeel.netty.internal.proxy;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
+import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.ClientStream;
 import io.evenkeel.netty.internal.upstream.Attempt;
 import io.evenkeel.netty.internal.upstream.Retrier;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +19,7 @@ final class TotalDeadline {
   private final Backpressure backpressure;
   private final EventLoop loop;
   private final long halfNanos;
-  private Future<?> timer;
+  private Deadline timer;
 
   TotalDeadline(
       ProxyExchange exchange,
@@ -34,11 +32,11 @@ final class TotalDeadline {
     this.backpressure = backpressure;
     this.loop = loop;
     this.halfNanos = total.toNanos() / 2;
-    this.timer = loop.schedule(this::atHalfTime, halfNanos, NANOSECONDS);
+    this.timer = Deadline.after(loop, halfNanos, this::atHalfTime);
   }
 
   void cancel() {
-    timer.cancel(false);
+    timer.cancel();
   }
 
   private void atHalfTime() {
@@ -49,7 +47,7 @@ final class TotalDeadline {
     }
     Attempt asked = backpressure.clientOwesBody() ? null : retrier.oldestSent();
     ClientStream stream = asked == null ? null : asked.stream();
-    timer = loop.schedule(() -> atEnd(asked, stream), halfNanos, NANOSECONDS);
+    timer = Deadline.after(loop, halfNanos, () -> atEnd(asked, stream));
   }
 
   /** An attempt that has reconnected since half time has another stream. */

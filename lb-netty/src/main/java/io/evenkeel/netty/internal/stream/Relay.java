@@ -257,9 +257,10 @@ public final class Relay {
     public void channelReadComplete(ChannelHandlerContext ctx) {
       if (isRunning() && !other().isLost()) {
         silence.expireIn(idleNanos);
-        other().output().flush();
+        ChannelAccount destination = other().output();
+        destination.flush();
         applyBackpressure();
-        output().afterRead();
+        destination.afterRead();
       }
     }
 

@@ -1,18 +1,17 @@
 package io.evenkeel.netty.internal.upstream;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.stream.Cause;
 import java.util.List;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -58,7 +57,7 @@ public final class Retrier implements Attempt.Owner {
   private int tries;
   private @Nullable Member lastTried;
   private @Nullable ProxyError lastError;
-  private @Nullable Future<?> hedgeTimer;
+  private @Nullable Deadline hedgeTimer;
 
   public Retrier(
       Target target, RetryRules rules, LeaseRequest request, Recorder recorder, Owner owner) {
@@ -230,7 +229,7 @@ public final class Retrier implements Attempt.Owner {
 
   private void scheduleHedge() {
     if (!rules.hedgeDelay().isZero() && attemptsLeft > 1 && owner.isIdempotent()) {
-      hedgeTimer = target.loop().schedule(this::hedge, rules.hedgeDelay().toNanos(), NANOSECONDS);
+      hedgeTimer = Deadline.after(target.loop(), rules.hedgeDelay().toNanos(), this::hedge);
     }
   }
 
@@ -292,7 +291,7 @@ public final class Retrier implements Attempt.Owner {
   private void stopStarting() {
     attemptsLeft = -1;
     if (hedgeTimer != null) {
-      hedgeTimer.cancel(false);
+      hedgeTimer.cancel();
       hedgeTimer = null;
     }
   }
