@@ -15,8 +15,9 @@ final class DefaultDialer extends SocketDialer implements Dialer {
   DefaultDialer(
       Duration timeout,
       Handshakes handshakes,
+      Handshakes http1Handshakes,
       AddressCache names,
       Function<EventLoop, Channel> tcpSockets) {
-    super(timeout, handshakes, names, tcpSockets);
+    super(timeout, handshakes, http1Handshakes, names, tcpSockets);
   }
 }

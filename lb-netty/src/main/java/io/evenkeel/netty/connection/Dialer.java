@@ -100,11 +100,18 @@ public sealed interface Dialer permits DefaultDialer {
 
     /** Makes a dialer with the current settings. */
     public Dialer build() {
-      List<String> protocols = http2 ? List.of(ApplicationProtocolNames.HTTP_2) : List.of();
-      Handshakes handshakes =
-          new Handshakes(proxyProtocol, tls == null ? null : tls.handlers(protocols), http2);
+      Handshakes http1 = handshakes(false);
       return new DefaultDialer(
-          connectTimeout, handshakes, new AddressCache(resolver, System::nanoTime), tcpSockets);
+          connectTimeout,
+          http2 ? handshakes(true) : http1,
+          http1,
+          new AddressCache(resolver, System::nanoTime),
+          tcpSockets);
+    }
+
+    private Handshakes handshakes(boolean forHttp2) {
+      List<String> protocols = forHttp2 ? List.of(ApplicationProtocolNames.HTTP_2) : List.of();
+      return new Handshakes(proxyProtocol, tls == null ? null : tls.handlers(protocols), forHttp2);
     }
   }
 }

@@ -119,6 +119,7 @@ class FailureWordsTest {
         settings.filter(Filters.limit(Limiter.rate(1, ofHours(1))));
         start().send(request("GET /") + request("GET /"));
       }
+      case "loop" -> start().send(request("GET /", "CDN-Loop: " + "evenkeel, ".repeat(10)));
       case "not_implemented" -> start().send(request("CONNECT app.test:443"));
       case "version_not_supported" -> start().send(head("GET / HTTP/3.0", "Host: app.test"));
 
@@ -169,6 +170,11 @@ class FailureWordsTest {
       case "response_incomplete" ->
           arrivalFrom(start()).send(head("HTTP/1.1 200 OK", "Content-Length: 9") + "half").close();
       case "response_malformed" -> arrivalFrom(start()).send(head("SSH-2.0"));
+      case "upgrade_failed" -> {
+        dialer.http2(true);
+        start().send(request("GET /", "Connection: Upgrade", "Upgrade: websocket"));
+        origin.accept().send(H2Wire.frame(H2Wire.SETTINGS, 0, 0, ""));
+      }
       case "response_timeout" -> {
         backend.responseTimeout(SHORT);
         requestFrom(origin.upstream());

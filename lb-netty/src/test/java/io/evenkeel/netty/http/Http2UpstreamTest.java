@@ -70,7 +70,8 @@ class Http2UpstreamTest extends ProxyTest {
             "x-mixed: Yes",
             "te: trailers",
             "x-forwarded-for: 127.0.0.1",
-            "x-forwarded-proto: http");
+            "x-forwarded-proto: http",
+            "cdn-loop: evenkeel");
     assertThat(far.next(DATA).payload()).isEqualTo("up");
     assertThat(far.next(HEADERS).fields()).containsExactly("x-up: 1");
 
@@ -84,6 +85,60 @@ class Http2UpstreamTest extends ProxyTest {
     assertThat(far.next(HEADERS).isLast()).isTrue();
     far.headers(5, true, ":status: 200");
     assertThat(client.message().get("content-length")).isEqualTo("0");
+  }
+
+  @Test
+  void aShortResponseKeepsItsLengthUnlessTrailersFollow() {
+    Wire client = start().send(request("GET /"));
+    H2Wire far = acceptHttp2();
+    far.next(HEADERS);
+    far.headers(3, false, ":status: 200", "content-length: 4")
+        .data(3, false, "down")
+        .headers(3, true, "x-sum: 1");
+    Message answer = client.message();
+    assertThat(answer.body + answer.trailers).isEqualTo("down[x-sum: 1]");
+
+    client.send(request("GET /"));
+    far.next(HEADERS);
+    far.headers(5, false, ":status: 200", "content-length: 4")
+        .data(5, false, "do")
+        .data(5, true, "wn");
+    answer = client.message();
+    assertThat(answer.get("content-length") + answer.body).isEqualTo("4down");
+  }
+
+  @Test
+  void aShortResponseThatIsSlowOrCutIsPassedOnAsFarAsItCame() {
+    Wire client = start().send(request("GET /"));
+    H2Wire far = acceptHttp2();
+    far.next(HEADERS);
+    far.headers(3, false, ":status: 200", "content-length: 4").data(3, false, "do");
+    assertThat(client.readHead().get("content-length") + client.read(2)).isEqualTo("4do");
+    far.data(3, true, "wn");
+    assertThat(client.read(2)).isEqualTo("wn");
+
+    client.send(request("GET /"));
+    far.next(HEADERS);
+    far.headers(5, false, ":status: 200", "content-length: 4").data(5, false, "do").roundTrip();
+    far.reset(5, Http2Error.INTERNAL_ERROR);
+    assertThat(client.readHead().get("content-length") + client.rest()).isEqualTo("4do");
+  }
+
+  @Test
+  void aWebSocketGoesOverHttp1() {
+    Wire client = start().send(request("GET /", UPGRADE));
+    Wire far = arrival().send(head("HTTP/1.1 101 Switching", UPGRADE) + "down");
+    assertThat(client.readHead().status() + client.read(4)).isEqualTo("101down");
+    client.send("up");
+    assertThat(far.read(2)).isEqualTo("up");
+  }
+
+  @Test
+  void anUpstreamThatKnowsOnlyHttp2IsNotBlamedForAWebSocket() {
+    Wire client = start().send(request("GET /", UPGRADE));
+    arrival().send(H2Wire.frame(H2Wire.SETTINGS, 0, 0, ""));
+    assertOwnAnswer(client.message(), 502, "http_upgrade_failed");
+    rig.expectOutcomes(Outcome.CANCELLED);
   }
 
   @Test

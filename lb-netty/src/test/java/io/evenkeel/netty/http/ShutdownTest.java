@@ -2,6 +2,7 @@ package io.evenkeel.netty.http;
 
 import static io.evenkeel.netty.testing.Waits.get;
 import static io.evenkeel.netty.testing.Wire.head;
+import static io.evenkeel.netty.testing.Wire.ok;
 import static io.evenkeel.netty.testing.Wire.request;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -42,6 +43,33 @@ class ShutdownTest extends ProxyTest {
     assertThat(busy.readBody(head).body).isEqualTo("ok");
     assertThat(busy.rest()).isEmpty();
     get(done);
+  }
+
+  @Test
+  void aBusyClientIsToldOfTheCloseRatherThanCutBetweenTwoRequests() {
+    origin.answering("a");
+    Wire client = start();
+    client.ask("GET /");
+    CompletionStage<Void> done = proxy.shutdown(Duration.ZERO, ofHours(1));
+    assertThat(rig.connect(port).rest()).isEmpty();
+    Message last = client.ask("POST /");
+    assertThat(last.body + " " + last.get("connection")).isEqualTo("a close");
+    assertThat(client.rest()).isEmpty();
+    get(done);
+  }
+
+  @Test
+  void aResponseThatBeganBeforeTheDrainIsFollowedByOneMore() {
+    Wire client = start().send(request("GET /"));
+    Wire far = arrival().send(head("HTTP/1.1 200 OK", "Content-Length: 2") + "o");
+    Message head = client.readHead();
+    proxy.shutdown(Duration.ZERO, ofHours(1));
+    far.send("k");
+    client.readBody(head);
+    client.send(request("GET /"));
+    far.readHead();
+    far.send(ok("last"));
+    assertThat(client.message().get("connection")).isEqualTo("close");
   }
 
   @Test

@@ -180,7 +180,7 @@ class UpstreamFaultTest extends ProxyTest {
             "SSH-2.0\r\n\r\n",
             head("HTTP/1.1 12345 What"),
             head("HTTP/1.1 200 OK", "Transfer-Encoding: gzip", "Content-Length: 1"),
-            head("HTTP/1.1 200 OK", CHUNKED, "Content-Length: 1"),
+            head("HTTP/1.1 200 OK", "Content-Length: 1", "Content-Length: 2"),
             head("HTTP/1.1 101 Unasked", UPGRADE))) {
       client.send(request("GET /"));
       arrival().send(reply);

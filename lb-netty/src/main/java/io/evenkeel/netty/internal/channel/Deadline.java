@@ -70,6 +70,22 @@ public final class Deadline implements Runnable {
     return true;
   }
 
+  /**
+   * Makes the timeout no longer than this, counted from when it started. Returns false, having
+   * changed nothing, if that time has passed or the timeout is not running.
+   */
+  public boolean shortenTo(long nanos) {
+    long now = loop.ticker().nanoTime();
+    long shortened = due - length + Math.min(length, nanos);
+    if (!set || shortened - now <= 0) {
+      return false;
+    }
+    length = Math.min(length, nanos);
+    due = shortened;
+    schedule(now);
+    return true;
+  }
+
   public boolean isSet() {
     return set;
   }

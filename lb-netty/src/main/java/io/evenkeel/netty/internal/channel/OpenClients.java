@@ -21,9 +21,7 @@ public final class OpenClients {
   public interface Client {
     Channel channel();
 
-    /**
-     * Closes the connection now if nothing is in flight, and otherwise as soon as that has ended.
-     */
+    /** Closes the connection as soon as that costs its client no request. */
     void drain();
 
     /** Closes the connection now, and aborts whatever is in flight. */

@@ -12,6 +12,8 @@ import io.netty.channel.ConnectTimeoutException;
 import io.netty.channel.EventLoop;
 import io.netty.channel.ReflectiveChannelFactory;
 import io.netty.util.concurrent.Promise;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.time.Duration;
@@ -26,9 +28,17 @@ import org.jspecify.annotations.Nullable;
  * loop.
  */
 final class Dial {
+  /** The upstream is the listener that the client came to. */
+  static final class LoopException extends IOException {
+    LoopException() {
+      super("the upstream is the proxy's own listener");
+    }
+  }
+
   private final EventLoop loop;
   private final Duration timeout;
   private final Function<EventLoop, Channel> tcpSockets;
+  private final Caller caller;
   private final BiConsumer<Channel, Promise<Channel>> handshakes;
   private final Promise<Channel> result;
   private @Nullable Channel channel;
@@ -37,9 +47,11 @@ final class Dial {
       EventLoop loop,
       Duration timeout,
       Function<EventLoop, Channel> tcpSockets,
+      Caller caller,
       BiConsumer<Channel, Promise<Channel>> handshakes) {
     this.handshakes = handshakes;
     this.loop = loop;
+    this.caller = caller;
     this.tcpSockets = tcpSockets;
     this.timeout = timeout;
     this.result = loop.newPromise();
@@ -78,13 +90,16 @@ final class Dial {
     SocketAddress address = addresses.get(index);
     try {
       if (address instanceof UnixDomainSocketAddress unix) {
-        Transport transport = Transport.of(loop);
-        address = transport.unixAddress(unix.getPath());
-        socket = newSocket(transport.unixChannelType());
-      } else {
-        socket = tcpSockets.apply(loop);
+        address = Transport.of(loop).unixAddress(unix.getPath());
       }
-    } catch (RuntimeException failure) {
+      if (caller.wouldLoopAt(address)) {
+        throw new LoopException();
+      }
+      socket =
+          address instanceof InetSocketAddress
+              ? tcpSockets.apply(loop)
+              : newSocket(Transport.of(loop).unixChannelType());
+    } catch (LoopException | RuntimeException failure) {
       fail(failure);
       return;
     }

@@ -32,15 +32,21 @@ public abstract class SocketDialer {
 
   private final Duration timeout;
   private final Handshakes handshakes;
+
+  /** The same, but never for HTTP/2. */
+  private final Handshakes http1Handshakes;
+
   private final AddressCache names;
   private final Function<EventLoop, Channel> tcpSockets;
 
   protected SocketDialer(
       Duration timeout,
       Handshakes handshakes,
+      Handshakes http1Handshakes,
       AddressCache names,
       Function<EventLoop, Channel> tcpSockets) {
     this.handshakes = handshakes;
+    this.http1Handshakes = http1Handshakes;
     this.timeout = timeout;
     this.names = names;
     this.tcpSockets = tcpSockets;
@@ -68,6 +74,17 @@ public abstract class SocketDialer {
 
   public io.netty.util.concurrent.Future<Channel> dial(
       EventLoop loop, Upstream upstream, Caller caller) {
+    return dial(loop, upstream, caller, handshakes);
+  }
+
+  /** Opens a connection for HTTP/1.1, even if the dialer otherwise speaks HTTP/2. */
+  public io.netty.util.concurrent.Future<Channel> dialHttp1(
+      EventLoop loop, Upstream upstream, Caller caller) {
+    return dial(loop, upstream, caller, http1Handshakes);
+  }
+
+  private io.netty.util.concurrent.Future<Channel> dial(
+      EventLoop loop, Upstream upstream, Caller caller, Handshakes steps) {
     if (!loop.inEventLoop()) {
       throw new IllegalStateException("dial must be called on the event loop that it is given");
     }
@@ -76,7 +93,8 @@ public abstract class SocketDialer {
             loop,
             timeout,
             tcpSockets,
-            (channel, result) -> handshakes.perform(channel, upstream, caller, result));
+            caller,
+            (channel, result) -> steps.perform(channel, upstream, caller, result));
     if (upstream.address() instanceof InetSocketAddress address && address.isUnresolved()) {
       names
           .addresses(address.getHostString())
@@ -127,6 +145,9 @@ public abstract class SocketDialer {
     }
     if (failure instanceof Http2Exception) {
       return Cause.MALFORMED;
+    }
+    if (failure instanceof Dial.LoopException) {
+      return Cause.LOOP;
     }
     if (failure instanceof ConnectTimeoutException) {
       return Cause.CONNECT_TIMEOUT;

@@ -12,6 +12,7 @@ import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http.HttpHeaders;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class Http1ClientConnection extends ChannelInboundHandlerAdapter
 
   private final Http1Writer writer = new Http1Writer();
   private final ResponseDecoder decoder = new ResponseDecoder();
+  private final KeepAlive keepAlive = new KeepAlive();
   private final Upstream upstream;
   private final Budget firstBudget;
   private final Runnable onIdle;
@@ -58,6 +60,13 @@ public final class Http1ClientConnection extends ChannelInboundHandlerAdapter
     return stream;
   }
 
+  /**
+   * How long the upstream has said that it keeps the connection idle, or {@link Long#MAX_VALUE}.
+   */
+  public long keepAliveNanos() {
+    return keepAlive.timeoutNanos();
+  }
+
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) {
     this.ctx = ctx;
@@ -71,6 +80,10 @@ public final class Http1ClientConnection extends ChannelInboundHandlerAdapter
   }
 
   // For the stream.
+
+  void noteKeepAlive(HttpHeaders headers) {
+    keepAlive.read(headers);
+  }
 
   boolean hasFailed() {
     return failure != null;

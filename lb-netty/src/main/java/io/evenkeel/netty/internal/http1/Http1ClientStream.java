@@ -12,21 +12,25 @@ import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A request to an HTTP/1 upstream, and the checks on its response. */
 final class Http1ClientStream extends Http1Stream<ClientStream.Listener> implements ClientStream {
+  private static final Logger LOG = LoggerFactory.getLogger(Http1ClientStream.class);
+
   /** What becomes of the connection. The request chooses a state, and the response a later one. */
   private enum Persistence {
     REUSABLE,
-    /** The request asked for a close, or logged the connection in. */
+    /** The request asked for a close. */
     PROXY_CLOSES,
     UPSTREAM_CLOSES,
     /** The response has no length, and its body ends with the connection. */
@@ -39,7 +43,9 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
   private final Upstream upstream;
 
   private Persistence persistence = Persistence.REUSABLE;
-  private boolean offeredUpgrade;
+
+  /** The protocols that the request offered to switch to. */
+  private List<String> offered = List.of();
 
   /** A 1xx head, which is passed on once the decoder has emitted the empty content that ends it. */
   private @Nullable HttpResponse interim;
@@ -65,10 +71,10 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
     this.listener = listener;
     decoder.expectResponseTo(head.method());
     HttpHeaders headers = head.headers();
-    offeredUpgrade = headers.contains(HttpHeaderNames.UPGRADE);
+    boolean offeredUpgrade = headers.contains(HttpHeaderNames.UPGRADE);
+    offered = offeredUpgrade ? HopByHop.tokens(headers, HttpHeaderNames.UPGRADE) : List.of();
     persistence =
         headers.contains(HttpHeaderNames.CONNECTION)
-                || authenticatesConnection(headers.get(HttpHeaderNames.AUTHORIZATION))
             ? Persistence.PROXY_CLOSES
             : Persistence.REUSABLE;
     boolean takesTrailers = headers.contains(HttpHeaderNames.TE);
@@ -87,13 +93,6 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
       }
     }
     writer.sendRequest(sent);
-  }
-
-  /** These schemes log in the connection, which must then never serve another client. */
-  private static boolean authenticatesConnection(@Nullable String credentials) {
-    return credentials != null
-        && (credentials.regionMatches(true, 0, "NTLM ", 0, 5)
-            || credentials.regionMatches(true, 0, "Negotiate ", 0, 10));
   }
 
   @Override
@@ -136,13 +135,13 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
   void onMessage(Object message) {
     if (listener == null) {
       ReferenceCountUtil.release(message);
-    } else if (!(message instanceof HttpObject part) || part.decoderResult().isFailure()) {
-      ReferenceCountUtil.release(message);
-      fail(channel().isActive() ? Cause.MALFORMED : connection.causeOfLoss());
-    } else if (part instanceof HttpResponse head) {
+    } else if (message instanceof HttpContent content) {
+      onContent(content, listener);
+    } else if (message instanceof HttpResponse head) {
       onHead(head, listener);
     } else {
-      onContent((HttpContent) part, listener);
+      LOG.debug("The response of {} is malformed: {}", upstream, message);
+      fail(channel().isActive() ? Cause.MALFORMED : connection.causeOfLoss());
     }
   }
 
@@ -150,14 +149,13 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
     HttpHeaders headers = head.headers();
     int status = head.status().code();
     boolean coded = headers.contains(HttpHeaderNames.TRANSFER_ENCODING);
-    String upgrade =
-        status == 101 ? String.join(", ", headers.getAll(HttpHeaderNames.UPGRADE)) : "";
+    // A 426 must say which protocols would do (RFC 9110 15.5.22).
+    List<String> upgrade =
+        status == 101 || status == 426
+            ? HopByHop.tokens(headers, HttpHeaderNames.UPGRADE)
+            : List.of();
     boolean hasBody = decoder.hasBody(head);
-    if (status < 100
-        || status > 999
-        || head.protocolVersion().majorVersion() != 1
-        || (coded && hasBody && !HopByHop.isOnlyChunked(headers))
-        || (status == 101 && (!offeredUpgrade || upgrade.isEmpty()))) {
+    if (status == 101 && !wasOffered(upgrade)) {
       fail(Cause.MALFORMED);
       return;
     }
@@ -166,15 +164,35 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
     } else if (status >= 200 && !HttpUtil.isKeepAlive(head)) {
       persistence = Persistence.UPSTREAM_CLOSES;
     }
+    connection.noteKeepAlive(headers);
     HopByHop.strip(headers);
-    if (status == 101) {
-      headers.set(HttpHeaderNames.UPGRADE, upgrade);
+    if (!upgrade.isEmpty()) {
+      headers.set(HttpHeaderNames.UPGRADE, String.join(", ", upgrade));
     }
     if (status < 200) {
       interim = head;
     } else {
       owner.onHead(head, hasBody && !headers.contains(HttpHeaderNames.CONTENT_LENGTH, "0", false));
     }
+  }
+
+  /**
+   * Any other protocol could be one that carries requests past the routes and filters, such as h2c.
+   * Versions are not compared, since servers add or drop them.
+   */
+  private boolean wasOffered(List<String> chosen) {
+    return !chosen.isEmpty()
+        && chosen.stream()
+            .map(Http1ClientStream::withoutVersion)
+            .allMatch(
+                name ->
+                    offered.stream()
+                        .map(Http1ClientStream::withoutVersion)
+                        .anyMatch(name::equalsIgnoreCase));
+  }
+
+  private static String withoutVersion(String protocol) {
+    return protocol.split("/", 2)[0];
   }
 
   private void onContent(HttpContent content, ClientStream.Listener owner) {

@@ -38,6 +38,13 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
   /** Closing a socket with unread input resets it, so input is read for this long first. */
   private static final long LINGER = SECONDS.toNanos(30);
 
+  /**
+   * A client that was heard from within this time is probably about to send a request, which a
+   * close would destroy. A drain waits for that request, and says in the response that the
+   * connection closes.
+   */
+  private static final long BUSY_CLIENT_PAUSE = SECONDS.toNanos(2);
+
   /** Each state leads to the next or to CLOSING, and FINISHING leads back to IDLE. */
   private enum State {
     IDLE,
@@ -95,7 +102,7 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
     timer = new Deadline(ctx.executor(), this::onTimeout);
     place = ConnectionLimit.placeOf(channel());
     if (place != null) {
-      place.closeWith(this::drain);
+      place.closeWith(this::closeIfIdle);
     }
     if (!clients.add(this)) {
       state = State.CLOSING;
@@ -231,7 +238,7 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
     if (state == State.CLOSING) {
       return;
     }
-    if (!keepAlive || mustClose()) {
+    if (!keepAlive || hasLostPlace()) {
       closeGracefully();
       return;
     }
@@ -253,7 +260,7 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
     if (state != State.FINISHING || stream.listener != null || !stream.hasRequestEnded()) {
       return;
     }
-    if (mustClose()) {
+    if (hasLostPlace()) {
       closeGracefully();
       return;
     }
@@ -262,6 +269,9 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
       place.markIdle();
     }
     source.next();
+    if (clients.isDraining()) {
+      drain();
+    }
   }
 
   /** The application's handlers have answered a request themselves. */
@@ -269,8 +279,9 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
     attributes = LeaseRequest.any();
     if (state == State.IDLE) {
       timer.expireIn(idleNanos());
-      if (mustClose()) {
-        drain();
+      // Its responses never say that the connection closes, so waiting for another is no use.
+      if (clients.isDraining() || hasLostPlace()) {
+        closeIfIdle();
       }
     }
   }
@@ -332,15 +343,21 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
 
   /** Whether responses should say that the connection closes. */
   boolean isLeaving() {
-    return clients.isLeaving() || (place != null && place.isGivenUp());
+    return clients.isLeaving() || hasLostPlace();
   }
 
-  private boolean mustClose() {
-    return clients.isDraining() || (place != null && place.isGivenUp());
+  private boolean hasLostPlace() {
+    return place != null && place.isGivenUp();
   }
 
   @Override
   public void drain() {
+    if (state == State.IDLE && !timer.shortenTo(BUSY_CLIENT_PAUSE)) {
+      closeIfIdle();
+    }
+  }
+
+  private void closeIfIdle() {
     if (state == State.IDLE && !source.hasInput()) {
       closeGracefully();
     }
@@ -348,9 +365,14 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
 
   @Override
   public void abort() {
+    boolean idle = state == State.IDLE && !source.hasInput();
     state = State.CLOSING;
     stream.end(Cause.CANCELLED);
-    Sockets.reset(channel());
+    if (idle) {
+      ctx.close(); // a reset could destroy a response that the client has yet to read
+    } else {
+      Sockets.reset(channel());
+    }
   }
 
   private void closeGracefully() {

@@ -7,8 +7,10 @@ import io.evenkeel.netty.internal.memory.ChannelAccount;
 import io.evenkeel.netty.internal.memory.Ledger;
 import io.evenkeel.netty.internal.message.Refusal;
 import io.evenkeel.netty.internal.stream.ServerStream;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
@@ -16,6 +18,7 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import org.jspecify.annotations.Nullable;
 
 /** The request that an HTTP/1 client is making, and the framing of its response. */
 final class Http1ServerStream extends Http1Stream<ServerStream.Listener> implements ServerStream {
@@ -33,6 +36,7 @@ final class Http1ServerStream extends Http1Stream<ServerStream.Listener> impleme
   private final RequestSource source;
   private final ResponseFraming framing = new ResponseFraming();
   private Request request = Request.ENDED;
+  private @Nullable HeldResponse held;
 
   Http1ServerStream(
       Http1ServerConnection connection,
@@ -119,6 +123,17 @@ final class Http1ServerStream extends Http1Stream<ServerStream.Listener> impleme
 
   @Override
   public void sendHead(HttpResponse head, boolean hasBody) {
+    if (hasBody
+        && hasRequestEnded()
+        && framing.dependsOnTrailers(head)
+        && HeldResponse.isWorthHolding(head, ledger())) {
+      held = new HeldResponse(head, ctx.executor(), ledger(), this::stopHolding);
+    } else {
+      writeHead(head, hasBody);
+    }
+  }
+
+  private void writeHead(HttpResponse head, boolean hasBody) {
     // A withheld body may or may not follow, so the next request could not be found.
     if (connection.isLeaving()
         || head.headers().contains(HttpHeaderNames.CONNECTION)
@@ -136,7 +151,52 @@ final class Http1ServerStream extends Http1Stream<ServerStream.Listener> impleme
 
   @Override
   public void sendContent(HttpContent content) {
+    if (held != null) {
+      if (!(content instanceof LastHttpContent last)) {
+        held.add(content);
+        return;
+      }
+      if (!last.trailingHeaders().isEmpty()) {
+        held.head.headers().remove(HttpHeaderNames.CONTENT_LENGTH);
+      }
+      writeHeld();
+    }
     source.sendContent(content);
+  }
+
+  @Override
+  public void flush() {
+    if (held != null) {
+      held.beginWaiting();
+    }
+    super.flush();
+  }
+
+  private void stopHolding() {
+    writeHeld();
+    flush();
+  }
+
+  private void writeHeld() {
+    HeldResponse response = held;
+    if (response == null) {
+      return;
+    }
+    held = null;
+    ByteBuf soFar = response.end();
+    writeHead(response.head, true);
+    if (soFar.isReadable()) {
+      source.sendContent(new DefaultHttpContent(soFar));
+    }
+  }
+
+  @Override
+  void detach() {
+    super.detach();
+    if (held != null) {
+      held.end().release();
+      held = null;
+    }
   }
 
   @Override
@@ -158,6 +218,7 @@ final class Http1ServerStream extends Http1Stream<ServerStream.Listener> impleme
 
   @Override
   public void reset() {
+    writeHeld();
     detach();
     connection.cutResponse();
   }

@@ -36,7 +36,7 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
   }
 
   @Override
-  public final void flush() {
+  public void flush() {
     account.flush();
   }
 
@@ -84,7 +84,7 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
   }
 
   /** Lets go of the listener without telling it. */
-  final void detach() {
+  void detach() {
     listener = null;
     clearTimeout();
   }

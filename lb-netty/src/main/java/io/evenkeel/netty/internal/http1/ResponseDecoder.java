@@ -2,24 +2,23 @@ package io.evenkeel.netty.internal.http1;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.netty.internal.message.HttpLimits;
 import io.evenkeel.netty.internal.message.Statuses;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseDecoder;
-import io.netty.util.AsciiString;
+import io.netty.handler.codec.http.LastHttpContent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes an upstream's responses, by the fast path where it can and otherwise with Netty's
- * decoder. It closes the connection if bytes arrive while no response is expected.
+ * Decodes an upstream's responses, by the fast path where it can and otherwise with a {@link
+ * ResponseParser}. It closes the connection if bytes arrive while no response is expected. A
+ * malformed response is passed on as its exception.
  */
-final class ResponseDecoder extends HttpResponseDecoder {
+final class ResponseDecoder extends ByteToMessageDecoder {
   /** Each state leads to the next, and any back to IDLE. */
   private enum State {
     IDLE,
@@ -29,15 +28,11 @@ final class ResponseDecoder extends HttpResponseDecoder {
 
   private final FastPathDecoder fastPath = new FastPathDecoder();
 
-  /** Null as long as the fast path has read everything. */
-  private @Nullable DecoderFootprint footprint;
+  /** Null unless the fast path has declined the current response. */
+  private @Nullable ResponseParser parser;
 
   private State state = State.IDLE;
   private boolean toHead;
-
-  ResponseDecoder() {
-    super(HttpLimits.decoding());
-  }
 
   void expectResponseTo(HttpMethod method) {
     state = State.AWAITING_RESPONSE;
@@ -46,6 +41,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
 
   void expectNothing() {
     state = State.IDLE;
+    parser = null;
   }
 
   /** Whether a response is expected and none of it has arrived. */
@@ -65,7 +61,7 @@ final class ResponseDecoder extends HttpResponseDecoder {
   }
 
   long footprint() {
-    return internalBuffer().capacity() + (footprint == null ? 0 : footprint.bytes());
+    return internalBuffer().capacity() + (parser == null ? 0 : parser.footprint());
   }
 
   boolean hasBody(HttpResponse head) {
@@ -73,32 +69,37 @@ final class ResponseDecoder extends HttpResponseDecoder {
   }
 
   @Override
-  protected boolean isContentAlwaysEmpty(HttpMessage message) {
-    return !hasBody((HttpResponse) message);
-  }
-
-  @Override
-  protected AsciiString splitHeaderName(byte[] line, int start, int length) {
-    requireNonNull(footprint).onHeader(line);
-    return super.splitHeaderName(line, start, length);
-  }
-
-  @Override
-  protected void decode(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) throws Exception {
+  protected void decode(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) {
     if (state == State.IDLE) {
       in.skipBytes(in.readableBytes());
       ctx.close();
     } else if (fastPath.isInBody()) {
       fastPath.readBody(in, out);
-    } else {
-      boolean atStart = isAwaitingResponse();
+    } else if (state == State.AWAITING_RESPONSE) {
       state = State.IN_RESPONSE;
-      if (!(atStart && fastPath.readResponse(in, toHead, out))) {
-        footprint = footprint == null ? new DecoderFootprint() : footprint;
-        int before = in.readableBytes();
-        super.decode(ctx, in, out);
-        footprint.onDecoded(before - in.readableBytes(), out);
+      if (!fastPath.readResponse(in, toHead, out)) {
+        parser = new ResponseParser(toHead);
+        parse(in, out);
       }
+    } else {
+      parse(in, out);
+    }
+  }
+
+  private void parse(ByteBuf in, List<Object> out) {
+    try {
+      requireNonNull(parser).parse(in, out);
+    } catch (MalformedResponseException malformed) {
+      expectNothing();
+      in.skipBytes(in.readableBytes());
+      out.add(malformed);
+    }
+  }
+
+  @Override
+  protected void decodeLast(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) {
+    if (parser != null && parser.endsWithConnection()) {
+      out.add(LastHttpContent.EMPTY_LAST_CONTENT);
     }
   }
 }

@@ -85,12 +85,18 @@ final class ResponseFraming {
     return head.status().code() < 300 || (requestLength >= 0 && requestLength <= HeldBytes.LIMIT);
   }
 
+  /** Whether trailers, if any came, would be lost for the sake of the body's length. */
+  boolean dependsOnTrailers(HttpResponse head) {
+    return head.protocolVersion().majorVersion() == 2 && !http10 && !expectsTrailers(head);
+  }
+
+  private boolean expectsTrailers(HttpResponse head) {
+    return takesTrailers || head.headers().contains(HttpHeaderNames.TRAILER);
+  }
+
   void frame(HttpResponse head, boolean hasBody) {
     HttpHeaders headers = head.headers();
-    if (hasBody
-        && !http10
-        && head.protocolVersion().majorVersion() == 2
-        && (takesTrailers || headers.contains(HttpHeaderNames.TRAILER))) {
+    if (hasBody && !http10 && head.protocolVersion().majorVersion() == 2 && expectsTrailers(head)) {
       headers.remove(HttpHeaderNames.CONTENT_LENGTH); // only chunks can carry trailers
     } else if (!hasBody
         && !toHead
@@ -112,6 +118,9 @@ final class ResponseFraming {
       headers.set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
     } else if (http10) {
       headers.set(HttpHeaderNames.CONNECTION, HttpHeaderValues.KEEP_ALIVE);
+    }
+    if (head.status().code() == 426 && headers.contains(HttpHeaderNames.UPGRADE)) {
+      headers.add(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE);
     }
   }
 }

@@ -10,7 +10,6 @@ import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.util.AsciiString;
 import java.util.List;
@@ -44,7 +43,9 @@ final class Http2RequestHeads {
     try {
       request =
           new DefaultHttpRequest(
-              HttpVersion.HTTP_1_1, HttpMethod.valueOf(HttpSyntax.token("method", method)), target);
+              HeaderConversion.HTTP_2,
+              HttpMethod.valueOf(HttpSyntax.token("method", method)),
+              target);
       request.headers().set(HttpHeaderNames.HOST, host(headers));
       headers.remove(HttpHeaderNames.HOST);
       HeaderConversion.read(headers, request.headers());

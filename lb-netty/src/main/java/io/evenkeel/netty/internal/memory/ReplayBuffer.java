@@ -114,6 +114,10 @@ public final class ReplayBuffer {
     return trailers != null;
   }
 
+  public boolean hasTrailers() {
+    return trailers != null && !trailers.isEmpty();
+  }
+
   /** How many bytes have come. */
   public long size() {
     return size;

@@ -11,7 +11,7 @@ import java.util.TreeSet;
 
 /** The headers that describe one connection, and so stop at the proxy (RFC 9110 7.6.1). */
 public final class HopByHop {
-  private static final AsciiString KEEP_ALIVE = AsciiString.cached("keep-alive");
+  public static final AsciiString KEEP_ALIVE = AsciiString.cached("keep-alive");
   private static final AsciiString PROXY_CONNECTION = AsciiString.cached("proxy-connection");
 
   private HopByHop() {}

@@ -12,6 +12,12 @@ public final class HttpLimits {
   /** Each header costs far more memory and time than its few bytes on the wire. */
   public static final int MOST_HEADERS = 1000;
 
+  /**
+   * Over HTTP/2, trailers may follow a body of known length unannounced. Up to this length the
+   * message waits for its end, so that HTTP/1.1 can get it in chunks if it has any.
+   */
+  public static final int LONGEST_BODY_HELD_FOR_TRAILERS = 16 * 1024;
+
   private HttpLimits() {}
 
   public static void checkHeaderCount(int count) throws Refusal {
@@ -21,8 +27,8 @@ public final class HttpLimits {
   }
 
   /**
-   * The configuration for Netty's decoders. Strictness is set explicitly, because system properties
-   * can weaken the defaults.
+   * The configuration for Netty's request decoder. Strictness is set explicitly, because system
+   * properties can weaken the defaults.
    */
   public static HttpDecoderConfig decoding() {
     return new HttpDecoderConfig()

@@ -40,6 +40,8 @@ public enum ProxyError {
   RESPONSE_INCOMPLETE(502, "http_response_incomplete"),
   RESPONSE_MALFORMED(502, "http_protocol_error"),
   RESPONSE_TIMEOUT(504, "connection_read_timeout"),
+  UPGRADE_FAILED(502, "http_upgrade_failed"),
+  LOOP(502, "proxy_loop_detected"),
 
   /** The upstream was drained past its deadline, or turned unhealthy. */
   EVICTED(502, "destination_unavailable"),

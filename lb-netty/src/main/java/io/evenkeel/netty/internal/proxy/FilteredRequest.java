@@ -106,6 +106,11 @@ final class FilteredRequest implements InternalExchange {
     return leaseRequest;
   }
 
+  /** The client's address, without the allocation of an Optional. */
+  @Nullable InetAddress user() {
+    return clientAddress;
+  }
+
   Recorder recorder() {
     return recorder;
   }

@@ -3,9 +3,9 @@ package io.evenkeel.netty.internal.proxy;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.pool.Lease;
+import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.dial.Caller;
-import io.evenkeel.netty.internal.http2.HeaderConversion;
 import io.evenkeel.netty.internal.memory.ReplayBuffer;
 import io.evenkeel.netty.internal.message.Grpc;
 import io.evenkeel.netty.internal.message.ProxyError;
@@ -18,14 +18,11 @@ import io.evenkeel.netty.internal.upstream.BackendSettings;
 import io.evenkeel.netty.internal.upstream.Retrier;
 import io.evenkeel.netty.internal.upstream.RetryRules;
 import io.evenkeel.netty.internal.upstream.Target;
-import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +54,13 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   private final @Nullable TotalDeadline deadline;
   private final Timeouts timeouts;
   private final OpenClients clients;
-  private final boolean http2;
+  private final Target target;
+
+  /** Null unless the client waits for 100 Continue. */
+  private final @Nullable Expectation expectation;
+
+  /** Null unless the first attempt waits for {@link RequestFraming}. */
+  private @Nullable Deadline framingTimer;
 
   private Response response = Response.AWAITED;
   private @Nullable Tunnel tunnel;
@@ -82,18 +85,16 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     this.clients = clients;
 
     Destination route = request.destination();
-    BackendSettings settings = request.backend().settings();
+    target =
+        Target.ofRequest(
+            request.backend(),
+            request.head,
+            client.channel(),
+            request.user(),
+            client.ledger().budget());
+    BackendSettings settings = target.settings();
     RetryRules rules = route.retry() != null ? route.retry() : settings.retry();
 
-    http2 = settings.dialer().speaksHttp2();
-    Target target =
-        new Target(
-            request.backend(),
-            settings,
-            client.channel().eventLoop(),
-            client.ledger().budget(),
-            http2 ? HeaderConversion.sizeOf(request.head) : 0,
-            false);
     retrier = new Retrier(target, rules, request.leaseRequest(), request.recorder(), this);
     backpressure =
         new Backpressure(
@@ -102,6 +103,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
             retrier,
             route.idleNanos() > 0 ? route.idleNanos() : timeouts.idleNanos(),
             route.responseNanos() > 0 ? route.responseNanos() : settings.responseNanos());
+    expectation = client.isBodyWithheld() ? new Expectation(client, backpressure) : null;
     deadline =
         rules.deadline().isZero()
             ? null
@@ -109,6 +111,23 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   }
 
   void start() {
+    if (!RequestFraming.isNeeded(request.head, target)) {
+      retrier.start();
+    } else if (expectation == null && RequestFraming.isUndecided(request.head, body)) {
+      framingTimer =
+          Deadline.after(
+              target.loop(), RequestFraming.patienceNanos(request.head), this::frameAndStart);
+    } else {
+      frameAndStart();
+    }
+  }
+
+  private void frameAndStart() {
+    if (framingTimer != null) {
+      framingTimer.cancel();
+      framingTimer = null;
+    }
+    RequestFraming.decide(request.head, body);
     retrier.start();
   }
 
@@ -152,17 +171,14 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     }
     ClientStream upstream = attempt.send(request.head, this);
     // An HTTP/2 upstream can vouch for not having processed a request, whatever its method.
-    HttpContent soFar = body.replay(http2 || isIdempotent());
+    HttpContent soFar = body.replay(target.use() == Target.Use.HTTP_2 || isIdempotent());
     if (soFar != null) {
       upstream.sendContent(soFar);
     }
     exchange.chargeMemory();
     commitUnlessReplayable();
-    if (client.isBodyWithheld() && !HttpUtil.is100ContinueExpected(request.head)) {
-      // Expect was removed on the way, so the upstream will never ask for the body.
-      client.sendInterim(
-          new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
-      client.flush();
+    if (expectation != null) {
+      expectation.onSent(request.head);
     }
     // Delay the flush while the exchange starts: head and body then go in one write.
     if (!exchange.isStarting()) {
@@ -176,6 +192,9 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     if (oldest == null) {
       content.release();
       Backpressure.pauseIfFull(client, body);
+      if (framingTimer != null && !RequestFraming.isUndecided(request.head, body)) {
+        frameAndStart();
+      }
       return;
     }
     commitUnlessReplayable();
@@ -255,8 +274,10 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   public void onInterim(Attempt attempt, HttpResponse head) {
     retrier.commit(attempt);
     discardBody();
-    Statuses.dropFalseFraming(head);
-    client.sendInterim(head);
+    if (expectation == null || expectation.isNews(head)) {
+      Statuses.dropFalseFraming(head);
+      client.sendInterim(head);
+    }
   }
 
   private void discardBody() {
@@ -275,6 +296,9 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
       if (!retrier.accept(attempt, status)) {
         return;
       }
+    }
+    if (expectation != null) {
+      expectation.cancel();
     }
     discardBody();
     Statuses.dropFalseFraming(head);
@@ -422,6 +446,12 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   }
 
   private void cancelTimers() {
+    if (framingTimer != null) {
+      framingTimer.cancel();
+    }
+    if (expectation != null) {
+      expectation.cancel();
+    }
     if (deadline != null) {
       deadline.cancel();
     }

@@ -121,6 +121,7 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
     if (!request.allowsBodyOf(body.size())) {
       throw bodyTooLarge();
     }
+    LoopDetection.countPass(request.head.headers());
     admit();
     state = State.FORWARDING;
     client.clearTimeout();

@@ -205,7 +205,9 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
   private void connect(PoolBackend backend, @Nullable String key) {
     BackendSettings backendSettings = backend.settings();
 
-    Target target = new Target(backend, backendSettings, channel().eventLoop(), budget, 0, true);
+    Target target =
+        new Target(
+            backend, backendSettings, channel().eventLoop(), budget, Target.Use.RELAY, 0, null);
     LeaseRequest request = key == null ? LeaseRequest.any() : LeaseRequest.any().withHashKey(key);
     retrier = new Retrier(target, backendSettings.retry(), request, recorder, this);
     retrier.start();
@@ -239,7 +241,7 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
 
   @Override
   public Caller caller() {
-    return Caller.of(channel());
+    return Caller.ofRelay(channel());
   }
 
   @Override

@@ -52,6 +52,12 @@ public enum Cause {
   LOSS_ALREADY_REPORTED,
   /** An HTTP/2 upstream broke off after a head that was larger than it is known to take. */
   HEAD_TOO_LARGE,
+
+  /** An upstream that was to speak HTTP/2 did not take HTTP/1.1 for a WebSocket. */
+  UPGRADE_FAILED,
+
+  /** The upstream is the listener that a relay's client came to. */
+  LOOP,
   /** The message began, and did not end. */
   INCOMPLETE,
   MALFORMED,

@@ -178,11 +178,19 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
     state = AttemptState.CONNECTING;
     owner.onLeased(this, granted.member());
     ConnectionPool connections = connectionsTo(granted.member());
-    Connection idle = connections.take(target.forRelay());
+    if (target.use() == Target.Use.WEBSOCKET) {
+      connect(connections, Connection.History.FOR_WEBSOCKET);
+      return;
+    }
+    Connection idle = target.pin() == null ? null : target.pin().take(connections);
+    idle = idle != null ? idle : connections.take(target.use() == Target.Use.RELAY);
     if (idle != null && idle.takesHeadOf(target.http2HeadSize())) {
       onConnected(idle);
+    } else if (idle != null || hasUnusualHead()) {
+      // Some HTTP/2 servers end a whole connection over one large head, so that gets its own.
+      connect(connections, Connection.History.FOR_LARGE_HEAD);
     } else {
-      connect(connections, idle != null || hasUnusualHead());
+      connect(connections, Connection.History.NEW);
     }
   }
 
@@ -192,7 +200,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
     state = AttemptState.CONNECTING;
     connection = null;
     owner.onLeased(this, member);
-    connect(connectionsTo(member), false);
+    connect(connectionsTo(member), Connection.History.NEW);
   }
 
   boolean isReconnecting() {
@@ -207,19 +215,23 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
     return target.http2HeadSize() > Http2ClientConnection.USUAL_HEAD_LIMIT;
   }
 
-  /** Some HTTP/2 servers end a whole connection over one large head, so that gets its own. */
-  private void connect(ConnectionPool connections, boolean largeHead) {
-    io.netty.util.concurrent.Future<Channel> dial = connections.open(owner.caller(), largeHead);
+  private void connect(ConnectionPool connections, Connection.History purpose) {
+    io.netty.util.concurrent.Future<Channel> dial = connections.open(owner.caller(), purpose);
     pending = dial;
     dial.addListener(
         done -> {
           pending = null;
           if (dial.isSuccess() && state == AttemptState.ENDED) {
-            connections.adopt(dial.getNow(), largeHead).abandon();
+            connections.adopt(dial.getNow(), purpose).abandon();
           } else if (dial.isSuccess()) {
-            onConnected(connections.adopt(dial.getNow(), largeHead));
+            onConnected(connections.adopt(dial.getNow(), purpose));
           } else if (state != AttemptState.ENDED) {
-            fail(SocketDialer.causeOf(connections.upstream, dial.cause()));
+            Cause cause = SocketDialer.causeOf(connections.upstream, dial.cause());
+            // A server that knows only HTTP/2 may refuse a handshake that does not offer it.
+            fail(
+                cause == Cause.TLS_FAILED && target.use() == Target.Use.WEBSOCKET
+                    ? Cause.UPGRADE_FAILED
+                    : cause);
           }
         });
   }
@@ -237,6 +249,9 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
     Connection made = requireNonNull(unused);
     unused = null;
     this.receiver = receiver;
+    if (target.pin() != null && PinnedConnection.logsIn(head.headers())) {
+      made.pinTo(target.pin(), connectionsTo(requireNonNull(lease).member()));
+    }
     stream = made.send(head, target.budget(), this);
     return stream;
   }

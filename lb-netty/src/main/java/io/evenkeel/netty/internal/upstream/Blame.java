@@ -117,6 +117,7 @@ public final class Blame {
       case NAME_NOT_RESOLVED -> new Verdict(FAILURE, ifUnsent, ProxyError.NAME_NOT_RESOLVED);
       case CONNECT_REFUSED -> new Verdict(FAILURE, ifUnsent, ProxyError.CONNECT_REFUSED);
       case UNROUTABLE -> new Verdict(FAILURE, ifUnsent, ProxyError.UNROUTABLE);
+      case LOOP -> new Verdict(FAILURE, ifUnsent, ProxyError.LOOP);
       case CONNECT_TIMEOUT -> new Verdict(FAILURE, ifUnsent, ProxyError.CONNECT_TIMEOUT);
       case TLS_UNTRUSTED -> new Verdict(FAILURE, ifUnsent, ProxyError.TLS_UNTRUSTED);
       case TLS_FAILED -> new Verdict(FAILURE, ifUnsent, ProxyError.TLS_FAILED);
@@ -126,6 +127,7 @@ public final class Blame {
       case CONNECTION_LOST -> new Verdict(FAILURE, IF_IDEMPOTENT, lost);
       case STALE_CONNECTION -> new Verdict(NONE, RECONNECT, lost);
       case LOSS_ALREADY_REPORTED, HEAD_TOO_LARGE -> new Verdict(NONE, IF_IDEMPOTENT, lost);
+      case UPGRADE_FAILED -> new Verdict(NONE, NEVER, ProxyError.UPGRADE_FAILED);
       case INCOMPLETE -> new Verdict(FAILURE, NEVER, ProxyError.RESPONSE_INCOMPLETE);
       case MALFORMED -> new Verdict(FAILURE, ifUnsent, ProxyError.RESPONSE_MALFORMED);
 

@@ -9,6 +9,7 @@ import io.evenkeel.netty.internal.stream.ClientStream;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpRequest;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +22,14 @@ public final class Connection {
     /** It has been idle or shared, so the upstream may have closed it in good faith. */
     USED,
     /** It was opened for one head that the upstream may find too large. */
-    FOR_LARGE_HEAD
+    FOR_LARGE_HEAD,
+
+    /** It speaks HTTP/1.1, for a WebSocket, to an upstream that may know only HTTP/2. */
+    FOR_WEBSOCKET
   }
 
-  /** Where it goes back to, or null if it is for one use only. */
-  private final @Nullable ConnectionPool pool;
+  /** Whether it is for one use only, or else belongs to a pool. */
+  private final boolean singleUse;
 
   private final Upstream upstream;
   private final Channel channel;
@@ -33,7 +37,12 @@ public final class Connection {
   private @Nullable Http1ClientConnection http1;
   private History history;
 
-  /** Set by {@link IdleConnections}. */
+  /** What takes it back once it is idle again. Null if it is then closed. */
+  private @Nullable Consumer<Connection> keeper;
+
+  /** Where it is idle, and since when. Set by {@link IdleConnections}. */
+  @Nullable IdleConnections idleIn;
+
   long idleSince;
 
   /** A new connection for one use only. */
@@ -42,7 +51,8 @@ public final class Connection {
   }
 
   Connection(@Nullable ConnectionPool pool, Upstream upstream, Channel channel, History history) {
-    this.pool = pool;
+    this.singleUse = pool == null;
+    this.keeper = pool == null ? null : pool::keep;
     this.upstream = upstream;
     this.channel = channel;
     this.http2 = Http2ClientConnection.find(channel);
@@ -71,12 +81,13 @@ public final class Connection {
       stream = http2.newStream(upstream, budget);
     } else {
       if (http1 == null) {
-        http1 = Http1ClientConnection.install(channel, upstream, budget, this::returnToPool);
+        http1 = Http1ClientConnection.install(channel, upstream, budget, this::onIdle);
+        channel.closeFuture().addListener(closed -> onClosed());
       }
       stream = http1.newStream(budget);
     }
     stream.sendHead(head, listener);
-    if (http2 != null && pool == null) {
+    if (http2 != null && singleUse) {
       http2.retire();
     }
     return stream;
@@ -90,28 +101,50 @@ public final class Connection {
     if (history == History.USED && cause == Cause.CONNECTION_LOST) {
       return Cause.STALE_CONNECTION;
     }
+    if (history == History.FOR_WEBSOCKET) {
+      return Cause.UPGRADE_FAILED;
+    }
     if (history == History.FOR_LARGE_HEAD) {
       return Cause.HEAD_TOO_LARGE;
     }
     return http2 == null || http2.reportFailure() ? cause : Cause.LOSS_ALREADY_REPORTED;
   }
 
-  private void returnToPool() {
+  /** From now on the connection returns to this client's pin, and never to the pool. */
+  void pinTo(PinnedConnection pin, ConnectionPool pool) {
+    keeper = idle -> pin.keep(pool, idle);
+  }
+
+  /**
+   * How long the upstream has said that it keeps the connection idle, or {@link Long#MAX_VALUE}.
+   */
+  long keepAliveNanos() {
+    return http1 == null ? Long.MAX_VALUE : http1.keepAliveNanos();
+  }
+
+  private void onIdle() {
     history = History.USED;
-    if (pool == null) {
+    if (keeper == null || keepAliveNanos() == 0) {
       close();
     } else {
-      pool.keep(this);
+      keeper.accept(this);
+    }
+  }
+
+  private void onClosed() {
+    if (idleIn != null) {
+      idleIn.onClosed(this);
     }
   }
 
   void close() {
+    idleIn = null;
     channel.close();
   }
 
   /** Lets go of it unused. A pooled HTTP/2 connection stays open, since others share it. */
   void abandon() {
-    if (pool == null || http2 == null) {
+    if (singleUse || http2 == null) {
       close();
     }
   }

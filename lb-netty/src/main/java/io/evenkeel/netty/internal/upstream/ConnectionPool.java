@@ -76,8 +76,13 @@ final class ConnectionPool {
           ? null
           : new Connection(this, upstream, channel, Connection.History.USED);
     }
-    for (Connection next; (next = poll(forRelay)) != null; ) {
-      if (next.channel().isActive() && !isOutdated(next.channel())) {
+    Connection used = forRelay || idle == null ? null : takeUsable(idle);
+    return used != null ? used : takeWarm(forRelay);
+  }
+
+  @Nullable Connection takeUsable(IdleConnections from) {
+    for (Connection next; (next = from.poll()) != null; ) {
+      if (isUsable(next.channel())) {
         return next;
       }
       next.close();
@@ -85,31 +90,34 @@ final class ConnectionPool {
     return null;
   }
 
-  private @Nullable Connection poll(boolean forRelay) {
-    Connection used = forRelay || idle == null ? null : idle.poll();
-    if (used != null) {
-      return used;
+  private @Nullable Connection takeWarm(boolean forRelay) {
+    for (Channel next; warm != null && (next = warm.poll(forRelay)) != null; ) {
+      if (isUsable(next)) {
+        return new Connection(this, upstream, next, Connection.History.USED);
+      }
+      next.close();
     }
-    Channel channel = warm == null ? null : warm.poll(forRelay);
-    return channel == null
-        ? null
-        : new Connection(this, upstream, channel, Connection.History.USED);
+    return null;
+  }
+
+  private boolean isUsable(Channel channel) {
+    return channel.isActive() && !isOutdated(channel);
   }
 
   /**
    * Gets a channel when {@link #take} has none. Pass it to {@link #adopt} in a listener of the
    * result.
    */
-  Future<Channel> open(Caller caller, boolean largeHead) {
-    return http2 != null && !largeHead ? http2.awaitRoom() : dial(caller);
+  Future<Channel> open(Caller caller, Connection.History purpose) {
+    if (purpose == Connection.History.FOR_WEBSOCKET) {
+      return backend.traffic.watch(member, dialer.dialHttp1(loop, upstream, caller));
+    }
+    return http2 != null && purpose == Connection.History.NEW ? http2.awaitRoom() : dial(caller);
   }
 
-  Connection adopt(Channel channel, boolean largeHead) {
-    if (largeHead) {
-      return new Connection(null, upstream, channel, Connection.History.FOR_LARGE_HEAD);
-    }
-    return new Connection(
-        dialer.sendsProxyHeader() ? null : this, upstream, channel, Connection.History.NEW);
+  Connection adopt(Channel channel, Connection.History purpose) {
+    boolean pooled = purpose == Connection.History.NEW && !dialer.sendsProxyHeader();
+    return new Connection(pooled ? this : null, upstream, channel, purpose);
   }
 
   private Future<Channel> warmOrNew() {

@@ -63,7 +63,7 @@ public final class Retrier implements Attempt.Owner {
       Target target, RetryRules rules, LeaseRequest request, Recorder recorder, Owner owner) {
     this.target = target;
     this.rules = rules;
-    this.request = request;
+    this.request = target.pin() == null ? request : target.pin().steer(request);
     this.recorder = recorder;
     this.owner = owner;
     this.attemptsLeft = rules.attempts();
