@@ -42,7 +42,8 @@ class HeadersTest extends ProxyTest {
             "Host: app.test",
             "Content-Length: 2",
             "x-forwarded-for: 127.0.0.1",
-            "x-forwarded-proto: http");
+            "x-forwarded-proto: http",
+            "cdn-loop: evenkeel");
   }
 
   @Test
@@ -59,7 +60,11 @@ class HeadersTest extends ProxyTest {
                 "X-Real-IP: 192.0.2.1",
                 "X-Forwarded-Proto: https"));
     assertThat(seen.fields)
-        .containsExactly("Host: app.test", "x-forwarded-for: 127.0.0.1", "x-forwarded-proto: http");
+        .containsExactly(
+            "Host: app.test",
+            "x-forwarded-for: 127.0.0.1",
+            "x-forwarded-proto: http",
+            "cdn-loop: evenkeel");
   }
 
   @Test
@@ -109,7 +114,7 @@ class HeadersTest extends ProxyTest {
                 "Connection: Upgrade, HTTP2-Settings",
                 "Upgrade: h2c",
                 "HTTP2-Settings: AA"));
-    assertThat(seen.fields).hasSize(3).noneMatch(header -> header.contains("h2c"));
+    assertThat(seen.fields).hasSize(4).noneMatch(header -> header.contains("h2c"));
   }
 
   @Test

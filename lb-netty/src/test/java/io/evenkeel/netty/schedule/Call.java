@@ -30,6 +30,7 @@ final class Call extends Party {
   final boolean upgrades;
   final boolean grpc;
   final boolean expects;
+  private boolean invited;
   final Treatment treatment;
   final List<Answer> answers = new ArrayList<>();
 
@@ -111,7 +112,11 @@ final class Call extends Party {
     check(begun && status == 0, "got a response too many");
     int code = Integer.parseInt(got.get(":status"));
     if (code == 100 || code == 103) {
-      check(path.equals(got.get("x-call")), "got another's interim response");
+      boolean fromProxy = code == 100 && !got.containsKey("x-call");
+      check(
+          fromProxy ? expects && !invited : path.equals(got.get("x-call")),
+          "got another's interim response");
+      invited |= code == 100;
       awaitsInvitation &= code != 100;
       run.saw("an interim response");
       return;

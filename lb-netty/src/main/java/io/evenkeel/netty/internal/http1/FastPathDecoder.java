@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * The fast path for the HTTP/1 messages that make up nearly all traffic: the head has arrived
  * whole, is in canonical form, and announces either no body or a Content-Length.
  *
- * <p>It rejects nothing, and leaves any other message untouched for Netty's decoder. It accepts a
- * strict subset of what that decoder accepts, with the same result. Confined to one connection.
+ * <p>It rejects nothing, and leaves any other message untouched for the full decoder. It accepts a
+ * strict subset of what Netty's decoder accepts, with the same result. Confined to one connection.
  */
 public final class FastPathDecoder {
   private static final HttpMethod[] METHODS = {

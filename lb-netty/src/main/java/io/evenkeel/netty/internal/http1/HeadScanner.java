@@ -12,13 +12,13 @@ import java.nio.ByteOrder;
 
 /**
  * Scans one HTTP/1 head for the fast path, copying it out of a buffer as it goes. It accepts only
- * the canonical form of each part. It never consumes the buffer, so Netty's decoder can still read
+ * the canonical form of each part. It never consumes the buffer, so the full decoder can still read
  * a head that it declines.
  */
 final class HeadScanner {
   /**
-   * The fast path's limits are far below {@code HttpLimits}, so only Netty's decoder has to enforce
-   * those.
+   * The fast path's limits are far below {@code HttpLimits}, so only the full decoder has to
+   * enforce those.
    */
   private static final int LONGEST = 8 * 1024;
 
