@@ -3,6 +3,8 @@ package io.evenkeel.gateway;
 import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -131,6 +133,9 @@ class ObservabilityIT {
             "\"target\":\"/first\",\"route\":\"app\"",
             "\"upstream\":\"" + origin.upstream() + "\",\"attempts\":1,\"status\":200",
             "\"bytesSent\":5");
+    for (Path created : List.of(rotated, log)) {
+      assertThat(Files.getPosixFilePermissions(created)).containsOnly(OWNER_READ, OWNER_WRITE);
+    }
     assertThat(Files.readString(log)).hasLineCount(2).contains("/second", "\"protocol\":\"tcp\"");
     assertThat(gateway.output().lines())
         .allMatch(line -> line.startsWith("{\"time\":"))

@@ -4,6 +4,8 @@ import static io.evenkeel.netty.testing.Waits.eventually;
 import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.ok;
 import static io.evenkeel.netty.testing.Wire.request;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -129,6 +131,10 @@ class WorkersIT {
     Files.move(folder.resolve("access.jsonl"), folder.resolve("rotated"));
     assertThat(admin(gateway, "POST /reload").status()).isEqualTo(400);
     assertThat(folder.resolve("access.jsonl")).as("reopened all the same").exists();
+    for (String created : List.of("rotated", "access.jsonl")) {
+      assertThat(Files.getPosixFilePermissions(folder.resolve(created)))
+          .containsOnly(OWNER_READ, OWNER_WRITE);
+    }
     gateway.handle().children().toList().forEach(ProcessHandle::destroyForcibly);
     Waits.onceStarted(
         () ->

@@ -1,10 +1,20 @@
 package io.evenkeel.gateway.config;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +27,26 @@ public record AccessLogPlan(@Nullable Path file, Place place) {
 
   /** Opens it for appending. Closing the result leaves standard output open. */
   public OutputStream open() throws IOException {
-    return file == null
-        ? CloseShieldOutputStream.wrap(new FileOutputStream(FileDescriptor.out))
-        : new FileOutputStream(file.toFile(), true);
+    if (file == null) {
+      return CloseShieldOutputStream.wrap(new FileOutputStream(FileDescriptor.out));
+    }
+    try {
+      return Channels.newOutputStream(
+          Files.newByteChannel(file, Set.of(CREATE, APPEND), forOwnerOnly(file)));
+    } catch (NoSuchFileException missing) {
+      throw new IOException(file + ": No such file or directory", missing);
+    } catch (AccessDeniedException denied) {
+      throw new IOException(file + ": Permission denied", denied);
+    }
+  }
+
+  /** The log holds queries, and so at times secrets. A file that exists keeps its permissions. */
+  private static FileAttribute<?>[] forOwnerOnly(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+        }
+        : new FileAttribute<?>[0];
   }
 
   @Override
