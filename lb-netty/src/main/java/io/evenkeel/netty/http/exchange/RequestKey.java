@@ -1,7 +1,6 @@
 package io.evenkeel.netty.http.exchange;
 
 import io.evenkeel.core.internal.Checks;
-import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.Query;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -22,9 +21,20 @@ public interface RequestKey {
   /** The key, or null if the request has none. Called on an event loop, so it must not block. */
   @Nullable String of(Exchange exchange);
 
-  /** The {@linkplain Exchange#clientAddress() client's address}, as in RFC 5952 for IPv6. */
+  /**
+   * The {@linkplain Exchange#clientAddress() client's address}, as in RFC 5952 for IPv6. A limit
+   * that is given this key counts by {@link #clientNetwork()}.
+   */
   static RequestKey clientAddress() {
-    return exchange -> exchange.clientAddress().map(IpLiterals::format).orElse(null);
+    return ClientKey.ADDRESS;
+  }
+
+  /**
+   * The client's IPv4 address, or its IPv6 network, such as {@code 2001:db8::/64}. One subscriber
+   * can use any address in such a network.
+   */
+  static RequestKey clientNetwork() {
+    return ClientKey.NETWORK;
   }
 
   /** The value of the first header of this name. */

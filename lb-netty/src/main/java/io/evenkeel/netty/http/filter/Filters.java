@@ -83,17 +83,20 @@ public final class Filters {
   /** Replaces {@code Host}, and passes the client's on in {@code X-Forwarded-Host}. */
   public static Filter rewriteHost(String host) {
     HttpSyntax.host(host);
-    return onRequest(
-        headers -> {
-          String asked = headers.get(HttpHeaderNames.HOST);
-          if (asked != null && !headers.contains("x-forwarded-host")) {
-            headers.set("x-forwarded-host", asked);
-          }
-          headers.set(HttpHeaderNames.HOST, host);
-        });
+    return exchange -> {
+      HttpHeaders headers = exchange.headers();
+      String asked = headers.get(HttpHeaderNames.HOST);
+      if (asked != null) {
+        exchange.setAttribute(Locations.REPLACED_HOST, asked);
+        if (!headers.contains(Locations.FORWARDED_HOST)) {
+          headers.set(Locations.FORWARDED_HOST, asked);
+        }
+      }
+      headers.set(HttpHeaderNames.HOST, host);
+    };
   }
 
-  /** Removes leading path segments, matched as a route matches them. Other paths pass unchanged. */
+  /** Removes leading path segments: {@link #rewritePrefix} with the replacement {@code /}. */
   public static Filter stripPrefix(String prefix) {
     return rewritePrefix(prefix, "/");
   }
@@ -101,6 +104,10 @@ public final class Filters {
   /**
    * Replaces leading path segments, matched as a route matches them. The rest of the target stays
    * byte for byte. Other paths pass unchanged, and one with a dot segment gets 400.
+   *
+   * <p>If this only takes segments off the front, they are appended to {@code X-Forwarded-Prefix}.
+   * The change is undone in the upstream's {@code Location}, {@code Content-Location} and {@code
+   * Refresh}, where those name a path on the request's host.
    */
   public static Filter rewritePrefix(String prefix, String replacement) {
     return new PrefixRewrite(prefix, replacement);
@@ -173,12 +180,13 @@ public final class Filters {
 
   /**
    * Responds with 429 to requests that the limiter denies. Requests without a key count together.
+   * With {@link RequestKey#clientAddress()}, so do the IPv6 addresses of one /64.
    */
   public static Filter limit(Limiter limiter, RequestKey key) {
     requireNonNull(limiter);
-    requireNonNull(key);
+    RequestKey group = key.equals(RequestKey.clientAddress()) ? RequestKey.clientNetwork() : key;
     return exchange -> {
-      CompletionStage<Permit> asked = limiter.acquire(requireNonNullElse(key.of(exchange), ""));
+      CompletionStage<Permit> asked = limiter.acquire(requireNonNullElse(group.of(exchange), ""));
       // Also releases a permit that comes after the client has left.
       Runnable release = () -> asked.thenAccept(Permit::release);
       if (exchange instanceof InternalExchange internal) {

@@ -53,6 +53,39 @@ public final class PathSegments {
     return path.size() >= prefix.size() && path.subList(0, prefix.size()).equals(prefix);
   }
 
+  /** Whether the target's path begins with these segments, and has no dot segment. */
+  public static boolean isUnder(List<String> prefix, String target) {
+    List<String> path = of(target);
+    return path != null && startsWith(path, prefix);
+  }
+
+  /** Replaces the target's first segments. A browser never takes the result for another site. */
+  public static String replace(int count, String target, String replacement) {
+    String replaced = replacement + target.substring(endOf(count, target));
+    int start = 0;
+    while (start < replaced.length() && "/\\\t".indexOf(replaced.charAt(start)) >= 0) {
+      start++;
+    }
+    return "/" + replaced.substring(start);
+  }
+
+  /** The path that has these decoded segments, which is empty if there are none. */
+  public static String encode(List<String> segments) {
+    StringBuilder path = new StringBuilder();
+    for (String segment : segments) {
+      path.append('/');
+      for (int at = 0; at < segment.length(); at++) {
+        char c = segment.charAt(at);
+        if ((c < 0x80 && Character.isLetterOrDigit(c)) || "-._~!$&()*+=:@".indexOf(c) >= 0) {
+          path.append(c);
+        } else {
+          path.append('%').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
+        }
+      }
+    }
+    return path.toString();
+  }
+
   /** Where in the target its first {@code count} segments end. */
   public static int endOf(int count, String target) {
     int end = indexOrEnd(target, '#', 0, indexOrEnd(target, '?', 0, target.length()));

@@ -224,6 +224,26 @@ class BuiltInFiltersTest {
     assertThat(Integer.parseInt(client.ask("GET /").get("retry-after"))).isBetween(500, 600);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "2001:db8:0:1::1, 2001:db8:0:1:ffff::2, 429", "2001:db8:0:1::1, 2001:db8:0:2::1, 200",
+    "192.0.2.1, 192.0.2.2, 200", "192.0.2.1, ::ffff:192.0.2.1, 429",
+    "64:ff9b::192.0.2.1, 64:ff9b::192.0.2.2, 200"
+  })
+  void aLimitByAddressCountsAnIpv6NetworkAsOneClient(String first, String second, int status) {
+    HttpProxy proxy =
+        HttpProxy.builder()
+            .trustedProxies(List.of("127.0.0.1"))
+            .filter(Filters.limit(Limiter.rate(1, ofMinutes(10)), RequestKey.clientAddress()))
+            .pool(rig.pool(origin.upstream()))
+            .build();
+    Wire client = rig.connect(rig.serve(proxy.initializer()));
+    assertThat(
+            Stream.of(first, second)
+                .map(it -> client.ask("GET /", "X-Forwarded-For: " + it).status()))
+        .containsExactly(200, status);
+  }
+
   @Test
   void aConcurrencyLimitFreesItsPlaceHoweverTheRequestEnds() {
     Origin slow = rig.origin();
