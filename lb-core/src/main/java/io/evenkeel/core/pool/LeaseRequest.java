@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class LeaseRequest {
-  private static final LeaseRequest ANY = new LeaseRequest(List.of(), null, Map.of(), null);
+  private static final LeaseRequest ANY = new LeaseRequest(List.of(), null, Map.of(), null, false);
 
   final List<Upstream> avoided;
   final @Nullable Upstream preferred;
+  final boolean waitsForPreferred;
   private final @Nullable String key;
   private final Map<Key<?>, Object> attributes;
 
@@ -30,7 +31,9 @@ public final class LeaseRequest {
       List<Upstream> avoided,
       @Nullable String key,
       Map<Key<?>, Object> attributes,
-      @Nullable Upstream preferred) {
+      @Nullable Upstream preferred,
+      boolean waitsForPreferred) {
+    this.waitsForPreferred = waitsForPreferred;
     this.preferred = preferred;
     this.avoided = avoided;
     this.key = key;
@@ -48,7 +51,11 @@ public final class LeaseRequest {
       return this;
     }
     return new LeaseRequest(
-        Stream.concat(avoided.stream(), Stream.of(upstream)).toList(), key, attributes, preferred);
+        Stream.concat(avoided.stream(), Stream.of(upstream)).toList(),
+        key,
+        attributes,
+        preferred,
+        waitsForPreferred);
   }
 
   /**
@@ -56,19 +63,27 @@ public final class LeaseRequest {
    * strategy.
    */
   public LeaseRequest preferring(Upstream upstream) {
-    return new LeaseRequest(avoided, key, attributes, requireNonNull(upstream));
+    return new LeaseRequest(avoided, key, attributes, requireNonNull(upstream), false);
+  }
+
+  /**
+   * Like {@link #preferring}, but while that upstream is only at {@code max-in-flight} the request
+   * gets no other: it waits in the queue, as if all were full.
+   */
+  public LeaseRequest stickingTo(Upstream upstream) {
+    return new LeaseRequest(avoided, key, attributes, requireNonNull(upstream), true);
   }
 
   /** Returns a copy with a key, by which consistent hashing chooses. */
   public LeaseRequest withHashKey(String key) {
-    return new LeaseRequest(avoided, requireNonNull(key), attributes, preferred);
+    return new LeaseRequest(avoided, requireNonNull(key), attributes, preferred, waitsForPreferred);
   }
 
   /** Returns a copy with a value for a strategy to read, such as the request's cost. */
   public <T> LeaseRequest withAttribute(Key<T> attribute, T value) {
     Map<Key<?>, Object> more = new HashMap<>(attributes);
     more.put(requireNonNull(attribute), requireNonNull(value));
-    return new LeaseRequest(avoided, key, more, preferred);
+    return new LeaseRequest(avoided, key, more, preferred, waitsForPreferred);
   }
 
   /** See {@link #avoiding}. */

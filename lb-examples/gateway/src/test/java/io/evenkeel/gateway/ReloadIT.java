@@ -78,6 +78,30 @@ class ReloadIT {
   }
 
   @Test
+  void aFileThatLeavesOutAnAddressListDropsIt() throws IOException {
+    int port = ((InetSocketAddress) rig.refusing().address()).getPort();
+    String relay = "- {bind: '127.0.0.1:" + port + "', protocol: tcp, pool: other%s}";
+    write(
+        "app, deny: [127.0.0.1], trusted-proxies: [127.0.0.2]",
+        relay.formatted(", allow: [127.0.0.2]"),
+        "");
+    assertThatThrownBy(() -> start().ask("GET /")).isInstanceOf(Wire.Cut.class);
+    assertThatThrownBy(() -> rig.connect(port).ask("GET /")).isInstanceOf(Wire.Cut.class);
+
+    write("app", relay.formatted(""), "");
+    assertThat(reload().status()).isEqualTo(200);
+    assertThat(rig.connect(gateway.listenerPort()).ask("GET /").body).isEqualTo("app");
+    assertThat(rig.connect(port).ask("GET /").body).isEqualTo("other");
+  }
+
+  @Test
+  void aRouteThatCannotMatchIsReportedAndTakesNothing() throws IOException {
+    write("app, routes: [{match: {headers: {connection: upgrade}}, pool: other}]", "", "");
+    assertThat(start().ask("GET /", "Connection: upgrade").body).isEqualTo("app");
+    assertThat(gateway.output()).contains("gateway.yaml:2: this route is never used");
+  }
+
+  @Test
   void aPortThatCannotBeBoundLeavesEverythingAsItWas() throws IOException {
     write("app", "", "");
     Wire client = start();

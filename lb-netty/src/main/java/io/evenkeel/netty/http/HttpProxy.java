@@ -53,7 +53,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpProxy implements AutoCloseable {
   private record Generation(
-      HttpSettings settings, IngressPipeline ingress, ChannelHandler initializer) {}
+      Builder source, HttpSettings settings, IngressPipeline ingress, ChannelHandler initializer) {}
 
   private final DefaultBackends defaults = new DefaultBackends();
   private final OpenClients clients = new OpenClients(defaults::close);
@@ -65,10 +65,31 @@ public final class HttpProxy implements AutoCloseable {
   }
 
   /**
-   * Takes the builder's routes, filters, ingress and timeouts in one step. Exchanges in flight
-   * finish under the old ones, and open connections stay open.
+   * Returns a builder that holds this proxy's settings as they are now, for {@link #reconfigure}.
+   *
+   * <pre>{@code
+   * proxy.reconfigure(proxy.toBuilder().clearRoutes().route(orders).route(catalog));
+   * }</pre>
+   */
+  public Builder toBuilder() {
+    return new Builder(current.source);
+  }
+
+  /**
+   * Replaces all settings by the builder's in one step. Exchanges in flight finish under the old
+   * ones, and open connections stay open.
+   *
+   * @throws IllegalStateException if the builder leaves out TLS or an address list that is in
+   *     force, without {@link Builder#allowDowngrade}; nothing has then changed
    */
   public synchronized void reconfigure(Builder settings) {
+    if (!settings.allowsDowngrade) {
+      List<String> omitted = ((IngressPipeline) settings.ingress).omissionsFrom(current.ingress);
+      if (settings.trustedProxies.omits(current.source.trustedProxies)) {
+        omitted.add("trustedProxies");
+      }
+      IngressPipeline.requireNoOmissions(omitted);
+    }
     Generation next = generation(settings);
     next.ingress.takeOverFrom(current.ingress);
     current = next;
@@ -100,13 +121,14 @@ public final class HttpProxy implements AutoCloseable {
                 clients,
                 budget),
             List.copyOf(builder.filters),
-            new Router(routes, builder.hashKey, defaults, listeners),
+            new Router(builder.filters, routes, builder.hashKey, defaults, listeners),
             Destination.unrouted(listeners.get(AccessListeners.NO_ROUTE)),
             builder.trustedProxies,
             new Timeouts(
                 builder.filterTimeout.toNanos(), idleNanos, builder.tunnelTimeout.toNanos()));
     IngressPipeline ingress = (IngressPipeline) builder.ingress;
     return new Generation(
+        new Builder(builder),
         settings,
         ingress,
         ingress.initializer(
@@ -131,10 +153,11 @@ public final class HttpProxy implements AutoCloseable {
   /**
    * A handler for the end of one client's pipeline, behind the application's HTTP/1 codec. It takes
    * streamed and aggregated requests alike, and releases them. The application's codec then owns
-   * the size limits and the time that a head may take, and the ingress does not apply.
+   * the size limits and the time that a head may take, and of the ingress only {@code allow} and
+   * {@code deny} apply.
    */
   public ChannelHandler newHandler() {
-    return HttpAcceptor.behindCodec(latest);
+    return HttpAcceptor.behindCodec(latest, channel -> current.ingress.admits(channel));
   }
 
   /**
@@ -169,8 +192,25 @@ public final class HttpProxy implements AutoCloseable {
     private Duration idleTimeout = Duration.ofSeconds(75);
     private Duration tunnelTimeout = Duration.ofHours(1);
     private boolean answerHalfClosed;
+    private boolean allowsDowngrade;
 
     private Builder() {}
+
+    private Builder(Builder other) {
+      routes.addAll(other.routes);
+      filters.addAll(other.filters);
+      listeners.addAll(other.listeners);
+      ingress = other.ingress;
+      memoryBudget = other.memoryBudget;
+      filterTimeout = other.filterTimeout;
+      fallback = other.fallback;
+      hashKey = other.hashKey;
+      trustedProxies = other.trustedProxies;
+      requestHeadTimeout = other.requestHeadTimeout;
+      idleTimeout = other.idleTimeout;
+      tunnelTimeout = other.tunnelTimeout;
+      answerHalfClosed = other.answerHalfClosed;
+    }
 
     /**
      * What bounds the memory held for clients and upstreams. Default: {@link
@@ -187,9 +227,25 @@ public final class HttpProxy implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Lets {@link HttpProxy#reconfigure} drop the TLS or address lists that these settings leave
+     * out. A list that is set to be empty needs no such permission. {@code toBuilder()} does not
+     * carry it over.
+     */
+    public Builder allowDowngrade() {
+      allowsDowngrade = true;
+      return this;
+    }
+
     /** Adds a filter for every request. These run in order, before routing. */
     public Builder filter(Filter filter) {
       filters.add(requireNonNull(filter));
+      return this;
+    }
+
+    /** Removes the filters added so far. Those of routes stay. */
+    public Builder clearFilters() {
+      filters.clear();
       return this;
     }
 
@@ -211,6 +267,12 @@ public final class HttpProxy implements AutoCloseable {
     /** Adds a route. The first that matches a request takes it. */
     public Builder route(Route route) {
       routes.add(requireNonNull(route));
+      return this;
+    }
+
+    /** Removes the routes added so far. The pool or backend for other requests stays. */
+    public Builder clearRoutes() {
+      routes.clear();
       return this;
     }
 

@@ -14,12 +14,12 @@ import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.internal.memory.Headroom;
 import io.evenkeel.netty.internal.message.HostPattern;
-import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.PathSegments;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
 import io.evenkeel.netty.internal.proxy.Destination;
 import io.evenkeel.netty.internal.upstream.RetryRules;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.AsciiString;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which requests go to one pool, and through which filters. A request must meet every condition
- * given.
+ * given. Several hosts, path prefixes or methods are alternatives, of which one must match.
  *
  * <pre>{@code
  * Route canary = Route.builder().host("*.api.test").pathPrefix("/v1").header("x-canary", "1").to(next);
@@ -39,16 +39,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Route {
   private final String name;
-  private final @Nullable UpstreamPool pool;
+  final @Nullable UpstreamPool pool;
   private final @Nullable Backend backend;
   private final @Nullable RequestKey hashKey;
-  private final List<Filter> filters;
+  final List<Filter> filters;
   private final Duration responseTimeout;
   private final Duration idleTimeout;
   private final @Nullable RetryPolicy retry;
-  final @Nullable HostPattern host;
-  final @Nullable List<String> pathPrefix;
-  private final List<Predicate<Exchange>> conditions;
+  final List<HostPattern> hosts;
+  final List<List<String>> pathPrefixes;
+  private final List<HttpMethod> methods;
+  private final List<Header> headers;
+  private final List<Predicate<Exchange>> predicates;
+
+  private record Header(AsciiString name, String value) {}
 
   private Route(Builder builder, @Nullable UpstreamPool pool, @Nullable Backend backend) {
     this.name = requireNonNullElse(builder.name, pool == null ? "-" : pool.name());
@@ -59,9 +63,11 @@ public final class Route {
     this.pool = pool;
     this.backend = backend;
     hashKey = builder.hashKey;
-    host = builder.host;
-    pathPrefix = builder.pathPrefix;
-    conditions = List.copyOf(builder.conditions);
+    hosts = List.copyOf(builder.hosts);
+    pathPrefixes = List.copyOf(builder.pathPrefixes);
+    methods = List.copyOf(builder.methods);
+    headers = List.copyOf(builder.headers);
+    predicates = List.copyOf(builder.predicates);
   }
 
   /** Starts a route that matches every request. */
@@ -88,9 +94,30 @@ public final class Route {
         new Headroom());
   }
 
-  boolean meetsConditions(Exchange exchange) {
-    for (int index = 0; index < conditions.size(); index++) {
-      if (!conditions.get(index).test(exchange)) {
+  /** Whether the path may decide if this route matches. A predicate is assumed to read it. */
+  boolean readsPath() {
+    return !pathPrefixes.isEmpty() || !predicates.isEmpty();
+  }
+
+  boolean matchesMethodAndHeaders(HttpRequest head) {
+    for (int index = 0; index < headers.size(); index++) {
+      Header header = headers.get(index);
+      if (!head.headers().contains(header.name, header.value, false)) {
+        return false;
+      }
+    }
+    // Some frameworks serve "post" as POST, so that must not skip the route either.
+    for (int index = 0; index < methods.size(); index++) {
+      if (methods.get(index).name().equalsIgnoreCase(head.method().name())) {
+        return true;
+      }
+    }
+    return methods.isEmpty();
+  }
+
+  boolean meetsPredicates(Exchange exchange) {
+    for (int index = 0; index < predicates.size(); index++) {
+      if (!predicates.get(index).test(exchange)) {
         return false;
       }
     }
@@ -102,18 +129,23 @@ public final class Route {
     return "route " + name;
   }
 
-  /** Collects the settings. Not thread-safe. */
+  /**
+   * Collects the settings. A condition that no request could meet is refused with an {@link
+   * UnmatchableConditionException}. Not thread-safe.
+   */
   public static final class Builder {
 
-    private final List<Predicate<Exchange>> conditions = new ArrayList<>();
+    private final List<HostPattern> hosts = new ArrayList<>();
+    private final List<List<String>> pathPrefixes = new ArrayList<>();
+    private final List<HttpMethod> methods = new ArrayList<>();
+    private final List<Header> headers = new ArrayList<>();
+    private final List<Predicate<Exchange>> predicates = new ArrayList<>();
     private final List<Filter> filters = new ArrayList<>();
     private Duration responseTimeout = Duration.ZERO;
     private Duration idleTimeout = Duration.ZERO;
     private @Nullable RetryPolicy retry;
     private @Nullable String name;
     private @Nullable RequestKey hashKey;
-    private @Nullable HostPattern host;
-    private @Nullable List<String> pathPrefix;
 
     private Builder() {}
 
@@ -125,38 +157,52 @@ public final class Route {
 
     /**
      * Matches the request's host, whatever its case and port. {@code *.a.test} takes subdomains.
+     * Each call adds an alternative.
      */
     public Builder host(String host) {
-      this.host = HostPattern.parse(host);
+      hosts.add(Conditions.host(host));
       return this;
     }
 
     /**
      * Matches whole segments of the decoded path: {@code /v1} takes {@code /v1/x}, but not {@code
-     * /v10}. A proxy with such a route responds with 400 to any path with a dot segment, since
-     * upstreams disagree on where that leads.
+     * /v10}. Each call adds an alternative. Upstreams disagree on where a dot segment leads, so a
+     * path with one gets 400 if it could decide whether this route takes the request.
      */
     public Builder pathPrefix(String prefix) {
-      pathPrefix = PathSegments.ofPrefix(prefix);
+      pathPrefixes.add(PathSegments.ofPrefix(prefix));
       return this;
     }
 
-    /** Matches the request's method. */
+    /** Matches the request's method, whatever its case. Each call adds an alternative. */
     public Builder method(String method) {
-      HttpMethod wanted = HttpSyntax.method(method);
-      return when(exchange -> exchange.method().equals(wanted));
+      methods.add(Conditions.method(method));
+      return this;
     }
 
-    /** Matches if a header of this name, in any case, has exactly this value. */
+    /**
+     * Matches if a header of this name, in any case, has exactly this value.
+     *
+     * @throws UnmatchableConditionException also if the route asks for another value of it
+     */
     public Builder header(String name, String value) {
-      AsciiString header = AsciiString.of(HttpSyntax.token("header name", name));
-      String wanted = HttpSyntax.headerValue(value);
-      return when(exchange -> exchange.headers().contains(header, wanted, false));
+      Header wanted = new Header(AsciiString.of(name), Conditions.headerValue(name, value));
+      for (Header earlier : headers) {
+        if (earlier.name.contentEqualsIgnoreCase(name) && !earlier.value.equals(wanted.value)) {
+          throw new UnmatchableConditionException(
+              "two values of the header " + name, "give each value a route, or use when()");
+        }
+      }
+      headers.add(wanted);
+      return this;
     }
 
-    /** Matches by the application's own predicate. It runs on event loops, so it must not block. */
+    /**
+     * Matches by the application's own predicate, if the other conditions hold. It runs on event
+     * loops, so it must not block. It never sees a path with a dot segment, which gets 400.
+     */
     public Builder when(Predicate<Exchange> condition) {
-      conditions.add(requireNonNull(condition));
+      predicates.add(requireNonNull(condition));
       return this;
     }
 

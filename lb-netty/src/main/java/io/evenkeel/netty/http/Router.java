@@ -2,17 +2,25 @@ package io.evenkeel.netty.http;
 
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
+import io.evenkeel.netty.http.filter.Split;
+import io.evenkeel.netty.http.filter.StickySessions;
 import io.evenkeel.netty.internal.message.HostPattern;
 import io.evenkeel.netty.internal.message.PathSegments;
 import io.evenkeel.netty.internal.message.Refusal;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
 import io.evenkeel.netty.internal.proxy.Destination;
 import io.evenkeel.netty.internal.proxy.Routing;
+import io.evenkeel.netty.internal.proxy.StickyRoutes;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the first route that matches a request. Immutable. */
@@ -23,8 +31,10 @@ final class Router implements Routing {
   private final RouteIndex index;
   private final boolean readsHost;
   private final boolean readsPath;
+  private final StickyRoutes stickyRoutes;
 
   Router(
+      List<Filter> proxyFilters,
       List<Route> routes,
       @Nullable RequestKey hashKey,
       DefaultBackends defaults,
@@ -37,19 +47,51 @@ final class Router implements Routing {
                         route, route.destination(defaults, hashKey, listeners.get(route.name()))))
             .toArray(Entry[]::new);
     index = new RouteIndex(routes);
-    readsHost = routes.stream().anyMatch(route -> route.host != null);
-    readsPath = routes.stream().anyMatch(route -> route.pathPrefix != null);
+    readsHost = routes.stream().anyMatch(route -> !route.hosts.isEmpty());
+    readsPath = routes.stream().anyMatch(Route::readsPath);
+    stickyRoutes = findStickyRoutes(proxyFilters, routes);
+  }
+
+  private static StickyRoutes findStickyRoutes(List<Filter> proxyFilters, List<Route> routes) {
+    List<Filter> sticky = new ArrayList<>();
+    Set<String> directPools = new HashSet<>();
+    Set<Filter> splits = new HashSet<>();
+    for (Route route : routes) {
+      route.filters.stream().filter(StickySessions.class::isInstance).forEach(sticky::add);
+      List<Filter> chain = Stream.concat(proxyFilters.stream(), route.filters.stream()).toList();
+      if (chain.stream().anyMatch(StickySessions.class::isInstance)) {
+        List<Filter> own = chain.stream().filter(Split.class::isInstance).toList();
+        splits.addAll(own);
+        if (own.isEmpty() && route.pool != null) {
+          directPools.add(route.pool.name());
+        }
+      }
+    }
+    return new StickyRoutes(
+        sticky.stream().distinct().toList(),
+        Set.copyOf(directPools),
+        directPools.size() + splits.size() > 1);
+  }
+
+  @Override
+  public StickyRoutes stickyRoutes() {
+    return stickyRoutes;
   }
 
   @Override
   public @Nullable Destination route(HttpRequest head, Exchange exchange) throws Refusal {
     String host = readsHost ? HostPattern.nameOf(head.headers().get(HttpHeaderNames.HOST, "")) : "";
     List<String> path = readsPath ? PathSegments.of(head.uri()) : List.of();
-    if (path == null) {
-      throw Refusal.badRequest(PathSegments.DOT_SEGMENT);
-    }
     for (int at = -1; (at = index.first(at + 1, host, path)) != RouteIndex.NONE; ) {
-      if (entries[at].route.meetsConditions(exchange)) {
+      Route route = entries[at].route;
+      if (!route.matchesMethodAndHeaders(head)) {
+        continue;
+      }
+      // A path with a dot segment may lead anywhere, so only a route that ignores it can take it.
+      if (path == null && route.readsPath()) {
+        throw Refusal.badRequest(PathSegments.DOT_SEGMENT);
+      }
+      if (route.meetsPredicates(exchange)) {
         return entries[at].destination;
       }
     }

@@ -13,7 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who may connect to a proxy's {@code initializer()}, and how.
+ * Who may connect to a proxy, and how. A proxy's {@code newHandler()} applies only the {@code
+ * allow} and {@code deny} lists.
  *
  * <pre>{@code
  * Ingress ingress = Ingress.builder().tls(tls).allow(List.of("10.0.0.0/8")).maxConnections(10_000).build();

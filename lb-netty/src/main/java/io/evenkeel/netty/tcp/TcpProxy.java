@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TcpProxy implements AutoCloseable {
   private record Generation(
-      TcpSettings settings, IngressPipeline ingress, ChannelHandler initializer) {}
+      Builder source, TcpSettings settings, IngressPipeline ingress, ChannelHandler initializer) {}
 
   private final DefaultBackends defaults = new DefaultBackends();
   private final OpenClients clients = new OpenClients(defaults::close);
@@ -56,8 +56,24 @@ public final class TcpProxy implements AutoCloseable {
     current = generation(builder);
   }
 
-  /** Takes the builder's settings in one step. Open connections go on under the old ones. */
+  /**
+   * Returns a builder that holds this proxy's settings as they are now, for {@link #reconfigure}.
+   */
+  public Builder toBuilder() {
+    return new Builder(current.source);
+  }
+
+  /**
+   * Replaces all settings by the builder's in one step. Open connections go on under the old ones.
+   *
+   * @throws IllegalStateException if the builder leaves out TLS or an address list that is in
+   *     force, without {@link Builder#allowDowngrade}; nothing has then changed
+   */
   public synchronized void reconfigure(Builder settings) {
+    if (!settings.allowsDowngrade) {
+      IngressPipeline.requireNoOmissions(
+          ((IngressPipeline) settings.ingress).omissionsFrom(current.ingress));
+    }
     Generation next = generation(settings);
     next.ingress.takeOverFrom(current.ingress);
     current = next;
@@ -83,6 +99,7 @@ public final class TcpProxy implements AutoCloseable {
             (Budget) builder.memoryBudget);
     IngressPipeline ingress = (IngressPipeline) builder.ingress;
     return new Generation(
+        new Builder(builder),
         settings,
         ingress,
         ingress.initializer(
@@ -110,11 +127,11 @@ public final class TcpProxy implements AutoCloseable {
   }
 
   /**
-   * A handler for the end of one client's pipeline. It takes, and releases, {@link ByteBuf}s. The
-   * ingress does not apply.
+   * A handler for the end of one client's pipeline. It takes, and releases, {@link ByteBuf}s. Of
+   * the ingress only {@code allow} and {@code deny} apply.
    */
   public ChannelHandler newHandler() {
-    return new TcpSession(current.settings, false, false);
+    return new TcpSession(current.settings, channel -> current.ingress.admits(channel));
   }
 
   /**
@@ -143,8 +160,20 @@ public final class TcpProxy implements AutoCloseable {
     private @Nullable Backend backend;
     private Function<Channel, @Nullable String> hashKey = channel -> null;
     private Duration tunnelTimeout = Duration.ofHours(1);
+    private boolean allowsDowngrade;
 
     private Builder() {}
+
+    private Builder(Builder other) {
+      byServerName.addAll(other.byServerName);
+      listeners.addAll(other.listeners);
+      ingress = other.ingress;
+      memoryBudget = other.memoryBudget;
+      pool = other.pool;
+      backend = other.backend;
+      hashKey = other.hashKey;
+      tunnelTimeout = other.tunnelTimeout;
+    }
 
     /** Where connections go, through a default backend that ends with the proxy. */
     public Builder pool(UpstreamPool pool) {
@@ -173,6 +202,12 @@ public final class TcpProxy implements AutoCloseable {
       return this;
     }
 
+    /** Removes the routes added so far. The pool or backend for other connections stays. */
+    public Builder clearRoutes() {
+      byServerName.clear();
+      return this;
+    }
+
     private static PoolBackend carryingBytes(Backend backend) {
       PoolBackend known = (PoolBackend) backend;
       if (known.settings().dialer().speaksHttp2()) {
@@ -198,6 +233,16 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     /**
+     * Lets {@link TcpProxy#reconfigure} drop the TLS or address lists that these settings leave
+     * out. A list that is set to be empty needs no such permission. {@code toBuilder()} does not
+     * carry it over.
+     */
+    public Builder allowDowngrade() {
+      allowsDowngrade = true;
+      return this;
+    }
+
+    /**
      * Adds a listener that is called when each connection has ended. Without any, nothing is
      * recorded.
      */
@@ -212,7 +257,7 @@ public final class TcpProxy implements AutoCloseable {
       return this;
     }
 
-    /** Makes the client's address the key for consistent hashing, as an HTTP proxy hasPrefix it. */
+    /** Makes the client's address the key for consistent hashing, as an HTTP proxy writes it. */
     public Builder hashByClientAddress() {
       return hashKey(
           channel -> Ingress.clientAddress(channel).map(IpLiterals::format).orElse(null));

@@ -93,6 +93,15 @@ class HeadersTest extends ProxyTest {
   }
 
   @Test
+  void aFilterThatClearsTheHeadersLetsNoTrailerPass() {
+    settings.filter(exchange -> exchange.headers().clear().set("host", "app.test"));
+    Message seen =
+        forwarded(request("POST /", CHUNKED) + Wire.chunk("a") + Wire.head("0", "X-Any: 1"));
+    assertThat(seen.body).isEqualTo("a");
+    assertThat(seen.trailers).isEmpty();
+  }
+
+  @Test
   void anAbsoluteTargetOverridesHost() {
     Message seen = forwarded(request("GET http://other.test:81?q"));
     assertThat(seen.target()).isEqualTo("/?q");

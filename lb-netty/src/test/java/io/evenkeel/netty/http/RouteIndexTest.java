@@ -22,7 +22,7 @@ class RouteIndexTest {
       List<Route> routes = Stream.generate(() -> route(random)).limit(random.nextInt(30)).toList();
       RouteIndex index = new RouteIndex(routes);
       for (String host : Stream.concat(HOSTS.stream(), Stream.of("", ".test")).toList()) {
-        List<String> path = PathSegments.of(path(random));
+        List<String> path = random.nextInt(5) == 0 ? null : PathSegments.of(path(random));
         List<Integer> found = new ArrayList<>();
         for (int at = -1; (at = index.first(at + 1, host, path)) != RouteIndex.NONE; ) {
           found.add(at);
@@ -38,16 +38,18 @@ class RouteIndexTest {
   }
 
   private static boolean matches(Route route, String host, List<String> path) {
-    return (route.host == null || route.host.matches(host))
-        && (route.pathPrefix == null || PathSegments.startsWith(path, route.pathPrefix));
+    return (route.hosts.isEmpty() || route.hosts.stream().anyMatch(it -> it.matches(host)))
+        && (path == null
+            || route.pathPrefixes.isEmpty()
+            || route.pathPrefixes.stream().anyMatch(it -> PathSegments.startsWith(path, it)));
   }
 
   private static Route route(Random random) {
     Route.Builder route = Route.builder();
-    if (random.nextInt(3) > 0) {
+    for (int left = random.nextInt(3); left > 0; left--) {
       route.host((random.nextBoolean() ? "*." : "") + HOSTS.get(random.nextInt(HOSTS.size())));
     }
-    if (random.nextInt(3) > 0) {
+    for (int left = random.nextInt(3); left > 0; left--) {
       route.pathPrefix(path(random));
     }
     return route.build();

@@ -3,6 +3,7 @@ package io.evenkeel.netty.http;
 import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.request;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.evenkeel.core.pool.UpstreamPool;
@@ -10,6 +11,7 @@ import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Wire;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,6 +101,78 @@ class RouteTest {
     for (String prefix : List.of("v1", "/v1/*", "/v1?q", "/v1/..")) {
       assertThatIllegalArgumentException().isThrownBy(() -> Route.builder().pathPrefix(prefix));
     }
+  }
+
+  @Test
+  void aWellFormedConditionThatNoRequestCouldMeetIsRefusedToo() {
+    assertThat(
+            List.<UnaryOperator<Route.Builder>>of(
+                route -> route.host(".api.test"),
+                route -> route.host("*."),
+                route -> route.method("connect"),
+                route -> route.method("GET|POST"),
+                route -> route.method("*"),
+                route -> route.header("Connection", "Upgrade"),
+                route -> route.header("Upgrade", "h2c"),
+                route -> route.header("X_Forwarded_Proto", "https"),
+                route -> route.header("X-Role", "admin").header("x-role", "owner")))
+        .allSatisfy(
+            condition ->
+                assertThatExceptionOfType(UnmatchableConditionException.class)
+                    .isThrownBy(() -> condition.apply(Route.builder()))
+                    .withMessageStartingWith("no request can match"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "GET, a.test, /x, 200",
+    "POST, a.test, /y, 200",
+    "GET, b.test, /y/z, 200",
+    "post, b.test, /x, 200",
+    "PUT, a.test, /x, 404",
+    "GET, c.test, /x, 404",
+    "GET, a.test, /z, 404"
+  })
+  void repeatedHostsPrefixesAndMethodsAreAlternatives(
+      String method, String host, String path, int status) {
+    Route.Builder route =
+        Route.builder()
+            .method("GET")
+            .method("POST")
+            .host("a.test")
+            .host("b.test")
+            .pathPrefix("/x")
+            .pathPrefix("/y");
+    assertThat(ask(route, head(method + " " + path + " HTTP/1.1", "Host: " + host)).status())
+        .isEqualTo(status);
+  }
+
+  @Test
+  void aPredicateCannotBeBypassedByADotSegment() {
+    Route.Builder open = Route.builder().when(exchange -> !exchange.target().startsWith("/admin"));
+    assertThat(ask(open, request("GET /public/a")).status()).isEqualTo(200);
+    assertThat(ask(open, request("GET /public/../admin")).status()).isEqualTo(400);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "GET, files.test, files", "DELETE, files.test, files", "GET, other.test, rest",
+    "GET, shop.test, 400", "GET, a.api.test, 400", "DELETE, other.test, 400"
+  })
+  void aDotSegmentIsRefusedOnlyWhereThePathCouldChooseTheRoute(
+      String method, String host, String answer) {
+    UpstreamPool guarded = answering("guarded");
+    HttpProxy proxy =
+        HttpProxy.builder()
+            .route(Route.builder().host("shop.test").pathPrefix("/admin").to(guarded))
+            .route(Route.builder().host("*.api.test").when(exchange -> false).to(guarded))
+            .route(Route.builder().host("files.test").to(answering("files")))
+            .route(Route.builder().method("DELETE").pathPrefix("/admin").to(guarded))
+            .pool(answering("rest"))
+            .build();
+    Wire client = rig.connect(rig.serve(proxy.initializer()));
+    client.send(head(method + " /x/../admin HTTP/1.1", "Host: " + host));
+    assertThat(client.message().body).startsWith(answer);
   }
 
   private UpstreamPool answering(String body) {

@@ -2,6 +2,7 @@ package io.evenkeel.gateway.config;
 
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.http.HttpProxy;
+import io.evenkeel.netty.http.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,13 +68,16 @@ final class HttpListenerPlan implements ListenerPlan {
   @Override
   public Running start(Parts parts, List<AccessListener> listeners, @Nullable Running before) {
     FilterPlan.build(filters, parts, bind.text()).forEach(proxy::filter);
-    routes.forEach(route -> proxy.route(route.build(parts, bind.text())));
+    List<RoutePlan> reachable = routes.stream().filter(RoutePlan::isReachable).toList();
+    reachable.forEach(route -> proxy.route(route.build(parts, bind.text())));
     if (pool != null) {
       proxy.backend(parts.backend(pool));
+    } else if (reachable.isEmpty() && filters.isEmpty()) {
+      proxy.route(Route.builder().build()); // responds with 404
     }
     listeners.forEach(proxy::accessListener);
     if (before != null && before.proxy() instanceof HttpProxy running) {
-      running.reconfigure(proxy);
+      running.reconfigure(proxy.allowDowngrade()); // the file states every setting
       return before;
     }
     HttpProxy built = proxy.build();

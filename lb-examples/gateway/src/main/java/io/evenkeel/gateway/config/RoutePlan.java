@@ -4,13 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.netty.http.Route;
+import io.evenkeel.netty.http.UnmatchableConditionException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One entry of an HTTP listener's {@code routes}. */
 final class RoutePlan {
+  private static final Logger LOG = LoggerFactory.getLogger(RoutePlan.class);
+
   private final Route.Builder route = Route.builder();
   private final @Nullable String pool;
   private final List<FilterPlan> filters;
@@ -19,6 +24,7 @@ final class RoutePlan {
   private final String identity;
 
   private final String description;
+  private boolean reachable = true;
 
   RoutePlan(Value value, Map<String, PoolPlan> pools, boolean settled) {
     Section section =
@@ -63,13 +69,42 @@ final class RoutePlan {
   }
 
   private void readMatch(Section match) {
+    match.optional("host").ifPresent(host -> require(host, () -> route.host(host.text())));
+    match.set("path-prefix", Value::text, route::pathPrefix);
     match
-        .set("host", Value::text, route::host)
-        .set("path-prefix", Value::text, route::pathPrefix)
-        .set("method", Value::method, route::method);
+        .optional("method")
+        .ifPresent(method -> require(method, () -> route.method(method.method())));
     for (Value.Field header : match.optional("headers").map(Value::entries).orElse(List.of())) {
-      header.value().blame(() -> route.header(header.key(), header.value().rawText()));
+      require(header.value(), () -> route.header(header.key(), header.value().rawText()));
     }
+  }
+
+  private void require(Value value, Runnable condition) {
+    if (!canMatch(value, condition)) {
+      reachable = false;
+    }
+  }
+
+  /**
+   * A file stays valid from release to release, so such a condition is reported, but not refused.
+   */
+  static boolean canMatch(Value value, Runnable condition) {
+    return value.blame(
+        () -> {
+          try {
+            condition.run();
+            return true;
+          } catch (UnmatchableConditionException unmatchable) {
+            LOG.error(
+                "{}: this route is never used, since {}", value.place(), unmatchable.getMessage());
+            return false;
+          }
+        });
+  }
+
+  /** Whether any request can meet its conditions. */
+  boolean isReachable() {
+    return reachable;
   }
 
   Route build(Parts parts, String listener) {

@@ -26,7 +26,7 @@ final class TcpListenerPlan implements ListenerPlan {
     for (Value item : listener.list("routes")) {
       Section route = item.section("match", "pool");
       Value name = route.required("match").section("server-name").required("server-name");
-      name.blame(() -> Route.builder().host(name.text()));
+      RoutePlan.canMatch(name, () -> Route.builder().host(name.text()));
       routes.add(new NamedPool(name.text(), usePool(route.required("pool"), pools)));
     }
     pool =
@@ -77,7 +77,7 @@ final class TcpListenerPlan implements ListenerPlan {
     }
     listeners.forEach(proxy::accessListener);
     if (before != null && before.proxy() instanceof TcpProxy running) {
-      running.reconfigure(proxy);
+      running.reconfigure(proxy.allowDowngrade()); // the file states every setting
       return before;
     }
     TcpProxy built = proxy.build();

@@ -44,7 +44,12 @@ public interface Exchange {
    */
   void setTarget(String target);
 
-  /** The request's headers, which a filter may change. */
+  /**
+   * The request's headers, which a filter may change. Once a filter adds, sets or removes a header,
+   * the client can supply it neither as a trailer nor with other punctuation, such as {@code
+   * X_User} for {@code X-User}. {@code Proxy-Authorization} can be read here, but is forwarded only
+   * if a filter sets it.
+   */
   HttpHeaders headers();
 
   /** The client's channel. With HTTP/2, other exchanges share it. */
@@ -70,6 +75,11 @@ public interface Exchange {
 
   /** Asks for this upstream, if it is in the pool and usable. Otherwise the strategy chooses. */
   void prefer(Upstream upstream);
+
+  /** Like {@link #prefer}, but waits in the pool's queue while the upstream is only full. */
+  default void stickTo(Upstream upstream) {
+    prefer(upstream);
+  }
 
   /** Refuses a body longer than this with 413, as soon as that is known. */
   void limitBody(long bytes);

@@ -1,13 +1,10 @@
 package io.evenkeel.netty.http.filter;
 
 import io.evenkeel.core.internal.Checks;
-import io.evenkeel.core.pool.Lease;
-import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
-import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.internal.message.HttpSyntax;
-import io.netty.handler.codec.http.HttpHeaderNames;
+import io.evenkeel.netty.internal.proxy.InternalExchange;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -18,25 +15,25 @@ import org.jspecify.annotations.Nullable;
  * Filter sticky = StickySessions.builder(secret).cookie("shop").build();
  * }</pre>
  *
- * <p>The cookie reveals no address, and every proxy with the same secret honours it. When its
- * upstream is not usable the strategy chooses another, and the cookie is replaced. It names one
- * upstream, so give each pool a cookie name or path of its own. Thread-safe.
+ * <p>The cookie reveals no address, and every proxy with the same secret honours it. A session
+ * waits in the pool's queue for an upstream that is only full, and keeps its side of a {@link
+ * Split}. When its upstream is out of service the strategy chooses another, and the cookie is
+ * replaced. A response that sets the cookie is made private to its client. Thread-safe.
  */
 public final class StickySessions implements Filter {
-  private final UpstreamTokens tokens;
-  private final String name;
-  private final RequestKey cookie;
-  private final String attributes;
+  private static final String DEFAULT_NAME = "evenkeel";
+
+  final SessionCookies cookies;
+  private final boolean named;
 
   private StickySessions(Builder builder) {
-    tokens = new UpstreamTokens(builder.secret);
-    name = builder.name;
-    cookie = RequestKey.cookie(name);
-    attributes =
+    String attributes =
         "; Path="
             + builder.path
             + (builder.maxAge == null ? "" : "; Max-Age=" + Math.max(1, builder.maxAge.toSeconds()))
             + "; HttpOnly; SameSite=Lax";
+    cookies = new SessionCookies(new SessionTokens(builder.secret), builder.name, attributes);
+    named = !builder.name.equals(DEFAULT_NAME);
   }
 
   /**
@@ -50,27 +47,25 @@ public final class StickySessions implements Filter {
 
   @Override
   public void apply(Exchange exchange) {
-    String token = cookie.of(exchange);
-    Upstream known = token == null ? null : tokens.upstreamOf(token);
-    if (known != null) {
-      exchange.prefer(known);
+    InternalExchange internal = exchange instanceof InternalExchange known ? known : null;
+    boolean alone = internal == null || !internal.stickyRoutes().haveSeveralScopes();
+    StickyRequest request = new StickyRequest(exchange, cookies, named || alone);
+    exchange.setAttribute(StickyRequest.KEY, request);
+    if (internal == null) {
+      request.followAny();
+      exchange.onResponse(request::keepOutOfSharedCaches);
+    } else {
+      // Later filters may choose another pool, and earlier ones may make the response public.
+      internal.beforeForward(backend -> request.followInto(backend.pool()));
+      internal.afterResponseCallbacks(request::keepOutOfSharedCaches);
     }
-    String secure =
-        exchange.headers().contains("x-forwarded-proto", "https", true) ? "; Secure" : "";
-    exchange.onResponse(
-        response ->
-            exchange
-                .lease()
-                .map(Lease::upstream)
-                .filter(served -> !served.equals(known))
-                .map(served -> name + "=" + tokens.tokenOf(served) + attributes + secure)
-                .ifPresent(line -> response.headers().add(HttpHeaderNames.SET_COOKIE, line)));
+    exchange.onResponse(request::setCookie);
   }
 
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
     private final String secret;
-    private String name = "evenkeel";
+    private String name = DEFAULT_NAME;
     private String path = "/";
     private @Nullable Duration maxAge;
 
@@ -81,7 +76,10 @@ public final class StickySessions implements Filter {
       this.secret = secret;
     }
 
-    /** The cookie's name. Default {@code evenkeel}. */
+    /**
+     * The cookie's name. Default {@code evenkeel}. Where several pools would share a name, their
+     * cookies get a suffix that is derived from the pool's name.
+     */
     public Builder cookie(String name) {
       this.name = HttpSyntax.token("cookie name", name);
       return this;

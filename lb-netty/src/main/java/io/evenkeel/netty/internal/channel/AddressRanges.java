@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Immutable.
  */
 public final class AddressRanges {
+  /** Stands for a list that was never set, unlike one that was set to be empty. */
   public static final AddressRanges NONE = new AddressRanges(List.of(), false);
 
   private final List<IpSubnetFilterRule> networks;
@@ -49,6 +50,11 @@ public final class AddressRanges {
 
   public boolean isEmpty() {
     return networks.isEmpty() && !unix;
+  }
+
+  /** Whether this list was never set, and would take the place of one with addresses in it. */
+  public boolean omits(AddressRanges before) {
+    return this == NONE && !before.isEmpty();
   }
 
   /** Whether the address is in the set. A null address stands for the peer of a Unix socket. */

@@ -1,7 +1,9 @@
 package io.evenkeel.netty.internal.http1;
 
+import io.evenkeel.netty.internal.channel.Sockets;
 import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.stream.Acceptor;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -16,9 +18,12 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http2.Http2StreamChannel;
+import io.netty.handler.codec.http2.HttpConversionUtil.ExtensionHeaderNames;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Takes requests from an application's own codec and handlers. Those emit pipelined requests at
@@ -38,6 +43,7 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
   private record Waiting(Object part, long footprint) {}
 
   private final Acceptor acceptor;
+  private final Predicate<Channel> admits;
   private final boolean answersHalfClosed;
   private final Http1ServerConnection connection;
   private final ApplicationTraffic traffic = new ApplicationTraffic(this::onResponseWritten);
@@ -54,7 +60,8 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
   /** Whether a half-close is being held back until the requests before it have been served. */
   private boolean holdsEndOfInput;
 
-  DecodedRequests(Acceptor acceptor) {
+  DecodedRequests(Acceptor acceptor, Predicate<Channel> admits) {
+    this.admits = admits;
     this.acceptor = acceptor;
     this.answersHalfClosed = acceptor.settings().answersHalfClosed();
     this.connection = new Http1ServerConnection(acceptor, this);
@@ -63,6 +70,11 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) {
     this.ctx = ctx;
+    if (!admits.test(ctx.channel())) {
+      state = State.DISCARDING;
+      Sockets.reset(ctx.channel());
+      return;
+    }
     traffic.attach(ctx.pipeline());
     ctx.pipeline().addAfter(ctx.name(), null, connection);
     if (!ctx.channel().config().isAutoRead()) {
@@ -87,6 +99,12 @@ final class DecodedRequests extends ChannelInboundHandlerAdapter implements Requ
     } else if (state == State.DISCARDING) {
       ReferenceCountUtil.release(part);
     } else {
+      if (part instanceof HttpRequest head && ctx.channel() instanceof Http2StreamChannel) {
+        // Netty's codec describes the stream in these headers, which mean nothing to an upstream.
+        for (ExtensionHeaderNames extension : ExtensionHeaderNames.values()) {
+          head.headers().remove(extension.text());
+        }
+      }
       if (part instanceof FullHttpRequest whole) {
         enqueue(headOf(whole));
         enqueue(new DefaultLastHttpContent(whole.content(), whole.trailingHeaders()));

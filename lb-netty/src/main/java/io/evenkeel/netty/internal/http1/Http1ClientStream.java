@@ -165,6 +165,7 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
       persistence = Persistence.UPSTREAM_CLOSES;
     }
     connection.noteKeepAlive(headers);
+    noteHopByHopTrailers(headers);
     HopByHop.strip(headers);
     if (!upgrade.isEmpty()) {
       headers.set(HttpHeaderNames.UPGRADE, String.join(", ", upgrade));
@@ -212,6 +213,7 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
       fail(connection.causeOfLoss());
     } else {
       decoder.expectNothing();
+      removeHopByHopTrailers(content);
       owner.onContent(content);
     }
   }

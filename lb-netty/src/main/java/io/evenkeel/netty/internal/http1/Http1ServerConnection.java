@@ -25,6 +25,7 @@ import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -88,9 +89,11 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
     pipeline.addLast(writer, decoder, new Http1ServerConnection(acceptor, decoder));
   }
 
-  /** A handler to stand behind the application's own codec. */
-  public static ChannelHandler behindCodec(Acceptor acceptor) {
-    return new DecodedRequests(acceptor);
+  /**
+   * A handler to stand behind the application's own codec. It resets a client that is not admitted.
+   */
+  public static ChannelHandler behindCodec(Acceptor acceptor, Predicate<Channel> admits) {
+    return new DecodedRequests(acceptor, admits);
   }
 
   @Override

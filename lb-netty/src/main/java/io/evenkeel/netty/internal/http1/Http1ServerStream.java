@@ -54,6 +54,7 @@ final class Http1ServerStream extends Http1Stream<ServerStream.Listener> impleme
   void begin(HttpRequest head) throws Refusal {
     request = Request.BODY_COMING;
     framing.begin(head);
+    noteHopByHopTrailers(head.headers());
     boolean expects = HttpUtil.is100ContinueExpected(head);
     framing.setRequestLength(RequestHeads.prepare(head));
     if (expects && framing.requestHasBody()) {
@@ -67,6 +68,7 @@ final class Http1ServerStream extends Http1Stream<ServerStream.Listener> impleme
       request = content instanceof LastHttpContent ? Request.ENDED : Request.BODY_COMING;
     }
     if (wanted && listener != null) {
+      removeHopByHopTrailers(content);
       listener.onContent(content);
     } else {
       content.release();

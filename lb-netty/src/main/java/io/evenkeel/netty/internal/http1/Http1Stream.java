@@ -4,10 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.memory.ChannelAccount;
+import io.evenkeel.netty.internal.message.HopByHop;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.Stream;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +30,8 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
 
   /** Null between requests. */
   @Nullable L listener;
+
+  private Set<String> hopByHopTrailers = Set.of();
 
   Http1Stream(ChannelHandlerContext ctx, ChannelAccount account) {
     this.ctx = ctx;
@@ -80,6 +88,19 @@ abstract class Http1Stream<L extends Stream.Listener> implements Stream {
   final void onWritable() {
     if (listener != null) {
       listener.onWritable();
+    }
+  }
+
+  /** Notes which trailers the incoming head declares hop-by-hop, before it loses that header. */
+  final void noteHopByHopTrailers(HttpHeaders head) {
+    boolean chunked = head.contains(HttpHeaderNames.TRANSFER_ENCODING);
+    hopByHopTrailers = chunked ? HopByHop.namedByConnection(head) : Set.of();
+  }
+
+  final void removeHopByHopTrailers(HttpContent content) {
+    if (content instanceof LastHttpContent last) {
+      HopByHop.removeAll(last.trailingHeaders(), hopByHopTrailers);
+      hopByHopTrailers = Set.of();
     }
   }
 

@@ -11,6 +11,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -76,6 +77,34 @@ public abstract class IngressPipeline {
     connections = before.connections;
   }
 
+  /** The protections that the other ingress has and this one leaves out, by their builder names. */
+  public List<String> omissionsFrom(IngressPipeline before) {
+    List<String> omitted = new ArrayList<>();
+    if (tls == null && before.tls != null) {
+      omitted.add("tls");
+    }
+    if (allowed == null && before.allowed != null) {
+      omitted.add("allow");
+    }
+    if (denied.omits(before.denied)) {
+      omitted.add("deny");
+    }
+    if (proxies.omits(before.proxies)) {
+      omitted.add("proxyProtocolFrom");
+    }
+    return omitted;
+  }
+
+  /** Refuses a reconfiguration that leaves out any protection. */
+  public static void requireNoOmissions(List<String> omitted) {
+    if (!omitted.isEmpty()) {
+      throw new IllegalStateException(
+          "the new settings would drop "
+              + String.join(", ", omitted)
+              + "; start from toBuilder() to keep what is in force, or call allowDowngrade()");
+    }
+  }
+
   public boolean terminatesTls() {
     return tls != null;
   }
@@ -84,7 +113,8 @@ public abstract class IngressPipeline {
     return !proxies.isEmpty() && proxies.contains(ClientAddresses.address(channel));
   }
 
-  boolean admits(Channel channel) {
+  /** Whether the address lists let this channel's client in. */
+  public boolean admits(Channel channel) {
     if (allowed == null && denied.isEmpty()) {
       return true;
     }

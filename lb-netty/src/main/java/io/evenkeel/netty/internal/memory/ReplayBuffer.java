@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.LastHttpContent;
@@ -112,6 +113,11 @@ public final class ReplayBuffer {
 
   public boolean hasEnded() {
     return trailers != null;
+  }
+
+  /** The trailers that every attempt is sent, which are empty until the body has ended. */
+  public HttpHeaders trailers() {
+    return trailers == null ? EmptyHttpHeaders.INSTANCE : trailers;
   }
 
   public boolean hasTrailers() {

@@ -18,18 +18,30 @@ public final class HopByHop {
 
   /** Removes the hop-by-hop headers, except Transfer-Encoding, which the framing depends on. */
   public static void strip(HttpHeaders headers) {
-    if (namesOtherHeaders(headers)) {
-      Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-      named.addAll(tokens(headers, HttpHeaderNames.CONNECTION));
-      named.removeIf(HopByHop::isProtected);
-      Headers.removeIf(headers, name -> named.contains(name.toString()));
-    }
+    removeAll(headers, namedByConnection(headers));
     headers
         .remove(HttpHeaderNames.CONNECTION)
         .remove(KEEP_ALIVE)
         .remove(PROXY_CONNECTION)
         .remove(HttpHeaderNames.TE)
         .remove(HttpHeaderNames.UPGRADE);
+  }
+
+  /** The other headers, and trailers, that Connection declares to be hop-by-hop. */
+  public static Set<String> namedByConnection(HttpHeaders headers) {
+    if (!namesOtherHeaders(headers)) {
+      return Set.of();
+    }
+    Set<String> named = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    named.addAll(tokens(headers, HttpHeaderNames.CONNECTION));
+    named.removeIf(HopByHop::isProtected);
+    return named;
+  }
+
+  public static void removeAll(HttpHeaders headers, Set<String> named) {
+    if (!named.isEmpty()) {
+      Headers.removeIf(headers, name -> named.contains(name.toString()));
+    }
   }
 
   /** Replaces whatever the application wrote into Connection by {@code close}, or by nothing. */

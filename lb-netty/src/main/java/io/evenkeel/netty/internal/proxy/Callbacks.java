@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal.proxy;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.message.Statuses;
 import io.netty.handler.codec.http.HttpResponse;
@@ -13,18 +14,27 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The callbacks that one request's filters have registered, for the response's head and for the end
- * of the exchange. Confined to the client's event loop.
+ * The callbacks that one request's filters have registered, for the choice of a backend, for the
+ * response's head and for the end of the exchange. Confined to the client's event loop.
  */
 final class Callbacks {
   private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
 
+  private final List<Consumer<Backend>> beforeForward = new ArrayList<>(0);
   private final List<Consumer<HttpResponse>> onResponse = new ArrayList<>(0);
   private final List<Runnable> beforeLastByte = new ArrayList<>(0);
   private final List<Runnable> onEnd = new ArrayList<>(0);
 
   void onResponse(Consumer<HttpResponse> change) {
     onResponse.add(requireNonNull(change));
+  }
+
+  void afterResponseCallbacks(Consumer<HttpResponse> change) {
+    onResponse.add(0, change);
+  }
+
+  void beforeForward(Consumer<Backend> action) {
+    beforeForward.add(action);
   }
 
   void beforeLastByte(Runnable action) {
@@ -67,6 +77,10 @@ final class Callbacks {
         && !(Statuses.allowsContent(before.code()) && Statuses.allowsContent(after.code()))) {
       throw new IllegalStateException("status " + before + " is framed unlike " + after);
     }
+  }
+
+  void runBeforeForward(Backend backend) {
+    beforeForward.forEach(action -> action.accept(backend));
   }
 
   void runBeforeLastByte() {

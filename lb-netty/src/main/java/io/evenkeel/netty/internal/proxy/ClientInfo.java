@@ -4,6 +4,7 @@ import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.netty.internal.channel.AddressRanges;
 import io.evenkeel.netty.internal.channel.ClientAddresses;
 import io.evenkeel.netty.internal.message.Headers;
+import io.evenkeel.netty.internal.message.ReservedHeaders;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.ssl.SslHandler;
@@ -33,9 +34,15 @@ final class ClientInfo {
     this.address = ClientAddresses.address(channel);
     this.addressText =
         new AsciiString(address == null ? "unknown" : NetUtil.toAddressString(address));
-    this.scheme = channel.pipeline().get(SslHandler.class) == null ? HTTP : HTTPS;
+    this.scheme = isEncrypted(channel) ? HTTPS : HTTP;
     this.trustedProxies = trustedProxies;
     this.trusted = !trustedProxies.isEmpty() && trustedProxies.contains(address);
+  }
+
+  /** An HTTP/2 stream's channel has no TLS handler of its own; its parent has. */
+  private static boolean isEncrypted(@Nullable Channel channel) {
+    return channel != null
+        && (channel.pipeline().get(SslHandler.class) != null || isEncrypted(channel.parent()));
   }
 
   /**
@@ -46,14 +53,15 @@ final class ClientInfo {
     return trusted == trustedProxies ? this : new ClientInfo(channel, trusted);
   }
 
-  /** Drops the forwarding headers of an untrusted peer, and adds this hop to them. */
+  /** Drops the headers that this peer may not send, and adds this hop to the forwarding headers. */
   void setForwardingHeaders(HttpHeaders headers) {
     if (!trusted) {
-      Headers.removeIf(headers, ClientInfo::isForwarding);
+      Headers.removeIf(headers, ReservedHeaders::isForbiddenToClients);
       Headers.addUnchecked(headers, FORWARDED_FOR, addressText);
       Headers.addUnchecked(headers, FORWARDED_PROTO, scheme);
       return;
     }
+    Headers.removeIf(headers, ReservedHeaders::isForbiddenToProxies);
     StringJoiner hops = new StringJoiner(", ");
     headers.getAll(FORWARDED_FOR).stream().filter(hop -> !hop.isEmpty()).forEach(hops::add);
     headers.set(FORWARDED_FOR, hops.add(addressText).toString());
@@ -91,27 +99,5 @@ final class ClientInfo {
     }
     int colon = hop.indexOf(':');
     return colon >= 0 && colon == hop.lastIndexOf(':') ? hop.substring(0, colon) : hop;
-  }
-
-  private static boolean isForwarding(CharSequence name) {
-    return hasPrefix(name, "x-forwarded-")
-        || (name.length() == 9 && (hasPrefix(name, "forwarded") || hasPrefix(name, "x-real-ip")));
-  }
-
-  /**
-   * Whether the name has this prefix, ignoring case. An underscore counts as a hyphen, because CGI
-   * and similar servers cannot tell them apart.
-   */
-  private static boolean hasPrefix(CharSequence name, String start) {
-    if (name.length() < start.length()) {
-      return false;
-    }
-    for (int at = 0; at < start.length(); at++) {
-      char c = name.charAt(at);
-      if ((c == '_' ? '-' : AsciiString.toLowerCase(c)) != start.charAt(at)) {
-        return false;
-      }
-    }
-    return true;
   }
 }

@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal.proxy;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.message.ProxyError;
@@ -95,7 +96,7 @@ final class FilterChain {
   /** Returns false once there is nothing more to do. */
   private boolean step() throws Refusal {
     if (next < filters.size()) {
-      framing = framing == null ? Framing.of(request.headers()) : framing;
+      framing = framing == null ? Framing.of(request.head.headers()) : framing;
       filters.get(next++).apply(request);
       return true;
     }
@@ -113,6 +114,10 @@ final class FilterChain {
       framing.restore(request.head.headers());
     }
     request.applyRouteDefaults();
+    if (callbacks != null) {
+      callbacks.runBeforeForward((Backend) request.backend());
+    }
+    request.removeProxyCredentials();
     return false;
   }
 
@@ -121,6 +126,15 @@ final class FilterChain {
   void requireRunning() {
     if (state != State.RUNNING) {
       throw new IllegalStateException("only a filter may do this, or what it passed to waitFor");
+    }
+  }
+
+  void forEachFilterAhead(Consumer<Filter> visitor) {
+    for (int index = next; index < filters.size(); index++) {
+      visitor.accept(filters.get(index));
+    }
+    if (routing != null) {
+      routing.stickyRoutes().filters().forEach(visitor);
     }
   }
 

@@ -9,14 +9,15 @@ import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.internal.access.AccessListeners;
 import io.evenkeel.netty.internal.access.AccessRecord;
 import io.evenkeel.netty.internal.access.Recorder;
-import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.message.Refusal;
+import io.evenkeel.netty.internal.message.ReservedHeaders;
 import io.evenkeel.netty.internal.upstream.PoolBackend;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -41,6 +42,11 @@ final class FilteredRequest implements InternalExchange {
   private final @Nullable InetAddress clientAddress;
   private final ProxyExchange exchange;
 
+  private final StickyRoutes stickyRoutes;
+
+  /** Null until the application's code asks for the headers. */
+  private @Nullable FilteredHeaders filtered;
+
   private Destination destination;
   private LeaseRequest leaseRequest;
   private @Nullable PoolBackend backend;
@@ -59,6 +65,7 @@ final class FilteredRequest implements InternalExchange {
     this.head = head;
     this.leaseRequest = attributes;
     this.destination = settings.unrouted();
+    this.stickyRoutes = settings.routing().stickyRoutes();
     client.setForwardingHeaders(head.headers());
     this.clientAddress = client.client(head.headers());
     this.recorder = destination.listener() == null ? Recorder.OFF : newRecord();
@@ -87,6 +94,21 @@ final class FilteredRequest implements InternalExchange {
     RequestKey source = destination.hashKey();
     String key = source == null || leaseRequest.hashKey().isPresent() ? null : source.of(this);
     leaseRequest = key == null ? leaseRequest : leaseRequest.withHashKey(key);
+  }
+
+  /** The client's credentials were for this proxy and its filters (RFC 9110 11.7.2). */
+  void removeProxyCredentials() {
+    if (filtered == null || !filtered.isClaimed(HttpHeaderNames.PROXY_AUTHORIZATION)) {
+      head.headers().remove(HttpHeaderNames.PROXY_AUTHORIZATION);
+    }
+  }
+
+  /** Removes the trailers that only the proxy or its filters may supply. Call after the filters. */
+  void screenTrailers(HttpHeaders trailers) {
+    ReservedHeaders.removeFromTrailers(trailers);
+    if (filtered != null && !trailers.isEmpty()) {
+      filtered.removeClaimedFrom(trailers);
+    }
   }
 
   Destination destination() {
@@ -136,6 +158,28 @@ final class FilteredRequest implements InternalExchange {
   public void beforeLastByte(Runnable action) {
     chain.requireRunning();
     requireNonNull(chain.callbacks()).beforeLastByte(action);
+  }
+
+  @Override
+  public void beforeForward(Consumer<Backend> action) {
+    chain.requireRunning();
+    requireNonNull(chain.callbacks()).beforeForward(action);
+  }
+
+  @Override
+  public void afterResponseCallbacks(Consumer<HttpResponse> change) {
+    chain.requireRunning();
+    requireNonNull(chain.callbacks()).afterResponseCallbacks(change);
+  }
+
+  @Override
+  public void forEachFilterAhead(Consumer<Filter> visitor) {
+    chain.forEachFilterAhead(visitor);
+  }
+
+  @Override
+  public StickyRoutes stickyRoutes() {
+    return stickyRoutes;
   }
 
   @Override
@@ -194,8 +238,8 @@ final class FilteredRequest implements InternalExchange {
 
   @Override
   public HttpHeaders headers() {
-    Headers.keep(head.headers());
-    return head.headers();
+    filtered = filtered == null ? new FilteredHeaders(head.headers()) : filtered;
+    return filtered;
   }
 
   @Override
@@ -232,6 +276,11 @@ final class FilteredRequest implements InternalExchange {
   @Override
   public void prefer(Upstream upstream) {
     leaseRequest = leaseRequest.preferring(upstream);
+  }
+
+  @Override
+  public void stickTo(Upstream upstream) {
+    leaseRequest = leaseRequest.stickingTo(upstream);
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.memory.ReplayBuffer;
 import io.evenkeel.netty.internal.message.Grpc;
 import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.ReservedHeaders;
 import io.evenkeel.netty.internal.message.Statuses;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.ClientStream;
@@ -111,6 +112,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   }
 
   void start() {
+    request.screenTrailers(body.trailers()); // they may have come while a filter waited
     if (!RequestFraming.isNeeded(request.head, target)) {
       retrier.start();
     } else if (expectation == null && RequestFraming.isUndecided(request.head, body)) {
@@ -187,6 +189,9 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   }
 
   void onRequestContent(HttpContent content) {
+    if (content instanceof LastHttpContent last) {
+      request.screenTrailers(last.trailingHeaders());
+    }
     Attempt oldest = retrier.oldestSent();
     body.add(content, oldest != null);
     if (oldest == null) {
@@ -276,6 +281,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     discardBody();
     if (expectation == null || expectation.isNews(head)) {
       Statuses.dropFalseFraming(head);
+      ReservedHeaders.removeProxyChallenge(head.headers());
       client.sendInterim(head);
     }
   }
@@ -302,6 +308,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     }
     discardBody();
     Statuses.dropFalseFraming(head);
+    ReservedHeaders.removeProxyChallenge(head.headers());
     if (!request.chain.filterResponse(head)) {
       stop(Cause.RESPONSE_DISCARDED);
       exchange.fail(ProxyError.INTERNAL, "");
@@ -335,6 +342,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     }
     request.recorder().sent(content.content().readableBytes());
     if (content instanceof LastHttpContent last) {
+      ReservedHeaders.removeFromTrailers(last.trailingHeaders());
       if (response == Response.GRPC_BODY) {
         attempt.judge(Grpc.asHttpStatus(last.trailingHeaders()));
       }

@@ -19,6 +19,7 @@ import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.Attribute;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +42,9 @@ public final class HttpAcceptor implements Acceptor {
   }
 
   /** A handler to stand behind the application's own HTTP/1 codec. */
-  public static ChannelHandler behindCodec(Supplier<HttpSettings> latest) {
-    return Http1ServerConnection.behindCodec(new HttpAcceptor(latest));
+  public static ChannelHandler behindCodec(
+      Supplier<HttpSettings> latest, Predicate<Channel> admits) {
+    return Http1ServerConnection.behindCodec(new HttpAcceptor(latest), admits);
   }
 
   @Override

@@ -1,9 +1,13 @@
 package io.evenkeel.netty.internal.proxy;
 
 import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.exchange.Exchange;
+import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
+import java.util.function.Consumer;
 
 /** What the library's own filters may do to an exchange, beyond the public interface. */
 public interface InternalExchange extends Exchange {
@@ -18,4 +22,18 @@ public interface InternalExchange extends Exchange {
    * whole response can then count on the action having run, whichever connection it uses next.
    */
   void beforeLastByte(Runnable action);
+
+  /** Runs the action after the last filter, with the backend that the request goes to. */
+  void beforeForward(Consumer<Backend> action);
+
+  /** Like {@link #onResponse}, but runs after all of those callbacks. */
+  void afterResponseCallbacks(Consumer<HttpResponse> change);
+
+  /**
+   * Visits the filters that have yet to run. Until the request has its route, the sticky filters of
+   * all routes stand for that route's.
+   */
+  void forEachFilterAhead(Consumer<Filter> visitor);
+
+  StickyRoutes stickyRoutes();
 }

@@ -6,8 +6,9 @@ import io.netty.handler.codec.http.HttpRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Decides where a request goes. */
-@FunctionalInterface
 public interface Routing {
   /** The destination of the first route that matches, or null if none does. */
   @Nullable Destination route(HttpRequest head, Exchange exchange) throws Refusal;
+
+  StickyRoutes stickyRoutes();
 }

@@ -36,6 +36,7 @@ import io.netty.handler.ssl.SniCompletionEvent;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,6 +71,7 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
 
   private final Set<Preamble> awaited = EnumSet.noneOf(Preamble.class);
   private final HeldBytes early = new HeldBytes();
+  private final Predicate<Channel> admits;
   private final OpenClients clients;
   private final Budget budget;
   private final long tunnelNanos;
@@ -86,7 +88,22 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
   private @Nullable Retrier retrier;
   private @Nullable Relay relay;
 
+  /** For a client that the ingress admits itself. */
   public TcpSession(TcpSettings settings, boolean awaitsProxyHeader, boolean terminatesTls) {
+    this(settings, awaitsProxyHeader, terminatesTls, channel -> true);
+  }
+
+  /** For the end of an application's pipeline. It resets a client that is not admitted. */
+  public TcpSession(TcpSettings settings, Predicate<Channel> admits) {
+    this(settings, false, false, admits);
+  }
+
+  private TcpSession(
+      TcpSettings settings,
+      boolean awaitsProxyHeader,
+      boolean terminatesTls,
+      Predicate<Channel> admits) {
+    this.admits = admits;
     this.settings = settings;
     this.clients = settings.clients();
     this.budget = settings.budget();
@@ -123,6 +140,10 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
       return;
     }
     state = State.AWAITING_PREAMBLE;
+    if (!admits.test(channel())) {
+      abort();
+      return;
+    }
     AccessListener unrouted = requireNonNull(settings).listeners().get(AccessListeners.NO_ROUTE);
     if (unrouted != null) {
       recorder = new AccessRecord(AccessListeners.TCP, unrouted);

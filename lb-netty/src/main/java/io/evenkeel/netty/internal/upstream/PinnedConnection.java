@@ -90,7 +90,7 @@ public final class PinnedConnection {
   /** Steers the request to the upstream that the connection leads to, as long as there is one. */
   public LeaseRequest steer(LeaseRequest request) {
     return origin != null && idle.hasOpenConnection()
-        ? request.preferring(origin.upstream)
+        ? request.stickingTo(origin.upstream)
         : request;
   }
 

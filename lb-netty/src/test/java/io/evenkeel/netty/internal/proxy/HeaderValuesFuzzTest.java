@@ -19,6 +19,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -46,6 +47,8 @@ public class HeaderValuesFuzzTest {
         "192.0.2.1, 192.0.2.2:80,10.1.1.1",
         "nonsense, [2001:db8::1]:443, fd00::1",
         "X_Forwarded_Host",
+        "True.Client_IP",
+        "X_Colour",
         "10.1.2.3/9",
         "2001:db8::/33",
         "::/0",
@@ -130,8 +133,13 @@ public class HeaderValuesFuzzTest {
   private static void checkStrangersHeader(String name) {
     HttpHeaders headers = new DefaultHttpHeaders().add(name, "claim");
     STRANGER.setForwardingHeaders(headers);
-    assertThat(headers.getAll(name).contains("claim"))
-        .isNotEqualTo(name.matches("(?i)x[-_]forwarded[-_].*|forwarded|x[-_]real[-_]ip"));
+    String variable = name.replaceAll("[^A-Za-z0-9]", "_").toUpperCase(Locale.ROOT);
+    if (variable.matches("X_FORWARDED_.*|FORWARDED|X_REAL_IP|TRUE_CLIENT_IP")) {
+      assertThat(headers.getAll(name)).doesNotContain("claim");
+    } else if (!variable.contains("_")
+        || !variable.matches(".*(FORWARDED|IP|ADDR|PROXY|CONTENT|TRANSFER|KEEP|LOOP).*")) {
+      assertThat(headers.getAll(name)).contains("claim");
+    }
     assertThat(headers.getAll("x-forwarded-for")).containsExactly("192.0.2.9");
   }
 
