@@ -18,7 +18,7 @@ final class ConsistentHash implements Balancer {
 
   @Override
   public Picker newPicker(Roster roster) {
-    HashRing ring = new HashRing(roster.members());
+    HashRing ring = new HashRing(roster);
     Picker keyless = Balancer.leastConnections().newPicker(roster);
     Predicate<Member> hasRoom = loadFactor == UNBOUNDED ? member -> true : bound(roster);
     return pick -> {

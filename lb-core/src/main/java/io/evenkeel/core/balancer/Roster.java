@@ -11,7 +11,7 @@ import java.util.random.RandomGenerator;
 public interface Roster {
   /**
    * All members, usable or not, in the order in which the pool was given them. The list never
-   * changes.
+   * changes, and an update that only reorders the members makes no new roster.
    */
   List<Member> members();
 
