@@ -45,6 +45,7 @@ final class LockedPool implements UpstreamPool {
   private final Membership membership;
   private final WaitQueue queue;
   private final StatsRecorder stats;
+  private final LostLeases lostLeases;
   private UpstreamPool.Builder current;
   private @Nullable Subscription subscription;
   private boolean closed;
@@ -59,7 +60,8 @@ final class LockedPool implements UpstreamPool {
 
     membership = new Membership(settings, selector, timers, probing, dispatcher);
     stats = new StatsRecorder(settings.clock);
-    queue = new WaitQueue(settings, selector, dispatcher, stats, this::grant);
+    lostLeases = new LostLeases(name);
+    queue = new WaitQueue(settings, selector, dispatcher, stats, it -> lostLeases.track(grant(it)));
   }
 
   @Override
@@ -76,6 +78,7 @@ final class LockedPool implements UpstreamPool {
   }
 
   private @Nullable Lease leaseNow(LeaseRequest request) {
+    lostLeases.closeAll();
     try {
       synchronized (lock) {
         return lease(request);
@@ -89,11 +92,13 @@ final class LockedPool implements UpstreamPool {
   public CompletableFuture<Lease> acquire(
       LeaseRequest request, ScheduledExecutorService scheduler) {
     Waiter waiter = new Waiter(request, requireNonNull(scheduler), dispatcher);
+    lostLeases.closeAll();
     try {
       synchronized (lock) {
         Lease lease = lease(request);
         if (lease != null) {
-          return CompletableFuture.completedFuture(lease);
+          waiter.result.complete(lostLeases.track(lease)); // it has no dependents yet
+          return waiter.result;
         }
         NoUpstreamException refusal = closed ? closedRefusal() : queue.offer(waiter);
         if (refusal != null) {
@@ -104,12 +109,7 @@ final class LockedPool implements UpstreamPool {
     } finally {
       dispatcher.dispatch();
     }
-    waiter.result.whenComplete(
-        (lease, failure) -> {
-          if (lease == null) {
-            change(() -> queue.remove(waiter));
-          }
-        });
+    waiter.onGivingUp(() -> change(() -> queue.remove(waiter)));
     waiter.startTimer(() -> change(() -> queue.expire(waiter)));
     return waiter.result;
   }
@@ -296,6 +296,7 @@ final class LockedPool implements UpstreamPool {
   }
 
   private <T> T changeAndGet(Supplier<T> change) {
+    lostLeases.closeAll();
     try {
       return changeWithoutDispatch(change);
     } finally {

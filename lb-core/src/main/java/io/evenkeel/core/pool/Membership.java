@@ -95,9 +95,36 @@ final class Membership {
     }
   }
 
-  /** Replaces the members. If the strategy throws, nothing has changed. */
+  /**
+   * Replaces the members. The picker stays if only their order differs. If the strategy throws,
+   * nothing has changed.
+   */
   void replace(List<Upstream> upstreams, Balancer strategy) {
-    admitAndRemove(install(upstreams, strategy));
+    List<Member> same = unchangedMembers(upstreams);
+    if (same != null) {
+      selector.reorder(same);
+    } else {
+      admitAndRemove(install(upstreams, strategy));
+    }
+  }
+
+  /** Returns the members in the order of these upstreams, or null if anything else differs. */
+  private @Nullable List<Member> unchangedMembers(List<Upstream> upstreams) {
+    if (upstreams.size() != selector.members().size()) {
+      return null;
+    }
+    List<Member> members = new ArrayList<>(upstreams.size());
+    for (Upstream upstream : upstreams) {
+      PoolMember member = known.get(upstream);
+      if (member == null
+          || !selector.has(member)
+          || member.upstream.weight() != upstream.weight()
+          || !member.upstream.labels().equals(upstream.labels())) {
+        return null;
+      }
+      members.add(member);
+    }
+    return members;
   }
 
   /** Gives the strategy its new members. This is the only step of a change that can fail. */

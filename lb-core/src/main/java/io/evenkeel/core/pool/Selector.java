@@ -28,6 +28,10 @@ final class Selector implements Pick {
   private final Map<Tier, Set<PoolMember>> tiers = new EnumMap<>(Tier.class);
 
   private PoolRoster roster;
+
+  /** The roster's members, in the order in which the pool was last given them. */
+  private List<Member> listed = List.of();
+
   private Picker picker = pick -> null;
   private Tier serving = Tier.NEVER;
   private boolean moved;
@@ -59,6 +63,11 @@ final class Selector implements Pick {
     }
     next.install();
     roster = next;
+    listed = next.members();
+  }
+
+  void reorder(List<Member> same) {
+    listed = List.copyOf(same);
   }
 
   void limit(int limit) {
@@ -67,7 +76,7 @@ final class Selector implements Pick {
   }
 
   List<Member> members() {
-    return roster.members();
+    return listed;
   }
 
   boolean has(PoolMember member) {

@@ -65,7 +65,7 @@ final class Subscription implements Discovery.Feed {
   public void failed(String reason) {
     if (!reason.equals(lastFailure) && !closed.isDone()) {
       lastFailure = reason;
-      LOG.warn("pool {}: discovery failed, so its members stay: {}", pool, Text.printable(reason));
+      LOG.warn("pool {}: discovery failed: {}", pool, Text.printable(reason));
     }
     sink.accept(this, null);
   }

@@ -30,8 +30,13 @@ import org.jspecify.annotations.Nullable;
  *     .upstreams(List.of(Upstream.of("127.0.0.1:8001"), Upstream.of("127.0.0.1:8002")))
  *     .build();
  * try (Lease lease = pool.tryAcquire().orElseThrow()) {
- *   boolean reached = call(lease.upstream().address());
- *   lease.complete(reached ? Outcome.SUCCESS : Outcome.FAILURE);
+ *   try {
+ *     call(lease.upstream().address());
+ *     lease.complete(Outcome.SUCCESS);
+ *   } catch (IOException e) {
+ *     lease.complete(Outcome.FAILURE); // close() alone would not count against the upstream
+ *     throw e;
+ *   }
  * }
  * }</pre>
  *
@@ -58,6 +63,12 @@ public interface UpstreamPool extends AutoCloseable {
    * Leases a member, waiting in the pool's queue if all are at {@code max-in-flight}. Waiters are
    * served in the order in which they came.
    *
+   * <p>Giving up on the future, or on any stage derived from it, cancels the wait. That is: {@code
+   * cancel}, {@code orTimeout}, {@code completeOnTimeout}, and a {@code get} that times out or is
+   * interrupted. A lease that was on its way is closed, but never while a stage's function is
+   * working with it. One that is dropped where the pool cannot see it, as by {@code anyOf}, is
+   * closed after it has been garbage collected.
+   *
    * @param scheduler times the wait, and completes the future if there was one
    * @return the lease, which the caller must complete or close, or a {@link NoUpstreamException}.
    *     Cancelling the future gives up its place; if that fails, the lease is already the caller's.
@@ -66,7 +77,8 @@ public interface UpstreamPool extends AutoCloseable {
 
   /**
    * Replaces the whole set atomically. A member that stays keeps its count and health and takes the
-   * new weight. One that is removed gets no new leases, and its open leases continue.
+   * new weight. One that is removed gets no new leases, and its open leases continue. If the
+   * addresses, weights and labels are the same, in any order, the strategy keeps its picker.
    *
    * @throws IllegalArgumentException if an address is listed twice; nothing has then changed
    */

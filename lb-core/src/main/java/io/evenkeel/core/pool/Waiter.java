@@ -16,9 +16,10 @@ import java.util.concurrent.ScheduledExecutorService;
  */
 final class Waiter {
   final LeaseRequest request;
-  final CompletableFuture<Lease> result = new CompletableFuture<>();
+  final CompletableFuture<Lease> result = LeaseFuture.create();
   private final ScheduledExecutorService scheduler;
   private final Dispatcher dispatcher;
+  private volatile boolean granted;
 
   /** The queue sets this when the waiter joins, before the timer starts. */
   Duration timeout = Duration.ZERO;
@@ -32,6 +33,16 @@ final class Waiter {
     this.dispatcher = dispatcher;
   }
 
+  /** Runs the action if the future completes with anything but a lease from the queue. */
+  void onGivingUp(Runnable action) {
+    result.whenComplete(
+        (lease, failure) -> {
+          if (!granted) {
+            action.run();
+          }
+        });
+  }
+
   void startTimer(Runnable onTimeout) {
     try {
       Future<?> timer = scheduler.schedule(onTimeout, timeout.toNanos(), NANOSECONDS);
@@ -42,6 +53,7 @@ final class Waiter {
   }
 
   void grant(Lease lease) {
+    granted = true;
     try {
       completeOnScheduler(
           () -> {

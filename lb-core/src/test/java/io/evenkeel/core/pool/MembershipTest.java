@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.balancer.Roster;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
@@ -214,5 +215,31 @@ class MembershipTest {
     }
     assertThat(later.get()).isNull();
     tunnel.close();
+  }
+
+  @Test
+  void onlyAnUpdateThatChangesSomethingMakesANewPicker() {
+    List<Roster> rosters = new ArrayList<>();
+    Balancer recording =
+        roster -> {
+          rosters.add(roster);
+          return Balancer.roundRobin().newPicker(roster);
+        };
+    UpstreamPool same = pool(time, "a b=2 c").balancer(recording).build();
+
+    same.update(ups("a b=2 c"));
+    same.update(ups("c a b=2"));
+    assertThat(rosters).hasSize(1);
+    assertThat(same.members()).extracting(Member::upstream).isEqualTo(ups("c a b"));
+
+    same.update(ups("c a b"));
+    same.update(List.of(up("c"), up("a"), up("b").withPriority(1)));
+    assertThat(rosters).hasSize(3);
+
+    Lease onRemoved = leaseOn(same, "a");
+    same.update(ups("b c"));
+    same.update(ups("a c"));
+    assertThat(rosters).hasSize(5);
+    assertThat(onRemoved.member().isUsable()).isTrue();
   }
 }
