@@ -47,6 +47,12 @@ public sealed interface MemoryBudget permits DefaultMemoryBudget {
   long used();
 
   /**
+   * How many client connections the proxies on this budget may have together, unless they set a
+   * limit of their own. It follows the budget and the process's limit on descriptors.
+   */
+  int defaultMaxConnections();
+
+  /**
    * Changes the limit, also for work in flight.
    *
    * @throws IllegalArgumentException if it is less than 1 MiB

@@ -37,6 +37,7 @@ class ImperfectResponseTest extends ProxyTest {
     for (String response :
         List.of(
             "HTTP/1.1 200 OK\nContent-Length: 5\n\nhello",
+            "HTTP/2.0 200 OK\r\nContent-Length: 5\r\n\r\nhello",
             "\r\nHTTP/1.1 200\r\nContent-Length: 005\r\n\r\nhello",
             "HTTP/1.1  200  OK\r\nContent-Length : 5 \r\n\r\nhello",
             "HTTP/1.1 200 OK\nTransfer-Encoding: Chunked\n\n5\nhello\n0\n\n",
@@ -101,7 +102,7 @@ class ImperfectResponseTest extends ProxyTest {
             head("HTTP/1.1 200 OK", CHUNKED, CHUNKED),
             head("HTTP/1.1 200 OK", "X-A: b\rSet-Cookie: c"),
             head("HTTP/1.1 200 OK", "X-A: b\0c"),
-            head("HTTP/2.0 200 OK"),
+            head("HTTP/0.9 200 OK"),
             head("HTTP/1.1 099 Low"),
             "\u0015\u0003\u0003")) {
       assertOwnAnswer(relayed(response), 502, "http_protocol_error");

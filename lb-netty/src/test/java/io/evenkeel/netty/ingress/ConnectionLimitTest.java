@@ -1,5 +1,6 @@
 package io.evenkeel.netty.ingress;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,8 @@ import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -64,6 +67,23 @@ class ConnectionLimitTest {
     far.readHead();
     far.send(Wire.ok("done"));
     assertThat(busy.message().body).isEqualTo("done");
+  }
+
+  @Test
+  void refusalsAreLoggedButNotEachOfThem() {
+    int port = serve(1);
+    rig.connect(port).send(Wire.request("GET /slow"));
+    origin.accept();
+    PrintStream console = System.err;
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(log, true, UTF_8));
+    try {
+      assertRefused(port);
+      assertRefused(port);
+    } finally {
+      System.setErr(console);
+    }
+    assertThat(log.toString(UTF_8)).containsOnlyOnce("that max-connections allows are busy");
   }
 
   @Test

@@ -148,7 +148,10 @@ public final class Gateway implements Control, AutoCloseable {
     plan = next;
     // Probes and warm connections draw on the shared budget, so the proxies use that one too.
     MemoryBudget.shared().resize(next.memory().bytes());
-    LOG.info("Memory budget {}", next.memory().summary());
+    LOG.info(
+        "Memory budget {}; listeners without max-connections share {} connections",
+        next.memory().summary(),
+        MemoryBudget.shared().defaultMaxConnections());
     if (next.reporting().tooManyToMeter()) {
       LOG.info("Metrics: {}", ReportingPlan.TOO_MANY_TO_METER);
     }

@@ -1,19 +1,27 @@
 package io.evenkeel.netty.internal.channel;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.netty.channel.Channel;
 import io.netty.util.AttributeKey;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Counts client connections. At the limit a new one takes the place of an idle keep-alive client,
  * which is closed, and is refused only if there is none. Thread-safe.
  */
 public final class ConnectionLimit {
+  private static final Logger LOG = LoggerFactory.getLogger(ConnectionLimit.class);
+  private static final long WARNING_INTERVAL = SECONDS.toNanos(60);
+
   private static final AttributeKey<Place> PLACE = AttributeKey.valueOf(Place.class, "place");
 
   private static final AtomicReferenceFieldUpdater<Place, State> STATE =
@@ -33,6 +41,8 @@ public final class ConnectionLimit {
   }
 
   private final AtomicInteger open = new AtomicInteger();
+  private final AtomicLong refused = new AtomicLong();
+  private final AtomicLong nextWarning = new AtomicLong(System.nanoTime());
 
   /** The places that were idle at some time, longest unexamined first. Guarded by itself. */
   private final Set<Place> candidates = new LinkedHashSet<>();
@@ -41,12 +51,27 @@ public final class ConnectionLimit {
   public boolean admit(Channel channel, int limit) {
     if (open.getAndUpdate(count -> count < limit ? count + 1 : count) >= limit
         && !closeIdleClient()) {
+      warnOfRefusal(channel, limit);
       return false;
     }
     Place place = new Place(channel);
     channel.attr(PLACE).set(place);
     channel.closeFuture().addListener(closed -> place.leave());
     return true;
+  }
+
+  /** A refused client has no line in the access log, so this is its only trace. */
+  private void warnOfRefusal(Channel channel, int limit) {
+    long total = refused.incrementAndGet();
+    long now = System.nanoTime();
+    long due = nextWarning.get();
+    if (now - due >= 0 && nextWarning.compareAndSet(due, now + WARNING_INTERVAL)) {
+      LOG.warn(
+          "Refusing clients at {}: all {} connections that max-connections allows are busy ({} refused so far)",
+          channel.localAddress(),
+          limit,
+          total);
+    }
   }
 
   /** The place that the channel was given last, or null if no limit counts it. */

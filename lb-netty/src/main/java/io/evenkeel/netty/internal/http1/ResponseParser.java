@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResponseParser {
   private static final Pattern STATUS_LINE =
-      Pattern.compile("(?s)[ \\t]*+HTTP/1\\.([0-9])[ \\t]++([1-9][0-9]{2})([ \\t].*)?");
+      Pattern.compile("(?s)[ \\t]*+HTTP/([1-9]\\.[0-9])[ \\t]++([1-9][0-9]{2})([ \\t].*)?");
 
   /** Fifteen hexadecimal digits always fit a long. */
   private static final int MOST_SIZE_DIGITS = 15;
@@ -111,7 +111,7 @@ final class ResponseParser {
     if (!parts.matches()) {
       throw new MalformedResponseException("the status line is not that of HTTP/1");
     }
-    version = parts.group(1).equals("0") ? HttpVersion.HTTP_1_0 : HttpVersion.HTTP_1_1;
+    version = parts.group(1).equals("1.0") ? HttpVersion.HTTP_1_0 : HttpVersion.HTTP_1_1;
     String phrase = HeaderSection.withoutControls(new StringBuilder(line.substring(parts.end(2))));
     status = HttpResponseStatus.valueOf(Integer.parseInt(parts.group(2)), phrase);
     section = new HeaderSection();

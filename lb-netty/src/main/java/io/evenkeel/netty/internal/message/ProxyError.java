@@ -45,11 +45,11 @@ public enum ProxyError {
 
   /** The upstream was drained past its deadline, or turned unhealthy. */
   EVICTED(502, "destination_unavailable"),
-  FILTER_TIMEOUT(504, "proxy_internal_error"),
+  FILTER_TIMEOUT(504, "proxy_internal_error", "a filter took too long"),
   /** This process ran out of descriptors or ports. */
-  OUT_OF_SOCKETS(503, "proxy_internal_error"),
+  OUT_OF_SOCKETS(503, "proxy_internal_error", "the proxy is out of sockets"),
   /** The memory budget ran short. */
-  OUT_OF_MEMORY(503, "proxy_internal_error"),
+  OUT_OF_MEMORY(503, "proxy_internal_error", "the proxy is short of memory"),
   /**
    * The application's code threw. The status is not 500, which clients would blame on the upstream.
    */
@@ -64,7 +64,15 @@ public enum ProxyError {
   private final int status;
   private final String type;
 
+  /** What to say when the caller gives no detail, for a type that does not name the cause. */
+  private final String usualDetail;
+
   ProxyError(int status, String type) {
+    this(status, type, "");
+  }
+
+  ProxyError(int status, String type, String usualDetail) {
+    this.usualDetail = usualDetail;
     this.status = status;
     this.type = type;
   }
@@ -92,7 +100,8 @@ public enum ProxyError {
   }
 
   /** An error response that names the cause, and never an address. The caller releases it. */
-  public FullHttpResponse response(String detail) {
+  public FullHttpResponse response(String given) {
+    String detail = given.isEmpty() ? usualDetail : given;
     HttpResponseStatus code = HttpResponseStatus.valueOf(status);
     byte[] text = (code + (detail.isEmpty() ? "" : ": " + detail) + "\n").getBytes(UTF_8);
     FullHttpResponse response =

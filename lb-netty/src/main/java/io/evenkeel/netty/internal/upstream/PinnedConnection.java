@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AttributeKey;
 import java.net.InetAddress;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,9 @@ public final class PinnedConnection {
             new Key(backend, user),
             key -> new PinnedConnection(client, backend.settings().idleNanos()));
     if (pins.size() > MOST_PINS) {
-      pins.remove(pins.keySet().iterator().next()).drop();
+      Iterator<PinnedConnection> eldest = pins.values().iterator();
+      eldest.next().drop();
+      eldest.remove();
     }
     return pin;
   }
