@@ -23,7 +23,7 @@ public final class LeaseRequest {
 
   final List<Upstream> avoided;
   final @Nullable Upstream preferred;
-  final boolean waitsForPreferred;
+  private final boolean waitsForPreferred;
   private final @Nullable String key;
   private final Map<Key<?>, Object> attributes;
 
@@ -89,6 +89,11 @@ public final class LeaseRequest {
   /** See {@link #avoiding}. */
   public boolean avoids(Upstream upstream) {
     return !avoided.isEmpty() && avoided.contains(upstream);
+  }
+
+  /** Whether it is {@linkplain #stickingTo sticking to} this upstream, and does not avoid it. */
+  public boolean sticksTo(Upstream upstream) {
+    return waitsForPreferred && upstream.equals(preferred) && !avoids(upstream);
   }
 
   /** See {@link #withHashKey}. */

@@ -170,6 +170,12 @@ final class Selector implements Pick {
     if (preferred != null && allows(preferred)) {
       return preferred;
     }
+    if (preferred != null
+        && preferred.tier == serving
+        && preferred.availability == Availability.FULL
+        && wanted.sticksTo(preferred.upstream)) {
+      return null;
+    }
     Member chosen = picker.pick(this);
     if (chosen == null) {
       return null;

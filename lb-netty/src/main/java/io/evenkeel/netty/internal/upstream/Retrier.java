@@ -162,7 +162,9 @@ public final class Retrier implements Attempt.Owner {
       return;
     }
     if (allows(verdict.retry())) {
-      newAttempt().start(elsewhere, request);
+      // A session is not moved by one refusal, as long as an attempt is left to go elsewhere.
+      boolean stays = lease != null && attemptsLeft > 1 && request.sticksTo(lease.upstream());
+      newAttempt().start(stays ? request : elsewhere, request);
     } else {
       stopStarting();
       owner.onFailed(requireNonNull(lastError));
