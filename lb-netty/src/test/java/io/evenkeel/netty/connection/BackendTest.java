@@ -59,6 +59,7 @@ class BackendTest {
     return new DefaultDialer(
         Waits.PATIENCE,
         new Handshakes(0, null, http2),
+        new Handshakes(0, null, false),
         new AddressCache(resolver, now::get),
         SocketDialer::newTcpSocket);
   }

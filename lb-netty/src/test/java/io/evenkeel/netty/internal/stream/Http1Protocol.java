@@ -24,7 +24,8 @@ enum Http1Protocol implements Protocol {
   HTTP_1_BEHIND_AN_APPLICATIONS_CODEC {
     @Override
     public void serve(ChannelPipeline pipeline, Acceptor acceptor) {
-      pipeline.addLast(new HttpServerCodec(), Http1ServerConnection.behindCodec(acceptor));
+      pipeline.addLast(
+          new HttpServerCodec(), Http1ServerConnection.behindCodec(acceptor, anyone -> true));
     }
   };
 
