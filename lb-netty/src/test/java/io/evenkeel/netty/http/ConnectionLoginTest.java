@@ -23,7 +23,7 @@ class ConnectionLoginTest extends ProxyTest {
     String user = "nobody";
     while (far.hasInput()) {
       String credentials = String.valueOf(far.message().get("authorization"));
-      String[] words = credentials.split(" ");
+      String[] words = credentials.split(" ", -1);
       if (credentials.contains(" hello ")) {
         challenged = words[2];
       } else if (credentials.contains(" proof ") && words[2].equals(challenged)) {
