@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.balancer.Picker;
 import io.evenkeel.core.health.Ejection;
+import io.evenkeel.core.health.internal.Admission;
 import io.evenkeel.core.health.internal.Breaker;
 import io.evenkeel.core.health.internal.Breakers;
 import io.evenkeel.core.health.internal.LazyTimers;
@@ -66,25 +67,38 @@ class EnduranceTest {
   }
 
   @Test
-  void aLongRunOfFaultsThatMayNotEjectIsStillARun() {
-    Breaker alone = breakers.add(() -> {});
-    end(alone, Outcome.UNAVAILABLE, MANY);
-    end(alone, Outcome.FAILURE, 1);
-    assertThat(alone.reason()).startsWith("failed " + (MANY + 1) + " times in a row");
-  }
-
-  @Test
   void aLongWindowStillShowsWhoFailsMoreThanItsPeers() {
     Breaker well = breakers.add(() -> {});
     Breaker failing = breakers.add(() -> {});
     end(well, Outcome.SUCCESS, MANY);
-    end(failing, Outcome.ERROR, 20);
-    assertThat(failing.reason()).startsWith("failed 20 of 20 requests");
+    end(failing, Outcome.ERROR, 19);
+    assertThat(failing.comparison(0)).isNull();
+    end(failing, Outcome.ERROR, 1);
+    assertThat(failing.comparison(0)).isNotNull();
+  }
+
+  @Test
+  void aLongRunOfFaultsThatMayNotEjectIsStillARun() {
+    Breaker failing = breakers.add(() -> {});
+    end(failing, Outcome.UNAVAILABLE, MANY);
+    breakers.add(() -> {});
+    end(failing, Outcome.UNAVAILABLE, 1);
+    assertThat(failing.comparison(0)).isNotNull();
+  }
+
+  private static final class Request extends Admission {
+    Request(Breaker breaker) {
+      super(breaker, null, 0);
+    }
+
+    void end(Outcome outcome) {
+      onCompleted(outcome, 0);
+    }
   }
 
   private static void end(Breaker breaker, Outcome outcome, long times) {
     for (long ended = 0; ended < times; ended++) {
-      breaker.completed(breaker.admit(), outcome, false);
+      new Request(breaker).end(outcome);
     }
   }
 }

@@ -15,13 +15,19 @@ import org.jspecify.annotations.Nullable;
  * Ejection quick = Ejection.builder().consecutiveFailures(3).duration(Duration.ofSeconds(5)).build();
  * }</pre>
  *
- * <p>A member is ejected for failing several times in a row, or for failing far more often than its
- * peers. When its time is up, an ejected member gets one trial request. If that fails, or the
- * member is ejected again before it has been healthy for {@link Builder#maxDuration}, the time
- * doubles. An ejected member still serves when no other can, and returns as soon as it does so
- * successfully. Immutable.
+ * <p>A member that cannot be reached several times in a row is ejected at once. Other faults may be
+ * the requests' doing, so several in a row, or far more than its peers have, only make a member
+ * suspect. Some of its requests then go to peers, and it is ejected if they serve what it fails.
+ *
+ * <p>When its time is up, an ejected member gets one trial request. If that fails, or the member is
+ * soon ejected again, the time doubles. An ejected member still serves when no other can, and
+ * returns as soon as it does so successfully. Immutable.
  */
 public final class Ejection {
+
+  private static final Duration DEFAULT_DURATION = Duration.ofSeconds(30);
+  private static final Duration OUTAGE_DURATION = Duration.ofSeconds(1);
+  private static final Duration MAX_OUTAGE_DURATION = Duration.ofSeconds(10);
   private final boolean enabled;
   private final int consecutiveFailures;
   private final Duration window;
@@ -85,18 +91,34 @@ public final class Ejection {
     return maxDuration;
   }
 
+  /**
+   * How long the first ejection of a member that served nothing lasts: 1 s, or the {@linkplain
+   * Builder#duration duration} if that is not the default.
+   */
+  public Duration outageDuration() {
+    return duration.equals(DEFAULT_DURATION) ? OUTAGE_DURATION : duration;
+  }
+
+  /**
+   * The longest time between the trials of a member that served nothing: 10 s, or the {@linkplain
+   * Builder#maxDuration maximum} if the duration is not the default.
+   */
+  public Duration maxOutageDuration() {
+    return duration.equals(DEFAULT_DURATION) ? MAX_OUTAGE_DURATION : maxDuration;
+  }
+
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
     private int consecutiveFailures = 5;
     private Duration window = Duration.ofSeconds(30);
     private int minVolume = 20;
     private double excessFailureRate = 0.25;
-    private Duration duration = Duration.ofSeconds(30);
+    private Duration duration = DEFAULT_DURATION;
     private @Nullable Duration maxDuration;
 
     private Builder() {}
 
-    /** How many failures in a row eject a member. Default 5. */
+    /** How many faults in a row eject an unreachable member, or make another suspect. Default 5. */
     public Builder consecutiveFailures(int count) {
       consecutiveFailures = Checks.atLeast("consecutive-failures", 1, count);
       return this;
@@ -123,7 +145,10 @@ public final class Ejection {
       return this;
     }
 
-    /** How long the first ejection lasts. Default 30 s. */
+    /**
+     * How long the first ejection lasts. Default 30 s. With the default, a member that served
+     * nothing is tried sooner: after 1 s, and then at least every 10 s.
+     */
     public Builder duration(Duration duration) {
       this.duration = Checks.positive("duration", duration);
       return this;

@@ -21,9 +21,26 @@ public interface Lease extends AutoCloseable {
   }
 
   /**
-   * Reports that the upstream has begun a successful response: a response head, or a TCP connect.
-   * This call is optional and matters for long requests: the pool measures the latency, and decides
-   * an ejected member's trial, now instead of at completion.
+   * Reports that the work has a connection to the upstream. This call is optional. A {@link
+   * Outcome#FAILURE} after it may be the request's doing, and so ejects only a member that is worse
+   * than its peers.
+   */
+  default void connected() {}
+
+  /**
+   * As {@link #connected}, for a connection whose bytes are only relayed. The pool takes the
+   * connect as the latency, since the upstream's first byte may wait for the client's. Report that
+   * byte with {@link #responded}, so that the pool can notice an upstream that accepts and then
+   * hangs.
+   */
+  default void relayStarted() {
+    responded();
+  }
+
+  /**
+   * Reports that the upstream has begun a successful response, as with a response head. This call
+   * is optional and matters for long requests: the pool measures the latency, and decides an
+   * ejected member's trial, now instead of at completion.
    */
   void responded();
 

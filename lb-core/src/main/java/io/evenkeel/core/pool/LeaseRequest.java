@@ -24,7 +24,7 @@ public final class LeaseRequest {
   final List<Upstream> avoided;
   final @Nullable Upstream preferred;
   private final boolean waitsForPreferred;
-  private final @Nullable String key;
+  final @Nullable String key;
   private final Map<Key<?>, Object> attributes;
 
   private LeaseRequest(

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.discovery.Discovery;
-import io.evenkeel.core.health.internal.Breaker;
+import io.evenkeel.core.health.internal.Admission;
+import io.evenkeel.core.health.internal.Comparison;
 import io.evenkeel.core.health.internal.LazyTimers;
 import io.evenkeel.core.health.internal.ProbeLoop;
 import io.evenkeel.core.internal.Checks;
@@ -61,7 +62,13 @@ final class LockedPool implements UpstreamPool {
     membership = new Membership(settings, selector, timers, probing, dispatcher);
     stats = new StatsRecorder(settings.clock);
     lostLeases = new LostLeases(name);
-    queue = new WaitQueue(settings, selector, dispatcher, stats, it -> lostLeases.track(grant(it)));
+    queue =
+        new WaitQueue(
+            settings,
+            selector,
+            dispatcher,
+            stats,
+            (member, request) -> lostLeases.track(grant(member, request)));
   }
 
   @Override
@@ -117,12 +124,26 @@ final class LockedPool implements UpstreamPool {
   private @Nullable Lease lease(LeaseRequest request) {
     runDueTimers();
     PoolMember member = closed ? null : selector.choose(request);
-    return member == null ? null : grant(member);
+    return member == null ? null : grant(member, request);
   }
 
-  private Lease grant(PoolMember member) {
-    Breaker breaker = requireNonNull(member.breaker);
-    Lease lease = new PoolLease(member, breaker, breaker.admit());
+  /** Grants a lease on the chosen member, or on a peer that it is being compared with. */
+  private Lease grant(PoolMember chosen, LeaseRequest request) {
+    long now = timers.now();
+    Comparison comparison = requireNonNull(chosen.breaker).comparison(now);
+    PoolMember peer =
+        comparison == null ? null : Controls.peerFor(request, chosen, comparison, selector);
+    if (comparison == null || peer == null) {
+      return open(chosen, request, now);
+    }
+    Comparison.Group group = comparison.nextGroup(selector.random());
+    PoolLease lease = open(group.isControl() ? peer : chosen, request, now);
+    lease.join(group);
+    return lease;
+  }
+
+  private PoolLease open(PoolMember member, LeaseRequest request, long now) {
+    PoolLease lease = new PoolLease(member, request, now);
     member.addLoad(1);
     selector.refresh(member);
     selector.updateServingTier(); // a trial request takes its member out of the serving tier
@@ -329,28 +350,16 @@ final class LockedPool implements UpstreamPool {
     queue.serve();
   }
 
-  /** A lease goes from OPEN to RESPONDED to COMPLETED, or from OPEN straight to COMPLETED. */
-  private enum LeaseState {
-    OPEN,
-    RESPONDED,
-    COMPLETED
-  }
-
   /**
    * A lease, whose state is guarded by the pool's lock. Its methods run for every request, so they
    * take the lock directly: {@code change} would allocate a lambda.
    */
-  private final class PoolLease implements Lease {
+  private final class PoolLease extends Admission implements Lease {
     private final PoolMember member;
-    private final Breaker breaker;
-    private final int token;
-    private final long grantedAt = timers.now();
-    private LeaseState state = LeaseState.OPEN;
 
-    PoolLease(PoolMember member, Breaker breaker, int token) {
+    PoolLease(PoolMember member, LeaseRequest request, long now) {
+      super(requireNonNull(member.breaker), request.key, now);
       this.member = member;
-      this.breaker = breaker;
-      this.token = token;
     }
 
     @Override
@@ -359,14 +368,32 @@ final class LockedPool implements UpstreamPool {
     }
 
     @Override
-    public void responded() {
+    public void connected() {
+      onConnected();
+    }
+
+    @Override
+    public void relayStarted() {
       synchronized (lock) {
-        if (state != LeaseState.OPEN) {
+        if (progress != Progress.GRANTED) {
           return;
         }
-        state = LeaseState.RESPONDED;
-        measure(Outcome.SUCCESS);
-        breaker.responded(token);
+        measure(Outcome.SUCCESS, timers.now());
+        onRelayStarted();
+        serveWaiters();
+      }
+      dispatcher.dispatch();
+    }
+
+    @Override
+    public void responded() {
+      synchronized (lock) {
+        if (progress == Progress.RESPONDED || progress == Progress.COMPLETED) {
+          return;
+        }
+        long now = timers.now();
+        measure(Outcome.SUCCESS, now);
+        onResponded(now);
         serveWaiters();
       }
       dispatcher.dispatch();
@@ -376,15 +403,12 @@ final class LockedPool implements UpstreamPool {
     public void complete(Outcome outcome) {
       requireNonNull(outcome);
       synchronized (lock) {
-        if (state == LeaseState.COMPLETED) {
+        if (progress == Progress.COMPLETED) {
           return;
         }
-        boolean responded = state == LeaseState.RESPONDED;
-        state = LeaseState.COMPLETED;
-        if (!responded) {
-          measure(outcome);
-        }
-        breaker.completed(token, outcome, responded);
+        long now = timers.now();
+        measure(outcome, now);
+        onCompleted(outcome, now);
         member.addLoad(-1);
         stats.ended(member, outcome, grantedAt);
         member.completed++;
@@ -406,8 +430,11 @@ final class LockedPool implements UpstreamPool {
       }
     }
 
-    private void measure(Outcome outcome) {
-      long now = timers.now();
+    /** Only the first step after the grant tells the latency. */
+    private void measure(Outcome outcome, long now) {
+      if (progress != Progress.GRANTED) {
+        return;
+      }
       if (outcome == Outcome.SUCCESS) {
         latencies.responded(member, now - grantedAt, now);
         stats.responded(member, now - grantedAt);

@@ -67,6 +67,16 @@ final class LostLeases {
     }
 
     @Override
+    public void connected() {
+      lease.connected();
+    }
+
+    @Override
+    public void relayStarted() {
+      lease.relayStarted();
+    }
+
+    @Override
     public void responded() {
       lease.responded();
     }

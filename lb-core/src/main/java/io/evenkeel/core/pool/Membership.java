@@ -260,6 +260,8 @@ final class Membership {
       // Probes saw the member fail and recover. That is newer evidence than its ejection, so end
       // the ejection.
       requireNonNull(member.breaker).restore(reason);
+    } else if (healthy) {
+      requireNonNull(member.breaker).probePassed();
     }
     probing.record(member, healthy, reason);
     reevaluate(member, reason);

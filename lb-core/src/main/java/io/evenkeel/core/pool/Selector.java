@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,9 @@ final class Selector implements Pick {
   private int usableMembers;
   private int fullMembers;
   private LeaseRequest request = LeaseRequest.any();
+
+  /** Null except during {@link #pickAmong}. */
+  private @Nullable Predicate<PoolMember> candidates;
 
   Selector(UpstreamPool.Builder settings, RandomGenerator random) {
     this.balancer = settings.balancer;
@@ -186,6 +190,19 @@ final class Selector implements Pick {
     throw new IllegalStateException(balancer + " picked " + chosen + ", which it may not use");
   }
 
+  /** Asks the strategy for a second choice among some of the usable members. It may have none. */
+  @Nullable PoolMember pickAmong(LeaseRequest wanted, Predicate<PoolMember> among) {
+    request = wanted;
+    candidates = among;
+    try {
+      return picker.pick(this) instanceof PoolMember member && has(member) && allows(member)
+          ? member
+          : null;
+    } finally {
+      candidates = null;
+    }
+  }
+
   private Tier bestTierFor(LeaseRequest wanted) {
     for (Tier tier : TIERS) {
       Set<PoolMember> members = inTier(tier);
@@ -212,7 +229,9 @@ final class Selector implements Pick {
 
   @Override
   public boolean allows(Member member) {
-    return member.isUsable() && !request.avoids(member.upstream());
+    return member.isUsable()
+        && !request.avoids(member.upstream())
+        && (candidates == null || (member instanceof PoolMember it && candidates.test(it)));
   }
 
   @Override

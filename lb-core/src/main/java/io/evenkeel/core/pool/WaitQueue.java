@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Callers that wait for a lease, first come first served. Guarded by the pool's lock. */
@@ -16,7 +16,7 @@ final class WaitQueue {
   private final Selector selector;
   private final Dispatcher dispatcher;
   private final StatsRecorder stats;
-  private final Function<PoolMember, Lease> grant;
+  private final BiFunction<PoolMember, LeaseRequest, Lease> grant;
   private final Set<Waiter> waiters = new LinkedHashSet<>();
 
   WaitQueue(
@@ -24,7 +24,7 @@ final class WaitQueue {
       Selector selector,
       Dispatcher dispatcher,
       StatsRecorder stats,
-      Function<PoolMember, Lease> grant) {
+      BiFunction<PoolMember, LeaseRequest, Lease> grant) {
     this.pool = settings.name;
     this.capacity = settings.queueSize;
     this.timeout = settings.queueTimeout;
@@ -97,15 +97,15 @@ final class WaitQueue {
       // The caller gave up. The stage that removes it may still be behind its own slow stages.
       return true;
     }
-    PoolMember member;
+    Lease lease;
     try {
-      member = selector.choose(waiter.request);
+      PoolMember member = selector.choose(waiter.request);
+      lease = member == null ? null : grant.apply(member, waiter.request);
     } catch (Throwable strategyFailure) {
       refuse(waiter, strategyFailure);
       return true;
     }
-    if (member != null) {
-      Lease lease = grant.apply(member);
+    if (lease != null) {
       dispatcher.addSubmission(() -> waiter.grant(lease));
       return true;
     }

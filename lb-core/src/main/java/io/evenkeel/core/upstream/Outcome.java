@@ -10,13 +10,13 @@ public final class Outcome {
 
   /**
    * The upstream answered that it cannot serve, as with HTTP 502, 503 or 504. The request may be to
-   * blame, so this ejects at most half of a pool.
+   * blame, so this ejects only a member that is worse than its peers, and at most half of a pool.
    */
   public static final Outcome UNAVAILABLE = new Outcome("unavailable");
 
   /**
    * The upstream took the request and then stayed silent for too long. The request may be to blame,
-   * so this ejects at most half of a pool.
+   * so this ejects only a member that is worse than its peers.
    */
   public static final Outcome TIMEOUT = new Outcome("timeout");
 
@@ -26,7 +26,11 @@ public final class Outcome {
    */
   public static final Outcome ERROR = new Outcome("error");
 
-  /** The work ended for a reason that says nothing about the upstream, such as a client's abort. */
+  /**
+   * The caller gave the work up, as when its client left. This counts as a {@link #TIMEOUT} for
+   * ejection if the work had waited far longer than is usual, and the member answered nothing
+   * meanwhile. Otherwise it says nothing about the upstream.
+   */
   public static final Outcome CANCELLED = new Outcome("cancelled");
 
   private final String name;

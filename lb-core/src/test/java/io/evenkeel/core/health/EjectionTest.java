@@ -9,8 +9,10 @@ import static io.evenkeel.core.Pools.pool;
 import static io.evenkeel.core.Pools.tally;
 import static io.evenkeel.core.Pools.up;
 import static io.evenkeel.core.Pools.ups;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.core.Pools;
@@ -56,9 +58,9 @@ class EjectionTest {
     end(pool, "a", Outcome.FAILURE, 4);
     end(pool, "a", Outcome.CANCELLED, 10);
     assertThat(stateOf("a")).isEqualTo(MemberState.AVAILABLE);
-    end(pool, "a", Outcome.TIMEOUT, 1);
+    end(pool, "a", Outcome.FAILURE, 1);
     assertThat(stateOf("a")).isEqualTo(MemberState.EJECTED);
-    assertThat(member(pool, "a").reason()).contains("5 times in a row", "30s");
+    assertThat(member(pool, "a").reason()).contains("5 times in a row", "1s");
     assertThat(tally(pool, 10)).containsOnlyKeys("b");
   }
 
@@ -83,7 +85,7 @@ class EjectionTest {
   @Test
   void eachFailedTrialDoublesTheTimeUpToTheLimit() {
     end(pool, "a", Outcome.FAILURE, 5);
-    for (int seconds : List.of(30, 60, 120, 240, 300, 300)) {
+    for (int seconds : List.of(1, 2, 4, 8, 10, 10)) {
       time.advance(ofSeconds(seconds).minusNanos(1));
       assertThat(trial()).isEmpty();
       time.advance(Duration.ofNanos(1));
@@ -108,11 +110,11 @@ class EjectionTest {
     end(pool, "a", Outcome.FAILURE, 5);
     end(pool, "a", Outcome.SUCCESS, 1);
     end(pool, "a", Outcome.FAILURE, 5);
-    assertThat(member(pool, "a").reason()).endsWith("60s");
+    assertThat(member(pool, "a").reason()).endsWith(" 2s");
     end(pool, "a", Outcome.SUCCESS, 1);
-    time.advance(ofMinutes(5));
+    time.advance(ofSeconds(10));
     end(pool, "a", Outcome.FAILURE, 5);
-    assertThat(member(pool, "a").reason()).endsWith("30s");
+    assertThat(member(pool, "a").reason()).endsWith(" 1s");
   }
 
   @Test
@@ -122,19 +124,10 @@ class EjectionTest {
     end(pool, "a", Outcome.FAILURE, 5);
     good.complete(Outcome.SUCCESS);
     assertThat(stateOf("a")).isEqualTo(MemberState.EJECTED);
-    time.advance(ofSeconds(29));
+    time.advance(ofMillis(900));
     bad.complete(Outcome.FAILURE);
-    time.advance(ofSeconds(1));
+    time.advance(ofMillis(100));
     assertThat(trial()).isPresent();
-  }
-
-  @Test
-  void statusesAndTimeoutsEjectAtMostHalf() {
-    pool.update(ups("a b c d e"));
-    for (String name : List.of("a", "b", "c", "d", "e")) {
-      end(pool, name, name.equals("c") ? Outcome.TIMEOUT : Outcome.UNAVAILABLE, 10);
-    }
-    assertThat(tally(pool, 30)).containsOnlyKeys("c", "d", "e");
   }
 
   @Test
@@ -175,49 +168,26 @@ class EjectionTest {
   }
 
   @Test
-  void aMemberThatReturnsMakesRoomForAnotherEjection() {
-    end(pool, "a", Outcome.TIMEOUT, 5);
-    end(pool, "a", Outcome.SUCCESS, 1);
-    end(pool, "b", Outcome.TIMEOUT, 5);
-    assertThat(stateOf("b")).isEqualTo(MemberState.EJECTED);
-  }
-
-  @Test
-  void anEjectedMemberThatLeavesMakesRoomForAnotherEjection() {
-    end(pool, "a", Outcome.TIMEOUT, 5);
-    pool.update(ups("b c"));
-    end(pool, "b", Outcome.TIMEOUT, 5);
-    assertThat(stateOf("b")).isEqualTo(MemberState.EJECTED);
-  }
-
-  @Test
-  void theHalfIsOfThoseWhoAreMembersNow() {
-    pool.update(ups("a"));
-    end(pool, "a", Outcome.TIMEOUT, 10);
-    assertThat(stateOf("a")).isEqualTo(MemberState.AVAILABLE);
-  }
-
-  @Test
   void theHealthyPeriodCountsFromTheEndOfTheEjection() {
     time.advance(ofMinutes(60));
     end(pool, "a", Outcome.FAILURE, 5);
     end(pool, "a", Outcome.SUCCESS, 1);
-    time.advance(ofMinutes(5).minusNanos(1));
+    time.advance(ofSeconds(10).minusNanos(1));
     end(pool, "a", Outcome.FAILURE, 5);
-    assertThat(member(pool, "a").reason()).endsWith("60s");
+    assertThat(member(pool, "a").reason()).endsWith(" 2s");
   }
 
   @Test
   void ejectionsEndInTheOrderOfTheirTimesEvenAsTheClockWraps() {
-    long origin = Long.MAX_VALUE - ofSeconds(35).toNanos();
+    long origin = Long.MAX_VALUE - ofMillis(1200).toNanos();
     UpstreamPool late = pool(time, "a b c").clock(() -> origin + time.nanoTime()).build();
     end(late, "a", Outcome.FAILURE, 5);
-    time.advance(ofSeconds(10));
+    time.advance(ofMillis(400));
     end(late, "b", Outcome.FAILURE, 5);
 
-    time.advance(ofSeconds(20));
+    time.advance(ofMillis(600));
     assertThat(tally(late, 10)).containsOnlyKeys("a", "c");
-    time.advance(ofSeconds(10));
+    time.advance(ofMillis(400));
     assertThat(tally(late, 10)).containsOnlyKeys("a", "b", "c");
   }
 
@@ -227,9 +197,9 @@ class EjectionTest {
     UpstreamPool narrow = pool(time, "a b").maxInFlight(1).build();
     end(narrow, "a", Outcome.FAILURE, 5);
     hold(narrow, 1);
-    time.advance(ofSeconds(29));
+    time.advance(ofMillis(900));
     CompletableFuture<Lease> wait = narrow.acquire(LeaseRequest.any(), time);
-    time.advance(ofSeconds(1));
+    time.advance(ofMillis(100));
 
     if (newcomerWaits) {
       assertThat(narrow.acquire(LeaseRequest.any(), time)).isNotDone();
@@ -264,5 +234,53 @@ class EjectionTest {
 
     assertThat(wait).isCompleted();
     assertThat(heard).containsExactly(MemberState.AVAILABLE);
+  }
+
+  @Test
+  void aChosenDurationAppliesToEveryEjection() {
+    pool.reconfigure(pool.toBuilder().ejection(Ejection.builder().duration(ofSeconds(20)).build()));
+    end(pool, "a", Outcome.FAILURE, 5);
+    assertThat(member(pool, "a").reason()).endsWith(" 20s");
+    time.advance(ofSeconds(20));
+    trial().orElseThrow().complete(Outcome.FAILURE);
+    assertThat(member(pool, "a").reason()).endsWith(" 40s");
+  }
+
+  @Test
+  void aTrialThatStaysOpenIsFollowedByAnother() {
+    end(pool, "a", Outcome.FAILURE, 5);
+    time.advance(ofSeconds(1));
+    assertThat(trial()).isPresent();
+    time.advance(ofSeconds(10).minusNanos(1));
+    assertThat(trial()).isEmpty();
+    time.advance(Duration.ofNanos(1));
+    trial().orElseThrow().responded();
+    assertThat(stateOf("a")).isEqualTo(MemberState.AVAILABLE);
+  }
+
+  @Test
+  void aRelaysConnectPassesTheTrialOfAnUnreachableMember() {
+    end(pool, "a", Outcome.FAILURE, 5);
+    time.advance(ofSeconds(1));
+    trial().orElseThrow().relayStarted();
+    assertThat(stateOf("a")).isEqualTo(MemberState.AVAILABLE);
+  }
+
+  @Test
+  void aPassingProbeReturnsOnlyAMemberThatWasUnreachable() {
+    HealthChecker passing = probe -> completedFuture(ProbeResult.healthy());
+    pool.update(ups("a b c"));
+    pool.reconfigure(
+        pool.toBuilder().healthCheck(HealthCheck.builder().interval(ofMillis(100)).build(passing)));
+    time.runDue();
+    end(pool, "a", Outcome.FAILURE, 5);
+    for (int request = 0; request < 5; request++) {
+      Lease cut = leaseOn(pool, "b");
+      cut.responded();
+      cut.complete(Outcome.FAILURE);
+    }
+    time.advance(ofMillis(200));
+    assertThat(member(pool, "a").reason()).isEqualTo("passed a probe");
+    assertThat(stateOf("b")).isEqualTo(MemberState.EJECTED);
   }
 }

@@ -4,6 +4,7 @@ import static io.evenkeel.core.Pools.end;
 import static io.evenkeel.core.Pools.member;
 import static io.evenkeel.core.Pools.name;
 import static io.evenkeel.core.Pools.pool;
+import static io.evenkeel.core.Pools.tally;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -48,15 +49,6 @@ class FailureRateTest {
     }
   }
 
-  @Test
-  void aMemberThatAnswers500ToEverythingGoesAtTheMinimumVolume() {
-    traffic(4 * 19, name -> name.equals("a") ? 1 : 0);
-    assertThat(ejected).isEmpty();
-    traffic(4, name -> name.equals("a") ? 1 : 0);
-    assertThat(ejected).containsExactly("a");
-    assertThat(member(pool, "a").reason()).contains("20 of 20 requests");
-  }
-
   @ParameterizedTest
   @ValueSource(doubles = {0.1, 0.5, 0.9, 1})
   void whatBreaksEveryMemberAlikeEjectsNone(double rate) {
@@ -67,6 +59,7 @@ class FailureRateTest {
   @Test
   void oldSuccessesSlideOutOfTheWindowAndATrialMustSucceed() {
     traffic(10_000, name -> 0);
+    traffic(600, name -> name.equals("a") ? 0.7 : 0.1);
     traffic(600, name -> name.equals("a") ? 0.7 : 0.1);
     assertThat(ejected).containsExactly("a");
     traffic(1200, name -> name.equals("a") ? 1 : 0);
@@ -83,9 +76,34 @@ class FailureRateTest {
     assertThat(ejected).containsExactly("a", "b");
   }
 
+  @Test
+  void aMemberThatAnswers500ToEverythingIsComparedFromTheMinimumVolume() {
+    traffic(4 * 45, name -> name.equals("a") ? 1 : 0);
+    assertThat(ejected).containsExactly("a");
+    assertThat(pool.explain().get(0).completed()).isBetween(25L, 40L);
+  }
+
+  @Test
+  void aMemberThatServesSomeStaysOutForTheWholeDuration() {
+    traffic(600, name -> name.equals("a") ? 0.6 : 0);
+    assertThat(member(pool, "a").reason()).endsWith("like them; out for 30s");
+  }
+
+  @Test
+  void anExcessOfOneTurnsItOff() {
+    pool.reconfigure(pool.toBuilder().ejection(Ejection.builder().excessFailureRate(1).build()));
+    traffic(1000, name -> name.equals("a") ? 1 : 0);
+    assertThat(ejected).isEmpty();
+  }
+
+  /** A suspect loses half of the requests that the strategy gives it. */
+  private boolean isSuspect(String name) {
+    return tally(pool, 400).get(name) < 85;
+  }
+
   @ParameterizedTest
   @CsvSource({"40, false", "60, true"})
-  void aDifferenceThatChanceExplainsEjectsNobody(int goodResultsOfPeers, boolean ejects) {
+  void aDifferenceThatChanceExplainsRaisesNoSuspicion(int goodResultsOfPeers, boolean suspect) {
     // 10 faults in 20 against 40 successes of peers have a standard error of 0.102, and against 60
     // one of 0.085. Three standard errors plus the allowed excess give thresholds of 0.506 and
     // 0.456.
@@ -93,7 +111,7 @@ class FailureRateTest {
     end(pool, "b", Outcome.SUCCESS, goodResultsOfPeers);
     end(pool, "a", Outcome.SUCCESS, 10);
     end(pool, "a", Outcome.ERROR, 10);
-    assertThat(ejected.contains("a")).isEqualTo(ejects);
+    assertThat(isSuspect("a")).isEqualTo(suspect);
   }
 
   @Test
@@ -102,25 +120,9 @@ class FailureRateTest {
     time.advance(ofSeconds(30));
     end(pool, "b", Outcome.SUCCESS, 100);
     end(pool, "a", Outcome.ERROR, 19);
-    assertThat(ejected).isEmpty();
-
+    assertThat(isSuspect("a")).isFalse();
     time.advance(ofSeconds(29));
     end(pool, "a", Outcome.ERROR, 1);
-    assertThat(member(pool, "a").reason()).startsWith("failed 20 of 20 requests");
-  }
-
-  /**
-   * Against 100 successes of peers, 16 faults in 36 exceed 0.25 plus three standard errors, and 15
-   * in 35 do not.
-   */
-  @Test
-  void theMarginForChanceIsThreeStandardErrors() {
-    UpstreamPool pair = pool(new VirtualTime(), "a b").build();
-    end(pair, "b", Outcome.SUCCESS, 100);
-    end(pair, "a", Outcome.SUCCESS, 20);
-    end(pair, "a", Outcome.ERROR, 15);
-    assertThat(member(pair, "a").state()).isEqualTo(MemberState.AVAILABLE);
-    end(pair, "a", Outcome.ERROR, 1);
-    assertThat(member(pair, "a").state()).isEqualTo(MemberState.EJECTED);
+    assertThat(isSuspect("a")).isTrue();
   }
 }

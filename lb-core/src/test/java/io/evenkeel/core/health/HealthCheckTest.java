@@ -1,6 +1,6 @@
 package io.evenkeel.core.health;
 
-import static io.evenkeel.core.Pools.end;
+import static io.evenkeel.core.Pools.leaseOn;
 import static io.evenkeel.core.Pools.member;
 import static io.evenkeel.core.Pools.name;
 import static io.evenkeel.core.Pools.pool;
@@ -11,6 +11,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Member;
@@ -149,7 +150,11 @@ class HealthCheckTest {
   @Test
   void aRecoverySeenByProbesEndsAnEjection() {
     UpstreamPool pool = checked("a b");
-    end(pool, "a", Outcome.FAILURE, 5);
+    for (int request = 0; request < 5; request++) {
+      Lease cut = leaseOn(pool, "a");
+      cut.responded();
+      cut.complete(Outcome.FAILURE);
+    }
     time.advance(ofSeconds(2));
     assertThat(member(pool, "a").state()).isEqualTo(MemberState.EJECTED);
     answers.put("a", HealthCheckTest::fail);

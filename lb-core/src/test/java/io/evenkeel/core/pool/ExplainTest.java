@@ -39,7 +39,7 @@ class ExplainTest {
         .containsExactly(
             "a:80: 1 in flight, weight 1.00, latency 12.0 ms; may not be picked: at max-in-flight",
             "b:80: 0 in flight, weight 1.00, latency 120.0 ms; may not be picked: ejected"
-                + " (failed 5 times in a row (last outcome: failure); out for 30s)",
+                + " (failed 5 times in a row (last outcome: failure); out for 1s)",
             "c:80: 0 in flight, weight 1.00, latency unknown; may not be picked: draining (drained by the host)",
             "d:80: 0 in flight, weight 1.00, latency unknown; may be picked: available (added)",
             "e:80: 0 in flight, weight 0.10, latency unknown; may be picked: in slow start, at 5%");

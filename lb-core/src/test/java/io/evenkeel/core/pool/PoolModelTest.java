@@ -75,10 +75,11 @@ class PoolModelTest {
     pool =
         pool(time, "")
             .random(random.split())
+            .clock(() -> 0) // so that no cancelled lease counts as abandoned
             .maxInFlight(LIMIT)
             .queueSize(QUEUE)
             .queueTimeout(ofHours(1))
-            .ejection(Ejection.builder().consecutiveFailures(2).duration(ofHours(1)).build())
+            .ejection(Ejection.builder().consecutiveFailures(2).excessFailureRate(1).build())
             .healthCheck(
                 HealthCheck.builder()
                     .interval(ofSeconds(1))
@@ -224,12 +225,14 @@ class PoolModelTest {
   }
 
   private void toggleHealth() {
+    // Probes restore members one by one, and the model does not say whom waiters get in between.
+    while (!waiting.isEmpty() && model.values().stream().anyMatch(it -> it.ejected)) {
+      cancelAWait();
+    }
     String name = NAMES.get(random.nextInt(NAMES.size()));
     Modelled member = model.get(name);
     member.healthy = unhealthy.remove(name) || !unhealthy.add(name);
-    if (member.healthy) {
-      setEjected(member, false);
-    }
+    model.values().stream().filter(it -> it.healthy).forEach(it -> setEjected(it, false));
     time.advance(ofSeconds(1));
   }
 

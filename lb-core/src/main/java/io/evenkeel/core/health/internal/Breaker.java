@@ -1,30 +1,37 @@
 package io.evenkeel.core.health.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Outcome;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The circuit breaker of one member. It counts failures, ejects the member and admits its trial
- * request. Guarded by the pool's lock.
+ * The circuit breaker of one member. It ejects the member and admits its trial requests. Guarded by
+ * the pool's lock.
  *
- * <p>Each lease carries a token from {@link #admit()}. Ejecting or restoring the member starts a
- * new generation and invalidates earlier tokens, so that late results from one outage neither
- * prolong it nor end it.
+ * <p>Failures to connect eject by themselves, since no request can cause them. Every other fault
+ * goes to the member's {@link Suspicion}.
+ *
+ * <p>Each {@link Admission} carries a token from {@link #admit()}. Ejecting or restoring the member
+ * starts a new generation and invalidates earlier tokens, so that late results from one outage
+ * neither prolong it nor end it.
  */
 public final class Breaker {
+
   private static final int TRIAL = 1;
 
   /**
    * The breaker's state.
    *
    * <pre>
-   * SERVING   → EJECTED    too many failures
+   * SERVING   → EJECTED    the member is unreachable, or worse than its peers
    * EJECTED   → TRIAL_DUE  the ejection time has passed
    * TRIAL_DUE → ON_TRIAL   a lease is granted
-   * ON_TRIAL  → TRIAL_DUE  the trial request is cancelled
-   * ON_TRIAL  → EJECTED    the trial request fails
+   * ON_TRIAL  → TRIAL_DUE  the trial request is cancelled, or stays open for long
+   * TRIAL_DUE, ON_TRIAL → EJECTED           a trial request fails
    * EJECTED, TRIAL_DUE, ON_TRIAL → SERVING  a request succeeds, or restore() is called
    * any       → REMOVED    the member leaves the pool; REMOVED is final
    * </pre>
@@ -37,28 +44,40 @@ public final class Breaker {
     REMOVED
   }
 
-  private final Breakers group;
-  private final Runnable onChange;
+  /** What the member was ejected for, which decides how it returns. */
+  private enum Trouble {
+    /** A connect shows that it is back, as does a probe. */
+    UNREACHABLE,
+    /** It served nothing, so one good response shows that it is back. */
+    OUTAGE,
+    /**
+     * It serves some requests, or only for a while. A trial shows little, so it stays out longer.
+     */
+    UNRELIABLE
+  }
 
+  private final Breakers pool;
+  private final Runnable onChange;
+  private final Streak failures = new Streak();
   private Phase phase = Phase.SERVING;
+  private Trouble trouble = Trouble.UNREACHABLE;
   private String reason = "";
-  private LazyTimers.@Nullable Timer expiry;
+  private LazyTimers.@Nullable Timer nextTrial;
 
   /** The generation is always even, which leaves a token's lowest bit free for {@link #TRIAL}. */
   private int generation;
 
-  // Consecutive failures are counted in two parts, because the start of a response resets only the
-  // first. An upstream that always breaks off its responses is then still ejected.
-  private long failuresBeforeResponse;
-  private long failuresAfterResponse;
+  /** Null until the member has a result in this generation, and while it is ejected. */
+  private @Nullable Suspicion suspicion;
 
-  private @Nullable SlidingWindow window;
+  private long answeredAt;
   private long lastEjectionNanos;
   private long restoredAt;
 
-  Breaker(Breakers group, Runnable onChange) {
-    this.group = group;
+  Breaker(Breakers pool, Runnable onChange) {
+    this.pool = pool;
     this.onChange = onChange;
+    this.answeredAt = pool.timers.now();
   }
 
   public boolean isEjected() {
@@ -69,110 +88,230 @@ public final class Breaker {
     return phase == Phase.TRIAL_DUE;
   }
 
+  /** Whether the member is serving, and did not fail its last request. */
+  public boolean isSound() {
+    return phase == Phase.SERVING && (suspicion == null || !suspicion.hasStreak());
+  }
+
   /** Why the member was last ejected or restored. */
   public String reason() {
     return reason;
   }
 
+  // Comparing the member with its peers.
+
+  /** The comparison that requests for this member should join, if there is one. */
+  public @Nullable Comparison comparison(long now) {
+    return suspicion == null || !pool.settings.isEnabled() ? null : suspicion.comparison(now);
+  }
+
+  /**
+   * Whether the comparison may move a request that belongs here: that of a sticky session, of a
+   * lone hash key, or one whose only other choice is a backup. It moves no more than it needs.
+   */
+  public boolean mayMoveAnyRequest(Comparison comparison) {
+    return requireNonNull(suspicion).servesNobody()
+        && comparison.control.open < Comparison.CONTROLS;
+  }
+
+  /** Whether the comparison may move requests that have a hash key. */
+  public boolean mayMoveKeys() {
+    return requireNonNull(suspicion).spansKeys();
+  }
+
+  /** Whether any member of the pool {@linkplain #isSound() is sound}. */
+  public boolean hasSoundPeer() {
+    return pool.hasSoundMember();
+  }
+
+  // Results.
+
   /** Returns the token for a new lease. If a trial is due, this lease becomes the trial request. */
-  public int admit() {
+  int admit() {
     if (phase != Phase.TRIAL_DUE) {
       return generation;
     }
+    // The trial may be a long poll or an idle relay, which must not keep the member out.
+    scheduleTrial(longestEjection().toNanos());
     enter(Phase.ON_TRIAL);
     return generation | TRIAL;
   }
 
-  public void responded(int token) {
-    if (isCurrent(token)) {
-      failuresBeforeResponse = 0;
-      restore(token == generation ? "served a request while ejected" : "passed its trial request");
+  void relayStarted(Admission request) {
+    if (isCurrent(request)) {
+      failures.responseBegan();
+      if (trouble == Trouble.UNREACHABLE) {
+        restoreBy(request);
+      }
     }
   }
 
-  public void completed(int token, Outcome outcome, boolean responded) {
-    if (!isCurrent(token)) {
+  void responded(Admission request, long now) {
+    answeredAt = now;
+    pool.answerTime.add(now - request.grantedAt);
+    if (request.group != null && request.group.settlesAtResponse()) {
+      request.group.settle(false);
+      request.group = null;
+    }
+    if (isCurrent(request)) {
+      failures.responseBegan();
+      if (suspicion != null) {
+        suspicion.responseBegan(now);
+      }
+      restoreBy(request);
+    }
+  }
+
+  void completed(Admission request, Outcome outcome, long now) {
+    if (outcome == Outcome.SUCCESS && !request.hasResponded()) {
+      responded(request, now);
+    } else if (outcome == Outcome.ERROR || outcome == Outcome.UNAVAILABLE) {
+      answeredAt = now;
+    }
+    boolean abandoned = outcome == Outcome.CANCELLED && pool.answerTime.isOverdue(request, now);
+    if (outcome == Outcome.CANCELLED && !abandoned) {
+      if (request.group != null) {
+        request.group.drop();
+      }
+      repeatIfTrial(request);
       return;
     }
-    boolean trial = token != generation;
-    if (phase == Phase.SERVING && outcome != Outcome.CANCELLED && group.settings.isEnabled()) {
-      window = window == null ? new SlidingWindow() : window;
-      if (group.isOutlierAfter(outcome.isFault(), window) && group.mayEjectFor(Outcome.ERROR)) {
-        eject(
-            "failed "
-                + window.faults
-                + " of "
-                + window.requests
-                + " requests, far more than its peers");
-        return;
-      }
+    boolean fault = outcome != Outcome.SUCCESS;
+    if (request.group != null) {
+      request.group.settle(fault);
     }
-    if (outcome == Outcome.SUCCESS || (outcome == Outcome.ERROR && phase == Phase.SERVING)) {
-      failuresAfterResponse = 0;
-      if (!responded) {
-        responded(token);
-      }
-    } else if (trial && outcome == Outcome.CANCELLED) {
+    pool.results++;
+    pool.faults += fault ? 1 : 0;
+    if (abandoned && answeredAt - request.grantedAt > 0) {
+      repeatIfTrial(request); // the member answered others meanwhile, so this request was slow
+    } else if (isCurrent(request) && isTrial(request) && fault) {
+      failTrial(request, outcome);
+    } else if (isCurrent(request) && phase == Phase.SERVING && pool.settings.isEnabled()) {
+      count(request, outcome, now);
+    }
+  }
+
+  private void count(Admission request, Outcome outcome, long now) {
+    suspicion = suspicion == null ? new Suspicion(pool, now) : suspicion;
+    if (outcome == Outcome.SUCCESS) {
+      failures.responseEnded();
+      suspicion.succeeded(now);
+      return;
+    }
+    if (outcome == Outcome.FAILURE && !request.connected) {
+      failures.add(request.hasResponded());
+    } else if (request.connected || outcome == Outcome.ERROR || outcome == Outcome.UNAVAILABLE) {
+      failures.reset();
+    }
+    Suspicion.Finding finding = suspicion.failed(request, outcome, now);
+    if (failures.length() >= pool.settings.consecutiveFailures()) {
+      eject(
+          request.hasResponded() ? Trouble.OUTAGE : Trouble.UNREACHABLE,
+          "failed " + failures.length() + " times in a row (last outcome: " + outcome + ")");
+    } else if (finding != null) {
+      eject(
+          finding.outage() && !isRelapse(now) ? Trouble.OUTAGE : Trouble.UNRELIABLE,
+          finding.reason());
+    }
+  }
+
+  /** An overloaded member recovers while it is out, passes its trial, and soon fails again. */
+  private boolean isRelapse(long now) {
+    return trouble != Trouble.UNREACHABLE && now - restoredAt < pool.settings.duration().toNanos();
+  }
+
+  private void repeatIfTrial(Admission request) {
+    if (isCurrent(request) && isTrial(request) && phase == Phase.ON_TRIAL) {
       enter(Phase.TRIAL_DUE);
-    } else if (trial) {
-      eject("its trial request ended in " + outcome);
-    } else if (outcome.isFault() && phase == Phase.SERVING && group.settings.isEnabled()) {
-      count(outcome, responded);
     }
+  }
+
+  private void failTrial(Admission request, Outcome outcome) {
+    boolean unreachable = outcome == Outcome.FAILURE && !request.connected;
+    eject(
+        unreachable
+            ? Trouble.UNREACHABLE
+            : trouble == Trouble.UNREACHABLE ? Trouble.OUTAGE : trouble,
+        outcome == Outcome.CANCELLED
+            ? "its trial request was abandoned"
+            : "its trial request ended in " + outcome);
+  }
+
+  // Ejecting and restoring.
+
+  /** A probe's path may work while others do not, so it ends only an ejection for connects. */
+  public void probePassed() {
+    if (trouble == Trouble.UNREACHABLE) {
+      restore("passed a probe");
+    }
+  }
+
+  private void restoreBy(Admission request) {
+    restore(isTrial(request) ? "passed its trial request" : "served a request while ejected");
   }
 
   /** Ends an ejection, if there is one. */
   public void restore(String why) {
     if (isEjected()) {
-      group.ejected--;
-      restoredAt = group.timers.now();
+      pool.ejected--;
+      restoredAt = pool.timers.now();
       beginGeneration(Phase.SERVING, why);
     }
   }
 
   void markRemoved() {
     if (isEjected()) {
-      group.ejected--;
+      pool.ejected--;
     }
     beginGeneration(Phase.REMOVED, "");
   }
 
-  private void count(Outcome fault, boolean responded) {
-    if (responded) {
-      failuresAfterResponse++;
-    } else {
-      failuresBeforeResponse++;
-    }
-    long failures = failuresBeforeResponse + failuresAfterResponse;
-    if (failures >= group.settings.consecutiveFailures() && group.mayEjectFor(fault)) {
-      eject("failed " + failures + " times in a row (last outcome: " + fault + ")");
-    }
-  }
-
-  private void eject(String why) {
-    long longest = group.settings.maxDuration().toNanos();
+  private void eject(Trouble found, String why) {
+    trouble = found;
+    long longest = longestEjection().toNanos();
     if (!isEjected()) {
-      group.ejected++;
-      if (group.timers.now() - restoredAt >= longest) {
+      pool.ejected++;
+      if (pool.timers.now() - restoredAt >= longest) {
         lastEjectionNanos = 0;
       }
     }
-    long first = group.settings.duration().toNanos();
+    long first = firstEjection().toNanos();
     lastEjectionNanos = Math.min(longest, Math.max(first, 2 * lastEjectionNanos));
     beginGeneration(
         Phase.EJECTED, why + "; out for " + Text.of(Duration.ofNanos(lastEjectionNanos)));
-    expiry = group.timers.after(lastEjectionNanos, () -> enter(Phase.TRIAL_DUE));
+    scheduleTrial(lastEjectionNanos);
+  }
+
+  private Duration firstEjection() {
+    Ejection settings = pool.settings;
+    return trouble == Trouble.UNRELIABLE ? settings.duration() : settings.outageDuration();
+  }
+
+  private Duration longestEjection() {
+    Ejection settings = pool.settings;
+    return trouble == Trouble.UNRELIABLE ? settings.maxDuration() : settings.maxOutageDuration();
+  }
+
+  private void scheduleTrial(long nanos) {
+    cancelTrial();
+    nextTrial = pool.timers.after(nanos, () -> enter(Phase.TRIAL_DUE));
+  }
+
+  private void cancelTrial() {
+    if (nextTrial != null) {
+      nextTrial.cancel();
+      nextTrial = null;
+    }
   }
 
   private void beginGeneration(Phase next, String why) {
-    if (expiry != null) {
-      expiry.cancel();
-      expiry = null;
-    }
+    cancelTrial();
     generation += 2;
-    window = null;
-    failuresBeforeResponse = 0;
-    failuresAfterResponse = 0;
+    if (suspicion != null) {
+      suspicion.resetStreak();
+      suspicion = null;
+    }
+    failures.reset();
     reason = why;
     enter(next);
   }
@@ -184,7 +323,11 @@ public final class Breaker {
     }
   }
 
-  private boolean isCurrent(int token) {
-    return (token & ~TRIAL) == generation;
+  private boolean isCurrent(Admission request) {
+    return (request.token & ~TRIAL) == generation;
+  }
+
+  private static boolean isTrial(Admission request) {
+    return (request.token & TRIAL) != 0;
   }
 }

@@ -19,6 +19,15 @@ public final class Breakers {
   int members;
   int ejected;
 
+  /** How many serving members have a streak of faults. */
+  int inStreak;
+
+  // The totals of all members since the start. An abandoned request counts as a fault.
+  long results;
+  long faults;
+
+  final AnswerTime answerTime = new AnswerTime();
+
   public Breakers(Ejection settings, LazyTimers timers) {
     this.settings = settings;
     this.timers = timers;
@@ -43,9 +52,13 @@ public final class Breakers {
     breaker.markRemoved();
   }
 
+  /** Whether some member neither is ejected nor failed its last request. */
+  public boolean hasSoundMember() {
+    return ejected + inStreak < members;
+  }
+
   /** Counts a result, and returns whether the member now fails far more often than its peers. */
-  boolean isOutlierAfter(boolean fault, SlidingWindow own) {
-    long now = timers.now();
+  boolean record(boolean fault, SlidingWindow own, long now) {
     long span = settings.window().toNanos();
     own.add(fault, now, span);
     wholePool.add(fault, now, span);
@@ -55,16 +68,16 @@ public final class Breakers {
     }
     double excess =
         (double) own.faults / own.requests - (double) (wholePool.faults - own.faults) / others;
-    double common = (double) wholePool.faults / wholePool.requests;
-    double standardError = Math.sqrt(common * (1 - common) * (1.0 / own.requests + 1.0 / others));
+    double standardError = SlidingWindow.standardError(wholePool.faults, own.requests, others);
     return excess > settings.excessFailureRate() + STANDARD_ERRORS * standardError;
   }
 
   /**
-   * Whether this fault may eject one more member. Faults that a bad request could cause on every
-   * member eject at most half of the pool.
+   * Whether this fault may eject one more member. An error status may be a member's way to shed
+   * load, and a member without a streak still serves some, so those eject at most half of the pool.
    */
-  boolean mayEjectFor(Outcome fault) {
-    return fault == Outcome.FAILURE || 2 * (ejected + 1) <= members;
+  boolean mayEjectFor(Outcome fault, boolean inFullStreak) {
+    boolean answersNobody = inFullStreak && fault != Outcome.UNAVAILABLE;
+    return answersNobody ? members > 1 : 2 * (ejected + 1) <= members;
   }
 }

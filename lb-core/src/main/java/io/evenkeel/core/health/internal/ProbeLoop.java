@@ -30,11 +30,12 @@ public final class ProbeLoop {
   private static final Logger LOG = LoggerFactory.getLogger(ProbeLoop.class);
 
   /**
-   * Receives the first conclusive result, and each later one that changes the upstream's health.
+   * Receives the first conclusive result, each later one that changes the upstream's health, and
+   * every pass of a healthy upstream.
    */
   @FunctionalInterface
   public interface Listener {
-    void onHealthChange(ProbeLoop source, boolean healthy, String reason);
+    void onHealth(ProbeLoop source, boolean healthy, String reason);
   }
 
   /**
@@ -167,11 +168,12 @@ public final class ProbeLoop {
     boolean healthy = result.isHealthy();
     contraryResults = Health.of(healthy) == health ? 0 : contraryResults + 1;
     if (health == Health.UNKNOWN
+        || (healthy && health == Health.HEALTHY)
         || contraryResults >= (healthy ? settings.rise() : settings.fall())) {
       String probes = contraryResults > 1 ? contraryResults + " probes in a row" : "a probe";
       health = Health.of(healthy);
       contraryResults = 0;
-      listener.onHealthChange(
+      listener.onHealth(
           this,
           healthy,
           healthy ? "passed " + probes : "failed " + probes + ": " + result.reason());

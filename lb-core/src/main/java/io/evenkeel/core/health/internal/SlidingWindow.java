@@ -11,6 +11,12 @@ final class SlidingWindow {
   long requests;
   long faults;
 
+  /** The standard error of the difference between the fault rates of two like groups. */
+  static double standardError(long faultsOfBoth, long requests, long otherRequests) {
+    double rate = (double) faultsOfBoth / (requests + otherRequests);
+    return Math.sqrt(rate * (1 - rate) * (1.0 / requests + 1.0 / otherRequests));
+  }
+
   void add(boolean fault, long now, long spanNanos) {
     long slice = Math.floorDiv(now, Math.max(1, spanNanos / SLICES));
     // The slice number goes back only if the window's length was reconfigured, so discard all
