@@ -8,7 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One request, from its arrival until its client has a response or gives up. */
 final class Call {
-  final double cost;
+  /**
+   * What a request asks of a server.
+   *
+   * @param bad whether every server fails it
+   * @param quiet how long its response stays open after it has begun
+   */
+  record Demand(double cost, boolean bad, Duration quiet) {}
+
+  final Demand demand;
 
   /** The statistics that this request counts toward: those of the warm-up or of the measurement. */
   final RequestStats stats;
@@ -19,16 +27,23 @@ final class Call {
   private @Nullable Future<?> timer;
   private boolean ended;
 
-  Call(Events events, long arrivedAt, Lease lease, double cost, RequestStats stats) {
+  Call(Events events, long arrivedAt, Lease lease, Demand demand, RequestStats stats) {
     this.events = events;
     this.arrivedAt = arrivedAt;
     this.lease = lease;
-    this.cost = cost;
+    this.demand = demand;
     this.stats = stats;
   }
 
-  void giveUpAfter(Duration timeout) {
-    timer = events.at(events.now() + timeout.toNanos(), () -> end(Outcome.TIMEOUT));
+  void giveUpAfter(Duration timeout, Outcome outcome) {
+    timer =
+        events.at(
+            events.now() + timeout.toNanos(),
+            () -> {
+              if (finish(Outcome.TIMEOUT)) {
+                lease.complete(outcome);
+              }
+            });
   }
 
   void beginService() {
@@ -36,21 +51,34 @@ final class Call {
   }
 
   void respond(Server server, ServerLoad load) {
-    if (!ended) {
-      server.reports.accept(lease, load);
-      end(Outcome.SUCCESS);
+    if (!finish(Outcome.SUCCESS)) {
+      return;
+    }
+    server.reports.accept(lease, load);
+    if (demand.quiet.isZero()) {
+      lease.complete(Outcome.SUCCESS);
+    } else {
+      lease.responded();
+      events.post(events.now() + demand.quiet.toNanos(), lease::close);
     }
   }
 
-  void end(Outcome outcome) {
+  void fail(Outcome outcome) {
+    if (finish(outcome)) {
+      lease.complete(outcome);
+    }
+  }
+
+  /** Records what the client saw. Returns false if its wait had already ended. */
+  private boolean finish(Outcome outcome) {
     if (ended) {
-      return;
+      return false;
     }
     ended = true;
     if (timer != null) {
       timer.cancel(false);
     }
     stats.ended(outcome, events.now() - arrivedAt);
-    lease.complete(outcome);
+    return true;
   }
 }

@@ -9,7 +9,9 @@ import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.health.HealthChecker;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.NoUpstreamException;
+import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import java.util.ArrayList;
@@ -39,6 +41,8 @@ final class Run {
    */
   private final RandomGenerator traffic;
 
+  private long ejections;
+
   Run(Scenario scenario, long seed, IntFunction<Balancer> balancers) {
     this.scenario = scenario;
     SplittableRandom random = new SplittableRandom(seed);
@@ -64,7 +68,14 @@ final class Run {
         .clock(events::now)
         .scheduler(events.time)
         .random(random)
+        .listener(this::countEjection)
         .build();
+  }
+
+  private void countEjection(PoolEvent event) {
+    if (event.state() == MemberState.EJECTED && event.previousState() != MemberState.EJECTED) {
+      ejections++;
+    }
   }
 
   SimulationResult toEnd() {
@@ -81,7 +92,8 @@ final class Run {
       events.advanceTo(events.now() + DRAIN_STEP_NANOS);
     }
     long connections = clients.stream().mapToLong(client -> client.touched.cardinality()).sum();
-    return new SimulationResult(scenario.servers, measured, (double) connections / clients.size());
+    return new SimulationResult(
+        scenario.servers, measured, (double) connections / clients.size(), ejections);
   }
 
   private double nextGap() {
@@ -92,7 +104,11 @@ final class Run {
   private void arrive(RequestStats stats) {
     Client client = clients.get(traffic.nextInt(clients.size()));
     LeaseRequest request = scenario.requests.apply(traffic);
-    double cost = scenario.costOf(request);
+    Call.Demand demand =
+        new Call.Demand(
+            scenario.costOf(request),
+            scenario.badRequests.test(request),
+            scenario.quietStreams.apply(request));
     long arrivedAt = events.now();
     stats.requests++;
     client
@@ -106,7 +122,7 @@ final class Run {
                         send(
                             client,
                             server(lease.upstream()),
-                            new Call(events, arrivedAt, lease, cost, stats));
+                            new Call(events, arrivedAt, lease, demand, stats));
                       } else if (refusal instanceof NoUpstreamException) {
                         long waited = events.now() - arrivedAt;
                         stats.ended(waited > 0 ? Outcome.TIMEOUT : Outcome.FAILURE, waited);
@@ -121,7 +137,7 @@ final class Run {
     client.touched.set(server.index);
     call.stats.requestsTo[server.index]++;
     if (scenario.timeout != null) {
-      call.giveUpAfter(scenario.timeout);
+      call.giveUpAfter(scenario.timeout, scenario.givingUp);
     }
     server.accept(call);
   }

@@ -37,15 +37,16 @@ final class RunningServer {
   }
 
   void accept(Call call) {
-    if (isDown() || random.nextDouble() < model.failures) {
+    if (isDown() || call.demand.bad() || random.nextDouble() < model.failures) {
       Outcome outcome = isDown() ? Outcome.FAILURE : Outcome.UNAVAILABLE;
-      events.post(events.now() + FAILURE_NANOS, () -> call.end(outcome));
+      events.post(events.now() + FAILURE_NANOS, () -> call.fail(outcome));
       return;
     }
-    Duration drawn = Duration.ofNanos(Math.round(model.serviceTime.nextNanos(random) * call.cost));
+    Duration drawn =
+        Duration.ofNanos(Math.round(model.serviceTime.nextNanos(random) * call.demand.cost()));
     long work = Checks.notNegative("a service time", drawn).toNanos();
     call.stats.gaveWork(index, work);
-    heldCost += call.cost;
+    heldCost += call.demand.cost();
     waiting.add(new Job(call, work));
     startNext();
   }
@@ -66,7 +67,8 @@ final class RunningServer {
   private void finish(Call call) {
     busy--;
     startNext();
-    heldCost = busy == 0 ? 0 : heldCost - call.cost; // an idle server keeps no rounding error
+    heldCost =
+        busy == 0 ? 0 : heldCost - call.demand.cost(); // an idle server keeps no rounding error
     call.respond(model, new ServerLoad(busy + waiting.size(), heldCost));
   }
 }

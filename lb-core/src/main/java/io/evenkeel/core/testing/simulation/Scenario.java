@@ -7,6 +7,7 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Key;
+import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +42,10 @@ public final class Scenario {
   final long durationNanos;
   final int balancers;
   final Function<RandomGenerator, LeaseRequest> requests;
+  final Predicate<LeaseRequest> badRequests;
+  final Function<LeaseRequest, Duration> quietStreams;
   final @Nullable Duration timeout;
+  final Outcome givingUp;
   final @Nullable Duration probeInterval;
   final Consumer<UpstreamPool.Builder> poolSettings;
   private final String name;
@@ -55,7 +60,10 @@ public final class Scenario {
     balancers = builder.balancers;
     requests = builder.requests;
     cost = builder.cost;
+    badRequests = builder.badRequests;
+    quietStreams = builder.quietStreams;
     timeout = builder.timeout;
+    givingUp = builder.givingUp;
     probeInterval = builder.probeInterval;
     poolSettings = builder.poolSettings;
   }
@@ -112,7 +120,10 @@ public final class Scenario {
     private int balancers = 1;
     private Function<RandomGenerator, LeaseRequest> requests = random -> LeaseRequest.any();
     private @Nullable Key<? extends Number> cost;
+    private Predicate<LeaseRequest> badRequests = request -> false;
+    private Function<LeaseRequest, Duration> quietStreams = request -> Duration.ZERO;
     private @Nullable Duration timeout;
+    private Outcome givingUp = Outcome.TIMEOUT;
     private @Nullable Duration probeInterval;
     private Consumer<UpstreamPool.Builder> poolSettings = pool -> {};
 
@@ -171,9 +182,40 @@ public final class Scenario {
       return this;
     }
 
-    /** How long a client holds a lease before it gives up. Default: for ever. */
+    /** Requests that every server fails at once, as {@link Outcome#UNAVAILABLE}. Default: none. */
+    public Builder badRequests(Predicate<LeaseRequest> bad) {
+      badRequests = requireNonNull(bad);
+      return this;
+    }
+
+    /**
+     * Requests whose response begins as usual and then stays quiet, holding its lease but no
+     * worker, until it is cancelled after this long. Default: none.
+     */
+    public Builder quietStreams(Predicate<LeaseRequest> streams, Duration length) {
+      requireNonNull(streams);
+      Checks.positive("a stream's length", length);
+      quietStreams = request -> streams.test(request) ? length : Duration.ZERO;
+      return this;
+    }
+
+    /**
+     * How long a client waits for a response before its lease ends as {@link Outcome#TIMEOUT}.
+     * Default: for ever.
+     */
     public Builder timeout(Duration timeout) {
       this.timeout = Checks.positive("the timeout", timeout);
+      givingUp = Outcome.TIMEOUT;
+      return this;
+    }
+
+    /**
+     * Replaces the {@link #timeout} by clients that just leave after this long, so that the lease
+     * ends as {@link Outcome#CANCELLED}. The result still counts a timeout.
+     */
+    public Builder clientsLeaveAfter(Duration patience) {
+      timeout = Checks.positive("the clients' patience", patience);
+      givingUp = Outcome.CANCELLED;
       return this;
     }
 

@@ -24,12 +24,16 @@ public final class Scenarios {
   private static final int KEYS = 100_000;
   private static final ServiceTime USUAL = ServiceTime.logNormal(ofMillis(40), 0.5);
 
+  private static final Duration PROBE_INTERVAL = ofMillis(250);
+  private static final String HOT_KEY = "hot";
+
   private Scenarios() {}
 
   /**
    * Variations on ten servers of four workers and 40 ms a request, at 70% of their capacity: equal
    * upstreams, one slow, one failing fast (with and without ejection), mixed capacity, a pause, a
-   * rolling restart (with and without slow start), a hot key, and many balancers.
+   * rolling restart (with probes, with slow start too, and with neither), a hot key, many
+   * balancers, one that hangs, one client with a bad URL, and quiet streams.
    */
   public static List<Scenario> standard() {
     Server slow = Server.of(upstream(0), WORKERS, ServiceTime.logNormal(ofMillis(200), 0.5));
@@ -41,10 +45,20 @@ public final class Scenarios {
             fleetWith("one failing, no ejection", failing).pool(it -> it.ejection(Ejection.off())),
             fleet("mixed capacity", Scenarios::smallOrBig),
             fleetWith("a pause", usual(0).withPause(ofSeconds(15), ofMillis(1500))),
-            restart("rolling restart"),
-            restart("restart, slow start").pool(it -> it.slowStart(ofSeconds(4))),
+            restart("rolling restart").probeInterval(PROBE_INTERVAL),
+            restart("restart, slow start")
+                .probeInterval(PROBE_INTERVAL)
+                .pool(it -> it.slowStart(ofSeconds(4))),
+            restart("restart, no probes"),
             fleet("a hot key", Scenarios::usual).requests(Scenarios::oftenHot),
-            fleet("many balancers", Scenarios::usual).balancers(100))
+            fleet("many balancers", Scenarios::usual).balancers(100),
+            fleetWith("one hangs", usual(0).withPause(ofSeconds(15), ofSeconds(60)))
+                .clientsLeaveAfter(ofSeconds(1)),
+            fleet("a bad URL", Scenarios::usual)
+                .requests(Scenarios::oftenHot)
+                .badRequests(Scenarios::isHot),
+            fleet("quiet streams", Scenarios::usual)
+                .quietStreams(Scenarios::isOneInAHundred, ofSeconds(10)))
         .map(Scenario.Builder::build)
         .toList();
   }
@@ -85,14 +99,13 @@ public final class Scenarios {
   /** In a rolling restart each server in turn is down for one second, and then slow for two. */
   private static Scenario.Builder restart(String name) {
     return fleet(
-            name,
-            index -> {
-              Duration stop = ofSeconds(5 + 4L * index);
-              return usual(index)
-                  .withOutage(stop, ofSeconds(1))
-                  .withSlowdown(stop.plusSeconds(1), ofSeconds(2), 0.25);
-            })
-        .probeInterval(ofMillis(250));
+        name,
+        index -> {
+          Duration stop = ofSeconds(5 + 4L * index);
+          return usual(index)
+              .withOutage(stop, ofSeconds(1))
+              .withSlowdown(stop.plusSeconds(1), ofSeconds(2), 0.25);
+        });
   }
 
   private static Server usual(int index) {
@@ -113,6 +126,14 @@ public final class Scenarios {
   }
 
   private static LeaseRequest oftenHot(RandomGenerator random) {
-    return random.nextDouble() < 0.2 ? LeaseRequest.any().withHashKey("hot") : anyKey(random);
+    return random.nextDouble() < 0.2 ? LeaseRequest.any().withHashKey(HOT_KEY) : anyKey(random);
+  }
+
+  private static boolean isHot(LeaseRequest request) {
+    return request.hashKey().orElseThrow().equals(HOT_KEY);
+  }
+
+  private static boolean isOneInAHundred(LeaseRequest request) {
+    return request.hashKey().orElseThrow().endsWith("00");
   }
 }

@@ -17,9 +17,11 @@ public final class SimulationResult {
   private final Duration meanWait;
   private final double imbalance;
   private final double connections;
+  private final long ejections;
   private final Map<Upstream, Long> requestsByUpstream = new LinkedHashMap<>();
 
-  SimulationResult(List<Server> servers, RequestStats stats, double connections) {
+  SimulationResult(List<Server> servers, RequestStats stats, double connections, long ejections) {
+    this.ejections = ejections;
     this.connections = connections;
     latencies = stats.latencies.build().sorted().toArray();
     requests = stats.requests;
@@ -77,6 +79,11 @@ public final class SimulationResult {
    */
   public double connectionsPerBalancer() {
     return connections;
+  }
+
+  /** How many times a balancer ejected a member, warm-up included. Failed trials do not count. */
+  public long ejections() {
+    return ejections;
   }
 
   /** How many requests each upstream was sent, in the scenario's order. */

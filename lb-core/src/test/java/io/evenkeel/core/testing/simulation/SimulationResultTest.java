@@ -16,7 +16,7 @@ class SimulationResultTest {
   private final RequestStats tally = new RequestStats(2);
 
   private SimulationResult result() {
-    return new SimulationResult(SERVERS, tally, 2);
+    return new SimulationResult(SERVERS, tally, 2, 0);
   }
 
   @Test
