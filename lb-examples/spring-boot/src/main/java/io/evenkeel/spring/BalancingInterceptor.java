@@ -61,7 +61,11 @@ final class BalancingInterceptor implements ClientHttpRequestInterceptor {
       long deadline = System.nanoTime() + readTimeout.toNanos();
       return new LeasedResponse(
           execution.execute(to(lease.upstream(), request), body), lease, deadline);
+    } catch (ConnectException | HttpConnectTimeoutException unreached) {
+      lease.complete(LeasedResponse.outcomeOf(unreached));
+      throw unreached;
     } catch (IOException failure) {
+      lease.connected(); // so the request may be what broke it
       lease.complete(LeasedResponse.outcomeOf(failure));
       throw failure;
     } catch (RuntimeException | Error ours) {

@@ -75,7 +75,9 @@ final class LeasedResponse implements ClientHttpResponse {
     // Spring times a body out by closing its stream, which reads like a broken connection.
     Outcome outcome = outcomeOf(failure);
     boolean late = outcome == Outcome.FAILURE && System.nanoTime() - deadline >= 0;
-    lease.complete(late ? Outcome.TIMEOUT : outcome);
+    // A body without a length may be an event stream, which is free to be quiet.
+    Outcome ifLate = getHeaders().getContentLength() < 0 ? Outcome.CANCELLED : Outcome.TIMEOUT;
+    lease.complete(late || outcome == Outcome.TIMEOUT ? ifLate : outcome);
     return failure;
   }
 

@@ -34,6 +34,7 @@ public record BalancedHttpClient(HttpClient http, UpstreamPool pool) {
           unreachable.addSuppressed(nothingWasSent);
           wanted = wanted.avoiding(lease.upstream());
         } catch (IOException broken) {
+          lease.connected(); // so the request may be what broke it
           lease.complete(
               broken instanceof HttpTimeoutException ? Outcome.TIMEOUT : Outcome.FAILURE);
           throw broken;

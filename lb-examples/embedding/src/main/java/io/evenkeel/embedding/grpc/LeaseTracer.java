@@ -18,8 +18,11 @@ final class LeaseTracer extends ClientStreamTracer.Factory {
   public ClientStreamTracer newClientStreamTracer(
       ClientStreamTracer.StreamInfo info, Metadata headers) {
     return new ClientStreamTracer() {
+      private volatile boolean responded;
+
       @Override
       public void inboundHeaders() {
+        responded = true;
         lease.responded();
       }
 
@@ -29,7 +32,8 @@ final class LeaseTracer extends ClientStreamTracer.Factory {
             switch (status.getCode()) {
               case CANCELLED -> Outcome.CANCELLED;
               case UNAVAILABLE -> Outcome.UNAVAILABLE;
-              case DEADLINE_EXCEEDED -> Outcome.TIMEOUT;
+              // A stream may well be quiet until its deadline.
+              case DEADLINE_EXCEEDED -> responded ? Outcome.CANCELLED : Outcome.TIMEOUT;
               case UNKNOWN, INTERNAL, DATA_LOSS -> Outcome.ERROR;
               default -> Outcome.SUCCESS; // refusing a bad request is the server's job
             });

@@ -43,6 +43,7 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
   private final Upstream upstream;
 
   private Persistence persistence = Persistence.REUSABLE;
+  private boolean chunked;
 
   /** The protocols that the request offered to switch to. */
   private List<String> offered = List.of();
@@ -132,6 +133,11 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
 
   // The response.
 
+  @Override
+  public boolean isOpenEnded() {
+    return chunked || persistence == Persistence.CLOSE_ENDS_BODY;
+  }
+
   void onMessage(Object message) {
     if (listener == null) {
       ReferenceCountUtil.release(message);
@@ -164,6 +170,7 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
     } else if (status >= 200 && !HttpUtil.isKeepAlive(head)) {
       persistence = Persistence.UPSTREAM_CLOSES;
     }
+    chunked = coded;
     connection.noteKeepAlive(headers);
     noteHopByHopTrailers(headers);
     HopByHop.strip(headers);

@@ -18,6 +18,7 @@ final class Backpressure {
   private final Retrier retrier;
   private final long clientNanos;
   private final long upstreamNanos;
+  private boolean silenceAllowed;
 
   Backpressure(
       ServerStream client,
@@ -37,6 +38,14 @@ final class Backpressure {
     client.setReading(body.hasEnded() || !body.isFull());
   }
 
+  /**
+   * From now on either side may be silent for as long as it likes. The timeouts then only end a
+   * client that does not read, and an upstream whose connection is dead.
+   */
+  void allowSilence() {
+    silenceAllowed = true;
+  }
+
   /** Call after either side has moved. */
   void apply() {
     if (retrier.oldestSent() == null) {
@@ -50,7 +59,8 @@ final class Backpressure {
       upstreamKeepsUp |= upstream != null && upstream.isWritable();
     }
     boolean clientKeepsUp = client.isWritable();
-    boolean waitsForClient = !clientKeepsUp || (clientOwesBody() && upstreamKeepsUp);
+    boolean waitsForClient =
+        !clientKeepsUp || (!silenceAllowed && clientOwesBody() && upstreamKeepsUp);
 
     client.setReading(body.hasEnded() || upstreamKeepsUp);
     runTimeout(client, waitsForClient, clientNanos);
@@ -58,7 +68,11 @@ final class Backpressure {
       ClientStream upstream = attempts.get(index).stream();
       if (upstream != null) {
         upstream.setReading(clientKeepsUp);
-        runTimeout(upstream, !waitsForClient, upstreamNanos);
+        if (silenceAllowed && !waitsForClient) {
+          upstream.setLivenessTimeout(upstreamNanos);
+        } else {
+          runTimeout(upstream, !waitsForClient, upstreamNanos);
+        }
       }
     }
   }

@@ -105,6 +105,9 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
             route.idleNanos() > 0 ? route.idleNanos() : timeouts.idleNanos(),
             route.responseNanos() > 0 ? route.responseNanos() : settings.responseNanos());
     expectation = client.isBodyWithheld() ? new Expectation(client, backpressure) : null;
+    if (grpc != null && grpc.hasDeadline()) {
+      backpressure.allowSilence();
+    }
     deadline =
         rules.deadline().isZero()
             ? null
@@ -327,6 +330,10 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
       response = Response.GRPC_BODY;
     } else {
       response = Response.BODY;
+    }
+    // Without a deadline, only HTTP/2 can tell a quiet stream from a dead upstream.
+    if (grpcResponse && target.use() == Target.Use.HTTP_2) {
+      backpressure.allowSilence();
     }
     client.sendHead(head, hasBody);
   }

@@ -48,6 +48,10 @@ final class GrpcCall {
     }
   }
 
+  boolean hasDeadline() {
+    return timer != null;
+  }
+
   void cancelTimer() {
     if (timer != null) {
       timer.cancel();

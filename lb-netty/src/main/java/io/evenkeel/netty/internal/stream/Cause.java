@@ -65,6 +65,8 @@ public enum Cause {
   // The upstream was silent.
 
   RESPONSE_TIMEOUT,
+  /** The same, within a body of unknown length, which may be an event stream with no news. */
+  QUIET_STREAM,
   /** The retry policy's deadline passed, and the upstream had the request for half of it. */
   DEADLINE_MISSED;
 

@@ -21,4 +21,17 @@ public interface ClientStream extends Stream {
 
   /** Whether the upstream, having answered, may still take the rest of the request. */
   boolean takesRestOfRequest();
+
+  /** Whether the final head, which must have come, left the length of its body open. */
+  default boolean isOpenEnded() {
+    return false;
+  }
+
+  /**
+   * Like {@link #setTimeout}, but the stream may be silent for as long as its connection lives.
+   * After so long a silence the upstream is asked for a sign of life, if the protocol has a way.
+   */
+  default void setLivenessTimeout(long nanos) {
+    clearTimeout();
+  }
 }

@@ -262,7 +262,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   public Connection beginRelay() {
     Connection made = requireNonNull(unused);
     unused = null;
-    requireNonNull(lease).responded();
+    requireNonNull(lease).relayStarted();
     limitAge();
     return made;
   }
@@ -272,6 +272,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
     if (state == AttemptState.SENT) {
       state = AttemptState.ANSWERED;
       byStatus = Outcome.SUCCESS;
+      requireNonNull(lease).responded();
     }
   }
 
@@ -344,7 +345,8 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
 
   @Override
   public void onTimeout() {
-    fail(Cause.RESPONSE_TIMEOUT);
+    boolean quiet = state == AttemptState.RESPONDING && requireNonNull(stream).isOpenEnded();
+    fail(quiet ? Cause.QUIET_STREAM : Cause.RESPONSE_TIMEOUT);
   }
 
   @Override
@@ -365,6 +367,10 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
       return;
     }
     Outcome outcome = Blame.of(cause, state).outcome(byStatus);
+    // Reported only now, because a stale connection may have been followed by a failed connect.
+    if (lease != null && state != AttemptState.CONNECTING) {
+      lease.connected();
+    }
     state = AttemptState.ENDED;
     local.attempts.remove(this);
     if (pending != null) {

@@ -132,6 +132,7 @@ public final class Blame {
       case MALFORMED -> new Verdict(FAILURE, ifUnsent, ProxyError.RESPONSE_MALFORMED);
 
       case RESPONSE_TIMEOUT -> new Verdict(TIMEOUT, IF_POLICY, ProxyError.RESPONSE_TIMEOUT);
+      case QUIET_STREAM -> new Verdict(NONE, NEVER, ProxyError.RESPONSE_TIMEOUT);
       case DEADLINE_MISSED ->
           new Verdict(responding ? NONE : TIMEOUT, NEVER, ProxyError.DEADLINE_PASSED);
     };
