@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.http1;
 
+import static io.evenkeel.netty.testing.Wire.head;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,9 +19,9 @@ import org.junit.jupiter.api.Test;
 
 class ResponseParserTest {
   private static final String CHUNKED =
-      "HTTP/1.1 103 Hints\nLink: a\n\n"
-          + "HTTP/1.1 200 Fine\r\nX-A: b\r\n c\r\nTransfer-Encoding: chunked\r\n\r\n"
-          + "3;x=y\r\nabc\r\n2 \nde\n0\r\nX-Sum: 1\r\n\r\n";
+      head("HTTP/1.1 103 Hints", "Link: a").replace("\r", "")
+          + head("HTTP/1.1 200 Fine", "X-A: b", " c", "Transfer-Encoding: chunked")
+          + head("3;x=y", "abc", "2 \nde\n0", "X-Sum: 1");
 
   /** What the decoder makes of the text when it comes in pieces of these lengths. */
   static String decode(String text, IntSupplier pieceLength) {
