@@ -99,6 +99,7 @@ class DiscoveryKeysTest {
           srv: a.test, name-servers: []         | must not be empty
           srv: a.test, family: ipv5             | unknown family
           srv: a.test, min-ttl: 1h              | must not be shorter than min-ttl
+          srv: a.test, drop-after: soon         | soon
           """)
   void aWrongSectionIsRefused(String keys, String cause) throws IOException {
     check("discovery: {" + keys + "}").assertRefused(2, cause);

@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Each address becomes a member, with its name in the {@link Upstream#HOST_NAME} label. A failed
- * or empty lookup keeps what the last good one found. One instance may feed any number of pools; it
- * has sockets and timers only while it does. Thread-safe.
+ * lookup keeps what the last good one found. Members whose records are gone stay for {@link
+ * Builder#dropAfter}. One instance may feed any number of pools; it has sockets and timers only
+ * while it does. Thread-safe.
  */
 public final class DnsDiscovery implements Discovery {
   private final EventLoopGroup group;
@@ -81,8 +83,10 @@ public final class DnsDiscovery implements Discovery {
     private Duration minTtl = Duration.ofSeconds(1);
     private Duration maxTtl = Duration.ofMinutes(5);
     private Duration timeout = Duration.ofSeconds(2);
+    private Duration dropAfter = Duration.ofSeconds(30);
 
-    // Tests replace these two.
+    // Tests replace these three.
+    LongSupplier clock = System::nanoTime;
     Path resolvConf = Path.of("/etc/resolv.conf");
     Watch.Pause pause = (loop, length, then) -> loop.schedule(then, length.toNanos(), NANOSECONDS);
 
@@ -161,6 +165,15 @@ public final class DnsDiscovery implements Discovery {
     }
 
     /**
+     * How long DNS must keep saying that a name, or one family of its addresses, has no records
+     * before their members are dropped. An outage of DNS drops nothing. Default 30 s.
+     */
+    public Builder dropAfter(Duration time) {
+      dropAfter = Checks.notNegative("drop-after", time);
+      return this;
+    }
+
+    /**
      * Makes the discovery, which starts when a pool takes it.
      *
      * @param group runs the lookups; it is never shut down
@@ -180,6 +193,8 @@ public final class DnsDiscovery implements Discovery {
               minTtl,
               maxTtl,
               timeout,
+              dropAfter,
+              clock,
               pause),
           sources);
     }

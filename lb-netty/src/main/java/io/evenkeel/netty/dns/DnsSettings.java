@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link DnsDiscovery}. A null one is taken from {@code resolv.conf}. */
@@ -20,4 +21,6 @@ record DnsSettings(
     Duration minTtl,
     Duration maxTtl,
     Duration timeout,
+    Duration dropAfter,
+    LongSupplier clock,
     Watch.Pause pause) {}

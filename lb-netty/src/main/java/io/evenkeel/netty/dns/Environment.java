@@ -4,29 +4,38 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.handler.codec.dns.DnsRecordType;
 import io.netty.resolver.HostsFileEntriesProvider;
-import io.netty.resolver.dns.DnsNameResolver;
-import io.netty.resolver.dns.DnsNameResolverBuilder;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
 import java.net.InetAddress;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.random.RandomGenerator;
 
 /** All that a round of lookups needs from files, read anew each time so that edits take effect. */
-record Environment(
-    ResolvConf conf, HostsFileEntriesProvider hosts, DnsNameResolverBuilder resolver) {
+record Environment(ResolvConf conf, HostsFileEntriesProvider hosts, RandomGenerator queryIds) {
   /** Reads the files. This blocks, so it must not run on an event loop. */
   static Environment read(DnsSettings settings) {
     try {
-      // Netty reads files too: as this class is initialised, and in its builder's constructor.
-      MethodHandles.lookup().ensureInitialized(DnsNameResolver.class);
       return new Environment(
           ResolvConf.read(settings.resolvConf()).overriddenBy(settings),
           HostsFileEntriesProvider.parser().parse(settings.hostsFile().toFile(), ISO_8859_1),
-          new DnsNameResolverBuilder());
-    } catch (IOException | IllegalAccessException failure) {
+          seededRandom());
+    } catch (IOException failure) {
       throw new CompletionException(failure);
     }
+  }
+
+  /** A DRBG reads its seed at its first use, and no file after that. */
+  private static RandomGenerator seededRandom() {
+    SecureRandom random;
+    try {
+      random = SecureRandom.getInstance("DRBG");
+    } catch (NoSuchAlgorithmException otherProviders) {
+      random = new SecureRandom();
+    }
+    random.nextBytes(new byte[1]);
+    return random;
   }
 
   /** The addresses that the hosts file lists for a name. */

@@ -18,7 +18,9 @@ public interface NameResolver {
   /**
    * Starts a lookup. Called on an event loop, so it must not block.
    *
-   * @return the addresses in the order in which to try them
+   * @return the addresses in the order in which to try them, or none if the name does not exist. A
+   *     stage that fails counts as an outage, which keeps the last addresses, unless it fails with
+   *     the JDK's exception for a name that does not exist.
    */
   CompletionStage<List<InetAddress>> resolve(String host);
 

@@ -14,16 +14,22 @@ final class Round {
   final Environment environment;
   final NameServers servers;
   final List<DnsRecordType> families;
+  final Duration dropAfter;
+  final long startedAt;
 
   /** The problems are sorted, so that the same ones give the same message and are logged once. */
   private final TreeSet<String> problems = new TreeSet<>();
 
   private long ttl = Integer.MAX_VALUE;
+  private boolean sawOutage;
+  private boolean droppedRecords;
 
-  Round(Environment environment, DnsClient client, List<DnsRecordType> families) {
+  Round(Environment environment, NameServers servers, DnsSettings settings) {
     this.environment = environment;
-    this.servers = new NameServers(client, environment.conf().servers());
-    this.families = families;
+    this.servers = servers;
+    this.families = settings.families();
+    this.dropAfter = settings.dropAfter();
+    this.startedAt = settings.clock().getAsLong();
   }
 
   void expiresWithin(long seconds) {
@@ -32,6 +38,24 @@ final class Round {
 
   void report(String problem) {
     problems.add(problem);
+  }
+
+  /** Reports a question that got no answer, as opposed to the answer that there is no record. */
+  void reportOutage(String problem) {
+    sawOutage = true;
+    report(problem);
+  }
+
+  boolean sawOutage() {
+    return sawOutage;
+  }
+
+  void noteDroppedRecords() {
+    droppedRecords = true;
+  }
+
+  boolean droppedRecords() {
+    return droppedRecords;
   }
 
   Duration ttl() {

@@ -24,7 +24,6 @@ final class ServiceSource implements Source {
   private final String name;
   private final KnownRecords<Service> records;
   private final Map<String, Host> hosts = new HashMap<>();
-  private List<Service> services = List.of();
 
   ServiceSource(String name) {
     this.name = name;
@@ -39,16 +38,14 @@ final class ServiceSource implements Source {
             found -> {
               List<Service> usable =
                   found.stream().filter(Service::isUsable).sorted(Service.BEST_FIRST).toList();
-              if (!usable.isEmpty()) {
-                services = usable;
-              } else if (!found.isEmpty()) {
+              if (usable.isEmpty() && !found.isEmpty()) {
                 round.report("the SRV records of " + Names.canonical(name) + " offer no target");
               }
-              return resolveTargets(round);
+              return resolveTargets(round, usable);
             });
   }
 
-  private CompletableFuture<List<Upstream>> resolveTargets(Round round) {
+  private CompletableFuture<List<Upstream>> resolveTargets(Round round, List<Service> services) {
     Set<String> targets = services.stream().map(Service::target).collect(toSet());
     hosts.keySet().retainAll(targets);
     Map<String, List<InetAddress>> addresses = new HashMap<>();

@@ -10,7 +10,9 @@ import io.evenkeel.core.upstream.Upstream;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -48,6 +50,8 @@ final class Watch {
           new LinkedBlockingQueue<>(),
           new DefaultThreadFactory("evenkeel-dns-files", true));
 
+  private final Set<String> trimmedQuestions = new HashSet<>();
+  private final Absence ofAllMembers = new Absence();
   private List<Upstream> published = List.of();
   private @Nullable DnsClient client;
   private @Nullable Future<?> timer;
@@ -82,22 +86,36 @@ final class Watch {
       return;
     }
     if (environment == null) {
-      endRound(List.of(), Text.of(requireNonNull(unreadable)), settings.maxTtl());
+      endRound(null, Text.of(requireNonNull(unreadable)), settings.maxTtl());
       return;
     }
-    client = new DnsClient(loop, settings, environment.resolver());
-    Round round = new Round(environment, client, settings.families());
+    client = new DnsClient(loop, settings, environment.queryIds());
+    NameServers servers = new NameServers(client, environment.conf().servers(), trimmedQuestions);
+    Round round = new Round(environment, servers, settings);
     completedFuture(round)
         .thenCompose(source::refresh)
         .whenComplete(
             (members, failure) ->
                 endRound(
-                    failure == null ? members : List.of(),
+                    failure == null && isBelieved(members, round) ? members : null,
                     failure == null ? round.problem().orElse(null) : Text.of(failure),
                     round.ttl()));
   }
 
-  private void endRound(List<Upstream> members, @Nullable String problem, Duration ttl) {
+  /**
+   * Whether the round's members may replace the pool's. SRV records can lead to no address though
+   * no known record has gone, when they name only "." or unknown targets. That too must hold.
+   */
+  private boolean isBelieved(List<Upstream> members, Round round) {
+    if (members.isEmpty() && !round.droppedRecords() && !round.sawOutage()) {
+      return !published.isEmpty() && ofAllMembers.confirm(round);
+    }
+    ofAllMembers.reset();
+    return !members.isEmpty() || round.droppedRecords();
+  }
+
+  /** Passes on the round's result. Null members leave the pool's as they are. */
+  private void endRound(@Nullable List<Upstream> members, @Nullable String problem, Duration ttl) {
     closeClient();
     if (closed) {
       return;
@@ -106,8 +124,7 @@ final class Watch {
     retry =
         problem == null ? Duration.ZERO : bounded(shorter(retry.multipliedBy(2), LONGEST_RETRY));
     try {
-      // An update rebuilds the strategy's picker, so only a change or a recovery is passed on.
-      if (!members.isEmpty() && (recovered || !isPublished(members))) {
+      if (members != null && (recovered || !isPublished(members))) {
         feed.update(members);
         published = members;
       }

@@ -86,7 +86,7 @@ class AddressDiscoveryTest extends DnsFixture {
   }
 
   @Test
-  void aNameThatGoesKeepsItsMembersAndIsRetriedEverMoreSlowly() throws IOException {
+  void aNameThatGoesKeepsItsMembersAtFirstAndIsRetriedEverMoreSlowly() throws IOException {
     server.holds("app.test 60 A 127.0.0.1");
     Rounds rounds = watch(addresses("app.test:80"));
     server.holds();

@@ -43,6 +43,7 @@ abstract class DnsFixture {
   Rounds watch(DnsDiscovery.Builder builder) {
     Rounds rounds = rig.own(new Rounds());
     builder.pause = rounds;
+    builder.clock = () -> rounds.now;
     builder.build(rig.group()).start(rounds);
     rounds.pause();
     return rounds;

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import org.xbill.DNS.CNAMERecord;
 import org.xbill.DNS.DClass;
 import org.xbill.DNS.Flags;
@@ -45,6 +46,10 @@ final class NameServer implements AutoCloseable {
   final List<Socket> connections = new CopyOnWriteArrayList<>();
   volatile Tcp tcpManner = Tcp.ANSWERS;
   volatile boolean followsAliases = true;
+
+  /** Turns a query and its right response into the datagram to send, or into null for none. */
+  volatile BiFunction<Message, Message, byte[]> overUdp = (query, right) -> right.toWire(512);
+
   private volatile List<Record> records = List.of();
   private ServerSocket tcp;
   private DatagramSocket udp;
@@ -88,9 +93,11 @@ final class NameServer implements AutoCloseable {
       while (true) {
         DatagramPacket packet = new DatagramPacket(new byte[4096], 4096);
         udp.receive(packet);
-        Message response = answer(new Message(Arrays.copyOf(packet.getData(), packet.getLength())));
-        if (response != null) {
-          packet.setData(response.toWire(512));
+        Message query = new Message(Arrays.copyOf(packet.getData(), packet.getLength()));
+        Message response = answer(query);
+        byte[] datagram = response == null ? null : overUdp.apply(query, response);
+        if (datagram != null) {
+          packet.setData(datagram);
           udp.send(packet);
         }
       }

@@ -17,6 +17,10 @@ final class Rounds implements Discovery.Feed, Watch.Pause, AutoCloseable {
 
   final List<String> failures = new CopyOnWriteArrayList<>();
   final List<List<Upstream>> updates = new CopyOnWriteArrayList<>();
+
+  /** The sum of the pauses that have ended, in nanoseconds. */
+  volatile long now;
+
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile CompletableFuture<Paused> paused = new CompletableFuture<>();
 
@@ -25,12 +29,22 @@ final class Rounds implements Discovery.Feed, Watch.Pause, AutoCloseable {
     return Waits.get(paused).length;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // only the test's thread writes it
   Rounds next() {
     Paused last = Waits.get(paused);
     paused = new CompletableFuture<>();
     failures.clear();
+    now += last.length.toNanos();
     last.resume.run();
     pause();
+    return this;
+  }
+
+  /** Runs rounds until one has begun at least this long after the current one. */
+  Rounds after(Duration time) {
+    for (long end = now + time.toNanos(); now < end; ) {
+      next();
+    }
     return this;
   }
 

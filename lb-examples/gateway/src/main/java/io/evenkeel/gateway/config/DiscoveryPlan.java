@@ -30,7 +30,8 @@ final class DiscoveryPlan {
             "hosts-file",
             "min-ttl",
             "max-ttl",
-            "timeout");
+            "timeout",
+            "drop-after");
     if (section.has("dns") == section.has("srv")) {
       throw value.error("discovery needs either 'dns: NAME:PORT' or 'srv: NAME'");
     }
@@ -48,7 +49,8 @@ final class DiscoveryPlan {
         .set("search-domains", Value::texts, dns::searchDomains)
         .set("ndots", Value::integer, dns::ndots)
         .set("hosts-file", Value::path, dns::hostsFile)
-        .set("timeout", Value::duration, dns::timeout);
+        .set("timeout", Value::duration, dns::timeout)
+        .set("drop-after", Value::duration, dns::dropAfter);
     Duration min = section.optional("min-ttl").map(Value::duration).orElse(MIN_TTL);
     Duration max = section.optional("max-ttl").map(Value::duration).orElse(MAX_TTL);
     section

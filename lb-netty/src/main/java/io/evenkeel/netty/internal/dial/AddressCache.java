@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -21,11 +22,13 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Caches the last good addresses of each host name in use, and renews them in the background so
- * that no request waits. Thread-safe.
+ * that no request waits. They stay through an outage of DNS, but not once the name is gone.
+ * Thread-safe.
  */
 public final class AddressCache {
   private static final Logger LOG = LoggerFactory.getLogger(AddressCache.class);
   private static final long RENEW_AFTER = SECONDS.toNanos(5);
+  private static final long DROP_AFTER = SECONDS.toNanos(30);
   private static final long ABANDON_LOOKUP_AFTER = SECONDS.toNanos(60);
   private static final long FORGET_AFTER = TimeUnit.HOURS.toNanos(1);
 
@@ -41,19 +44,19 @@ public final class AddressCache {
   }
 
   /**
-   * Returns the name's addresses. The stage is already complete if the name has ever resolved, and
+   * Returns the name's addresses. The stage is already complete if the name has addresses, and
    * fails with {@link UnknownHostException} if the lookup does.
    */
   public CompletionStage<List<InetAddress>> addresses(String host) {
     Name name = name(host);
     List<InetAddress> known = name.current();
-    return known.isEmpty() ? name.lookUp() : completedFuture(known);
+    return known == null || known.isEmpty() ? name.lookUp() : completedFuture(known);
   }
 
-  /** Whether the name now resolves only to other addresses than this one. */
+  /** Whether the name now resolves only to other addresses than this one, or is gone. */
   public boolean hasLeft(String host, InetAddress address) {
     List<InetAddress> known = name(host).current();
-    return !known.isEmpty() && !known.contains(address);
+    return known != null && !known.contains(address);
   }
 
   private Name name(String host) {
@@ -72,16 +75,22 @@ public final class AddressCache {
 
   private final class Name {
     private final String host;
-    private volatile List<InetAddress> addresses = List.of();
+
+    /** Null until the name has resolved, and empty once it is gone. */
+    private volatile @Nullable List<InetAddress> addresses;
+
     private volatile long lookedUpAt = clock.getAsLong();
     private @Nullable CompletableFuture<List<InetAddress>> lookup;
+
+    /** Since when every lookup has said that the name does not exist. */
+    private OptionalLong absentSince = OptionalLong.empty();
 
     Name(String host) {
       this.host = host;
     }
 
-    List<InetAddress> current() {
-      if (!addresses.isEmpty() && clock.getAsLong() - lookedUpAt >= RENEW_AFTER) {
+    @Nullable List<InetAddress> current() {
+      if (addresses != null && clock.getAsLong() - lookedUpAt >= RENEW_AFTER) {
         lookUp();
       }
       return addresses;
@@ -96,16 +105,34 @@ public final class AddressCache {
       return lookup;
     }
 
-    private List<InetAddress> learn(
+    private synchronized List<InetAddress> learn(
         @Nullable List<InetAddress> found, @Nullable Throwable failure) {
       if (found != null && !found.isEmpty()) {
-        addresses = List.copyOf(found);
-        return addresses;
+        List<InetAddress> copy = List.copyOf(found);
+        addresses = copy;
+        absentSince = OptionalLong.empty();
+        return copy;
+      }
+      switch (failure == null ? LookupFailure.NO_SUCH_NAME : LookupFailure.of(host, failure)) {
+        case NO_SUCH_NAME -> confirmAbsence();
+        case OUTAGE -> absentSince = OptionalLong.empty();
+        case REPEATED -> {}
       }
       String cause = failure == null ? "it has no address" : Text.of(failure);
       LOG.debug("Cannot resolve {}: {}", host, cause);
       throw new CompletionException(
           new UnknownHostException("cannot resolve " + host + ": " + cause));
+    }
+
+    private void confirmAbsence() {
+      long now = clock.getAsLong();
+      List<InetAddress> known = addresses;
+      if (absentSince.isEmpty()) {
+        absentSince = OptionalLong.of(now);
+      } else if (now - absentSince.getAsLong() >= DROP_AFTER && known != null && !known.isEmpty()) {
+        LOG.warn("{} no longer exists, so its addresses are dropped", host);
+        addresses = List.of();
+      }
     }
   }
 }

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AddressCacheTest {
   private static final InetAddress OLD = IpLiterals.parse("127.0.0.1");
@@ -53,5 +55,57 @@ class AddressCacheTest {
     lookups.get(2).complete(List.of(NEW));
     assertThat(names.hasLeft("app", OLD)).isTrue();
     assertThat(lookups).hasSize(3);
+  }
+
+  /** Lets five seconds pass, and fails the renewal that this causes as the JDK would. */
+  private void failRenewals(int count, String message) {
+    for (int renewal = 0; renewal < count; renewal++) {
+      now += SECONDS.toNanos(5);
+      names.hasLeft("app", OLD);
+      lookups.get(lookups.size() - 1).completeExceptionally(new UnknownHostException(message));
+    }
+  }
+
+  private void resolveTo(InetAddress... addresses) {
+    names.addresses("app");
+    lookups.get(lookups.size() - 1).complete(List.of(addresses));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Name or service not known", "No address associated with hostname"})
+  void aNameThatStaysGoneLosesItsAddressesUntilItReturns(String words) {
+    resolveTo(OLD);
+    failRenewals(1, "app: " + words);
+    failRenewals(4, "app"); // from the JDK's cache of failures
+    failRenewals(1, "app: " + words);
+    assertThat(names.addresses("app")).isCompletedWithValue(List.of(OLD));
+
+    failRenewals(1, "app: " + words);
+    assertThat(names.hasLeft("app", OLD)).isTrue();
+    assertThat(names.addresses("app")).isNotDone();
+
+    resolveTo(NEW);
+    assertThat(names.addresses("app")).isCompletedWithValue(List.of(NEW));
+  }
+
+  @Test
+  void anEmptyAnswerSaysThatTheNameIsGone() {
+    resolveTo(OLD);
+    for (int renewal = 0; renewal < 2; renewal++) {
+      assertThat(names.hasLeft("app", OLD)).isFalse();
+      now += SECONDS.toNanos(30);
+      resolveTo();
+    }
+    assertThat(names.hasLeft("app", OLD)).isTrue();
+  }
+
+  @Test
+  void anOutageDropsNothingAndStartsTheTimeAgain() {
+    resolveTo(OLD);
+    failRenewals(6, "app: Name or service not known");
+    failRenewals(100, "app: Temporary failure in name resolution");
+    failRenewals(6, "app: Name or service not known");
+
+    assertThat(names.addresses("app")).isCompletedWithValue(List.of(OLD));
   }
 }
