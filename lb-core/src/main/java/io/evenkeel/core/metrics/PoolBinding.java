@@ -11,11 +11,13 @@ import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Outcome;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,30 +35,27 @@ final class PoolBinding implements PoolListener, PoolStats.Reader {
   private static final String EJECTIONS = "Ejections for failing real traffic";
 
   private final UpstreamPool pool;
-  private final Meters totals;
+  private final MeterRegistry registry;
   private final @Nullable UpstreamMeters upstreams;
   private final AtomicLong ejections = new AtomicLong();
   private final Map<Member, AtomicLong> ejectionsByMember =
       Collections.synchronizedMap(new WeakHashMap<>());
+  private volatile @Nullable Meters totals;
 
   PoolBinding(UpstreamPool pool, MeterRegistry registry, boolean perUpstream) {
     this.pool = pool;
-    this.totals = new Meters(registry, "pool", "pool", pool.name());
-    this.upstreams = perUpstream ? new UpstreamMeters(pool, registry, this::defineUpstream) : null;
+    this.registry = registry;
+    this.upstreams =
+        perUpstream
+            ? new UpstreamMeters(pool, registry, PoolMetrics.class, this::defineUpstream)
+            : null;
   }
 
   void start() {
-
-    totals.counter("ejections", EJECTIONS, ejections::get);
-    for (MemberState state : STATES) {
-      totals.gauge(
-          "upstreams",
-          "Upstreams by state",
-          () -> pool.members().stream().filter(member -> member.state() == state).count(),
-          "state",
-          state.toString());
-    }
     pool.addListener(this);
+    if (totals == null) { // an application's own pool may have no statistics to read
+      bindTotals(this::defineStates);
+    }
     if (upstreams != null) {
       upstreams.start();
     }
@@ -64,17 +63,42 @@ final class PoolBinding implements PoolListener, PoolStats.Reader {
 
   @Override
   public void read(PoolStats stats, IntSupplier openLeases, IntSupplier queueDepth) {
-    defineLeases(stats.leases, totals);
-    totals.gauge("in.flight", IN_FLIGHT, openLeases::getAsInt);
-    totals.gauge("queue.depth", "Requests that wait for a lease", queueDepth::getAsInt);
-    totals.timer(
+    bindTotals(
+        meters -> {
+          defineStates(meters);
+          defineLeases(stats.leases, meters);
+          meters.gauge("in.flight", IN_FLIGHT, openLeases::getAsInt);
+          defineQueue(stats, queueDepth, meters);
+        });
+  }
+
+  private void bindTotals(Consumer<Meters> definition) {
+    totals =
+        Meters.bind(registry, PoolMetrics.class, "pool", Tags.of("pool", pool.name()), definition);
+  }
+
+  private void defineStates(Meters meters) {
+    meters.counter("ejections", EJECTIONS, ejections::get);
+    for (MemberState state : STATES) {
+      meters.gauge(
+          "upstreams",
+          "Upstreams by state",
+          () -> pool.members().stream().filter(member -> member.state() == state).count(),
+          "state",
+          state.toString());
+    }
+  }
+
+  private static void defineQueue(PoolStats stats, IntSupplier depth, Meters meters) {
+    meters.gauge("queue.depth", "Requests that wait for a lease", depth::getAsInt);
+    meters.timer(
         "queue.wait",
         "Time spent in the queue, however it ended",
         stats.waits::count,
         stats.waits::micros);
     String help = "Requests for a lease that got none";
-    totals.counter("refusals", help, stats.refusedAsBusy::get, "reason", "busy");
-    totals.counter("refusals", help, stats.refusedAsUnavailable::get, "reason", "unavailable");
+    meters.counter("refusals", help, stats.refusedAsBusy::get, "reason", "busy");
+    meters.counter("refusals", help, stats.refusedAsUnavailable::get, "reason", "unavailable");
   }
 
   private void defineUpstream(Member member, Meters meters) {
@@ -121,7 +145,10 @@ final class PoolBinding implements PoolListener, PoolStats.Reader {
 
   void stop() {
     pool.removeListener(this);
-    totals.remove();
+    Meters bound = totals;
+    if (bound != null) {
+      bound.remove();
+    }
     if (upstreams != null) {
       upstreams.stop();
     }

@@ -18,9 +18,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * }</pre>
  *
  * <p>The pool counts only while it is bound, and the registry reads those counts when it publishes.
- * An upstream's meters are added when it joins and removed when it leaves. Pools in one registry
- * need different names. Only {@link UpstreamPool#acquire} counts refusals; an empty {@code
- * tryAcquire} is not counted. Thread-safe.
+ * An upstream's meters are added when it joins and removed when it leaves. Of several bindings
+ * under one pool name, a registry shows the newest that is open. Only {@link UpstreamPool#acquire}
+ * counts refusals; an empty {@code tryAcquire} is not counted. Thread-safe.
  */
 @SuppressWarnings("exports") // an application that uses this brings Micrometer
 public final class PoolMetrics implements MeterBinder, AutoCloseable {

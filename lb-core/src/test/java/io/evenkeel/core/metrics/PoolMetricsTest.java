@@ -21,9 +21,12 @@ import io.evenkeel.core.upstream.Outcome;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PoolMetricsTest {
   private final VirtualTime time = new VirtualTime();
@@ -224,5 +227,66 @@ class PoolMetricsTest {
     assertThat(waiting).isCompleted();
     assertThat(counter("evenkeel.pool.refusals", "reason", "busy")).isZero();
     assertThat(registry.get("evenkeel.pool.queue.wait").functionTimer().count()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"before", "after", "never"})
+  void aNewPoolOfTheSameNameTakesOverTheMeters(String oldIsClosed) {
+    UpstreamPool oldPool = pool(time, "a b").build();
+    PoolMetrics old = PoolMetrics.of(oldPool);
+    old.bindTo(registry);
+    end(oldPool, "a", Outcome.SUCCESS, 5);
+    int meters = registry.getMeters().size();
+
+    if (oldIsClosed.equals("before")) {
+      old.close();
+    }
+    UpstreamPool pool = pool(time, "a b").build();
+    PoolMetrics.of(pool).bindTo(registry);
+    if (oldIsClosed.equals("after")) {
+      old.close();
+    }
+    oldPool.update(ups("a"));
+    end(pool, "a", Outcome.SUCCESS, 1);
+
+    assertThat(registry.getMeters()).hasSize(meters);
+    assertThat(requests("a", "success")).isOne();
+    assertThat(counter("evenkeel.pool.requests", "outcome", "success")).isOne();
+  }
+
+  @Test
+  void anOlderBindingReturnsWhenTheNewerIsClosed() {
+    UpstreamPool pool = pool(time, "a").build();
+    PoolMetrics older = PoolMetrics.of(pool);
+    older.bindTo(registry);
+    try (PoolMetrics newer = PoolMetrics.of(pool(time, "a").build())) {
+      newer.bindTo(registry);
+      end(pool, "a", Outcome.SUCCESS, 2);
+      assertThat(requests("a", "success")).isZero();
+    }
+    assertThat(requests("a", "success")).isEqualTo(2);
+
+    older.close();
+    assertThat(registry.getMeters()).isEmpty();
+  }
+
+  @Test
+  void aBindingThatNobodyHoldsIsReplacedAndThenCollected() {
+    WeakReference<UpstreamPool> old = bindAndForget();
+    System.gc();
+
+    UpstreamPool pool = pool(time, "a").build();
+    PoolMetrics.of(pool).bindTo(registry);
+    end(pool, "a", Outcome.SUCCESS, 1);
+    System.gc();
+
+    assertThat(requests("a", "success")).isOne();
+    assertThat(old.get()).isNull();
+  }
+
+  private WeakReference<UpstreamPool> bindAndForget() {
+    UpstreamPool pool = pool(time, "a").build();
+    PoolMetrics.of(pool).bindTo(registry);
+    return new WeakReference<>(pool);
   }
 }

@@ -9,6 +9,7 @@ import io.evenkeel.netty.internal.upstream.BackendTraffic;
 import io.evenkeel.netty.internal.upstream.PoolBackend;
 import io.evenkeel.netty.internal.upstream.Traffic;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -22,7 +23,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * BackendMetrics.of(orders).bindTo(registry);
  * }</pre>
  *
- * <p>Bind one backend of a pool to a registry, and not the pool as well. Thread-safe.
+ * <p>Of several bindings under one pool name, a registry shows the newest that is open.
+ * Thread-safe.
  */
 public final class BackendMetrics implements MeterBinder, AutoCloseable {
   private final UpstreamPool pool;
@@ -53,13 +55,21 @@ public final class BackendMetrics implements MeterBinder, AutoCloseable {
     poolMetrics.bindTo(registry);
     traffic.addReader();
     undo.add(traffic::removeReader);
-    Meters totals = new Meters(registry, "pool", "pool", pool.name());
-    define(traffic.total, totals);
+    Meters totals =
+        Meters.bind(
+            registry,
+            BackendMetrics.class,
+            "pool",
+            Tags.of("pool", pool.name()),
+            meters -> define(traffic.total, meters));
     undo.add(totals::remove);
     if (perUpstream) {
       UpstreamMeters upstreams =
           new UpstreamMeters(
-              pool, registry, (member, meters) -> define(traffic.of(member), meters));
+              pool,
+              registry,
+              BackendMetrics.class,
+              (member, meters) -> define(traffic.of(member), meters));
       upstreams.start();
       undo.add(upstreams::stop);
     }

@@ -7,6 +7,7 @@ import io.evenkeel.core.metrics.internal.Meters;
 import io.evenkeel.netty.internal.memory.Budget;
 import io.evenkeel.netty.memory.MemoryBudget;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -35,19 +36,23 @@ public final class MemoryMetrics implements MeterBinder, AutoCloseable {
     return of(budget, "default");
   }
 
-  /** Meters whose {@code budget} tag has this value, which no other budget's may share. */
+  /** Meters whose {@code budget} tag has this value. They replace older ones that have it. */
   public static MemoryMetrics of(MemoryBudget budget, String name) {
     return new MemoryMetrics(budget, name);
   }
 
   @Override
   public void bindTo(MeterRegistry registry) {
-    Meters meters = new Meters(registry, "memory", "budget", name);
+    bound.add(
+        Meters.bind(
+            registry, MemoryMetrics.class, "memory", Tags.of("budget", name), this::define));
+  }
+
+  private void define(Meters meters) {
     meters.gauge("limit.bytes", "The most that may be held for peers", budget::limit);
     meters.gauge("used.bytes", "What is held for peers now", budget::used);
     meters.counter("aborted", "Connections and exchanges aborted to free memory", budget::aborted);
     meters.counter("refused", "New work refused for lack of memory", budget::refused);
-    bound.add(meters);
   }
 
   /** Removes the meters from every registry. */

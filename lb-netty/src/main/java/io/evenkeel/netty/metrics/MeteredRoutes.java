@@ -2,18 +2,23 @@ package io.evenkeel.netty.metrics;
 
 import io.evenkeel.netty.access.Access;
 import io.evenkeel.netty.internal.access.AccessListeners;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps meters for the routes that one proxy has now. Thread-safe. */
 final class MeteredRoutes implements AccessListeners.PerRoute {
-  private final String listener;
+  /** Where the meters are published, and how a route's get there. */
+  private record Binding(Object target, Consumer<RouteMeters> bind) {}
+
+  final String listener;
   private Map<String, RouteMeters> routes = Map.of();
   private String protocol = "";
-  private @Nullable MeterRegistry registry;
+  private @Nullable Binding binding;
 
   MeteredRoutes(String listener) {
     this.listener = listener;
@@ -27,8 +32,8 @@ final class MeteredRoutes implements AccessListeners.PerRoute {
       RouteMeters meters = protocol.equals(this.protocol) ? gone.remove(name) : null;
       if (meters == null) {
         meters = new RouteMeters(protocol, listener, name);
-        if (registry != null) {
-          meters.bindTo(registry);
+        if (binding != null) {
+          binding.bind.accept(meters);
         }
       }
       next.put(name, meters);
@@ -39,18 +44,27 @@ final class MeteredRoutes implements AccessListeners.PerRoute {
     return next;
   }
 
-  synchronized void bindTo(MeterRegistry next) {
-    if (registry == null) {
-      registry = next;
-      routes.values().forEach(route -> route.bindTo(next));
-    } else if (!registry.equals(next)) {
+  synchronized void bindTo(Object target, Consumer<RouteMeters> bind) {
+    if (binding == null) {
+      binding = new Binding(target, bind);
+      routes.values().forEach(bind);
+    } else if (!isBoundTo(target)) {
       throw new IllegalStateException(
           "these meters are in another registry; bind them to a CompositeMeterRegistry");
     }
   }
 
+  synchronized boolean isBoundTo(Object target) {
+    return binding != null && binding.target.equals(target);
+  }
+
+  /** Returns the routes in order of their names. */
+  synchronized List<RouteMeters> routesIfBoundTo(Object target) {
+    return isBoundTo(target) ? List.copyOf(new TreeMap<>(routes).values()) : List.of();
+  }
+
   synchronized void unbind() {
-    registry = null;
+    binding = null;
     routes.values().forEach(RouteMeters::unbind);
   }
 

@@ -18,16 +18,17 @@ import io.micrometer.core.instrument.binder.MeterBinder;
  * }</pre>
  *
  * <p>Give the same listener to each builder that reconfigures the proxy. A route that keeps its
- * name then keeps its counts, and the meters of one that has gone are removed. Thread-safe.
+ * name then keeps its counts, and the meters of one that has gone are removed. For thousands of
+ * routes, see {@link PrometheusRoutes}. Thread-safe.
  */
 public final class ProxyMetrics implements MeterBinder, AutoCloseable {
-  private final MeteredRoutes routes;
+  final MeteredRoutes routes;
 
   private ProxyMetrics(String name) {
     routes = new MeteredRoutes(name);
   }
 
-  /** Meters whose {@code listener} tag has this value, which no other proxy's may share. */
+  /** Meters whose {@code listener} tag has this value. They replace older ones that have it. */
   public static ProxyMetrics named(String name) {
     return new ProxyMetrics(Checks.notBlank("a listener's name", name));
   }
@@ -44,7 +45,7 @@ public final class ProxyMetrics implements MeterBinder, AutoCloseable {
    */
   @Override
   public void bindTo(MeterRegistry registry) {
-    routes.bindTo(requireNonNull(registry));
+    routes.bindTo(requireNonNull(registry), route -> route.bindTo(registry));
   }
 
   /** Removes the meters from the registry. The proxy goes on. */

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.metrics;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.metrics.internal.Meters;
@@ -7,11 +8,12 @@ import io.evenkeel.netty.access.Access;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.internal.access.AccessListeners;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.LongStream;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,28 +21,31 @@ import org.jspecify.annotations.Nullable;
  * lock of {@link MeteredRoutes}.
  */
 final class RouteMeters implements AccessListener {
-  private static final Duration[] BUCKETS =
-      LongStream.of(1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000)
-          .mapToObj(Duration::ofMillis)
-          .toArray(Duration[]::new);
+  static final String REQUESTS = "Exchanges that have ended";
+  static final String CONNECTIONS = "Connections that have ended";
+  static final String FAILURES = "Those that the proxy refused or could not complete";
+  static final String DURATION = "From the start to the end";
+  static final String RECEIVED = "Payload from clients";
+  static final String SENT = "Payload to clients";
 
-  private final String protocol;
-  private final boolean http;
-  private final String listener;
-  private final String route;
-  private final LongAdder[] byStatus =
+  final String protocol;
+  final boolean http;
+  final String listener;
+  final String route;
+  final LongAdder[] byStatus =
       StatusClass.NAMES.stream().map(name -> new LongAdder()).toArray(LongAdder[]::new);
-  private final LongAdder failures = new LongAdder();
-  private final LongAdder micros = new LongAdder();
-  private final LongAdder received = new LongAdder();
-  private final LongAdder sent = new LongAdder();
+  final LongAdder failures = new LongAdder();
+  final LongAdder micros = new LongAdder();
+  final LongAdder received = new LongAdder();
+  final LongAdder sent = new LongAdder();
   private @Nullable Meters meters;
+  private volatile @Nullable LatencyHistogram histogram;
 
   /**
-   * Null while unbound. Latency needs a real timer, since Micrometer has no function-based
-   * histogram.
+   * Takes each latency in nanoseconds. Null while unbound. In a registry it is a real timer, since
+   * Micrometer has no function-based histogram.
    */
-  private volatile @Nullable Timer latency;
+  private volatile @Nullable LongConsumer latency;
 
   RouteMeters(String protocol, String listener, String route) {
     this.protocol = protocol;
@@ -51,13 +56,13 @@ final class RouteMeters implements AccessListener {
 
   @Override
   public void onEnd(Access access) {
-    Timer timer = latency;
+    LongConsumer timer = latency;
     if (timer == null) {
       return;
     }
     Duration wait = (http ? access.timeToHead() : access.timeToConnect()).orElse(null);
     if (wait != null) {
-      timer.record(wait.toNanos(), NANOSECONDS);
+      timer.accept(wait.toNanos());
     }
     if (access.failure().isPresent()) {
       failures.increment();
@@ -69,40 +74,52 @@ final class RouteMeters implements AccessListener {
   }
 
   void bindTo(MeterRegistry registry) {
-    Meters bound = new Meters(registry, protocol, "listener", listener, "route", route);
-    meters = bound;
-    if (http) {
-      for (int index = 0; index < byStatus.length; index++) {
-        bound.counter(
-            "requests",
-            "Exchanges that have ended",
-            byStatus[index]::sum,
-            "status",
-            StatusClass.NAMES.get(index));
-      }
-    } else {
-      bound.counter("connections", "Connections that have ended", this::count);
-    }
-    bound.counter("failures", "Those that the proxy refused or could not complete", failures::sum);
-    bound.timer("duration", "From the start to the end", this::count, micros::sum);
-    bound.bytes("received", "Payload from clients", received::sum);
-    bound.bytes("sent", "Payload to clients", sent::sum);
-    latency =
-        bound.histogram(
-            "latency",
-            http ? "From the request's head to the response's" : "Until the upstream was connected",
-            BUCKETS);
+    Tags tags = Tags.of("listener", listener, "route", route);
+    meters = Meters.bind(registry, ProxyMetrics.class, protocol, tags, this::define);
   }
 
-  private long count() {
+  private void define(Meters group) {
+    if (http) {
+      for (int index = 0; index < byStatus.length; index++) {
+        group.counter(
+            "requests", REQUESTS, byStatus[index]::sum, "status", StatusClass.NAMES.get(index));
+      }
+    } else {
+      group.counter("connections", CONNECTIONS, this::count);
+    }
+    group.counter("failures", FAILURES, failures::sum);
+    group.timer("duration", DURATION, this::count, micros::sum);
+    group.bytes("received", RECEIVED, received::sum);
+    group.bytes("sent", SENT, sent::sum);
+    Timer timer =
+        group.histogram("latency", latencyHelp(), LatencyHistogram.BOUNDS.toArray(Duration[]::new));
+    latency = nanos -> timer.record(nanos, NANOSECONDS);
+  }
+
+  /** Starts counting without a registry, for {@link PrometheusRoutes}. */
+  void bindToHistogram() {
+    LatencyHistogram fresh = new LatencyHistogram();
+    histogram = fresh;
+    latency = fresh::record;
+  }
+
+  LatencyHistogram histogram() {
+    return requireNonNull(histogram);
+  }
+
+  String latencyHelp() {
+    return http ? "From the request's head to the response's" : "Until the upstream was connected";
+  }
+
+  long count() {
     return Arrays.stream(byStatus).mapToLong(LongAdder::sum).sum();
   }
 
   void unbind() {
-    latency = null;
     if (meters != null) {
       meters.remove();
       meters = null;
     }
+    latency = null;
   }
 }

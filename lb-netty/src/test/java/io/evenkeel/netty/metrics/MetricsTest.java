@@ -8,17 +8,21 @@ import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.HttpProxy;
 import io.evenkeel.netty.http.Route;
+import io.evenkeel.netty.memory.MemoryBudget;
 import io.evenkeel.netty.tcp.TcpProxy;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Wire;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MetricsTest {
   @RegisterExtension final Rig rig = new Rig();
@@ -185,5 +189,41 @@ class MetricsTest {
       assertThat(count("upstream.received", "upstream", origin.upstream().authority()))
           .isEqualTo(Wire.ok("hi").length());
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void everyBinderReplacesAnOlderOneOfItsName(boolean oldIsClosedFirst) {
+    Upstream upstream = origin.answering("hi").upstream();
+    Backend oldBackend = rig.own(Backend.of(rig.pool(upstream)));
+    BackendMetrics oldTraffic = BackendMetrics.of(oldBackend);
+    ProxyMetrics oldRoutes = ProxyMetrics.named("front");
+    MemoryMetrics oldMemory = MemoryMetrics.of(MemoryBudget.of(16 << 20));
+    HttpProxy.builder()
+        .accessListener(oldRoutes.listener())
+        .route(Route.builder().name("a").to(oldBackend))
+        .build();
+    List.<MeterBinder>of(oldTraffic, oldRoutes, oldMemory).forEach(it -> it.bindTo(registry));
+    int meters = registry.getMeters().size();
+    List<Runnable> closeOld = List.of(oldTraffic::close, oldRoutes::close, oldMemory::close);
+
+    if (oldIsClosedFirst) {
+      closeOld.forEach(Runnable::run);
+    }
+    Backend backend = rig.own(Backend.of(rig.pool(upstream)));
+    BackendMetrics.of(backend).bindTo(registry);
+    MemoryMetrics.of(MemoryBudget.of(32 << 20)).bindTo(registry);
+    metrics.bindTo(registry);
+    Wire client = rig.connect(rig.serve(routes(backend, "a").build().initializer()));
+    closeOld.forEach(Runnable::run);
+    client.ask("GET /a");
+
+    assertThat(registry.getMeters()).hasSize(meters);
+    eventually(() -> assertThat(count("http.requests", "route", "a", "status", "2xx")).isOne());
+    assertThat(registry.get("evenkeel.http.latency").tag("route", "a").timer().count()).isOne();
+    assertThat(count("pool.connections.opened")).isOne();
+    assertThat(count("upstream.connections.opened")).isOne();
+    assertThat(count("upstream.requests", "outcome", "success")).isOne();
+    assertThat(registry.get("evenkeel.memory.limit.bytes").gauge().value()).isEqualTo(32 << 20);
   }
 }

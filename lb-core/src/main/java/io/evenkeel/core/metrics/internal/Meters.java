@@ -11,23 +11,53 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * A group of meters that share a prefix and tags, and are removed from their registry together. Not
- * thread-safe.
+ * A group of meters that share a prefix and tags, and are in their registry or out of it together.
+ * A group replaces an older one of the same identity, which returns if the newer is removed first.
+ *
+ * <p>Any thread may bind or remove a group. Only its definition calls the methods that add a meter.
  */
 public final class Meters {
+  private record Identity(Class<?> binder, String prefix, Tags tags) {}
+
   private final MeterRegistry registry;
+  private final MeterOwners owners;
+  private final Identity identity;
   private final String prefix;
   private final Tags tags;
+  private final Consumer<Meters> definition;
+
+  /** Guarded by the lock of {@link #owners}. */
   private final List<Meter> meters = new ArrayList<>();
 
-  public Meters(MeterRegistry registry, String prefix, String... tags) {
+  private Meters(MeterRegistry registry, Identity identity, Consumer<Meters> definition) {
     this.registry = registry;
-    this.prefix = "evenkeel." + prefix + ".";
-    this.tags = Tags.of(tags);
+    this.owners = MeterOwners.of(registry);
+    this.identity = identity;
+    this.prefix = "evenkeel." + identity.prefix + ".";
+    this.tags = identity.tags;
+    this.definition = definition;
+  }
+
+  /**
+   * Registers a group.
+   *
+   * @param binder tells apart groups that have the same prefix and tags, but other meters
+   * @param definition adds the meters, at least one of them a counter; it may run again later
+   */
+  public static Meters bind(
+      MeterRegistry registry,
+      Class<?> binder,
+      String prefix,
+      Tags tags,
+      Consumer<Meters> definition) {
+    Meters group = new Meters(registry, new Identity(binder, prefix, tags), definition);
+    group.owners.add(group.identity, group);
+    return group;
   }
 
   public void counter(String name, String help, LongSupplier count, String... more) {
@@ -39,12 +69,17 @@ public final class Meters {
   }
 
   // Micrometer holds a meter's object weakly but its function strongly. Each function therefore
-  // captures its source, which would otherwise be garbage collected.
+  // captures its source, which would otherwise be garbage collected. A counter's also captures this
+  // group, so that a later group can find and replace it.
   private FunctionCounter.Builder<LongSupplier> counting(
       String name, String help, LongSupplier count) {
-    return FunctionCounter.builder(prefix + name, count, unused -> (double) count.getAsLong())
+    return FunctionCounter.builder(prefix + name, count, unused -> read(count))
         .description(help)
         .tags(tags);
+  }
+
+  private double read(LongSupplier count) {
+    return (double) count.getAsLong();
   }
 
   public void gauge(String name, String help, Supplier<Number> value, String... more) {
@@ -81,6 +116,14 @@ public final class Meters {
   }
 
   public void remove() {
+    owners.remove(identity, this);
+  }
+
+  void register() {
+    definition.accept(this);
+  }
+
+  void unregister() {
     meters.forEach(registry::remove);
     meters.clear();
   }

@@ -7,6 +7,7 @@ import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -17,14 +18,19 @@ public final class UpstreamMeters implements PoolListener {
 
   private final UpstreamPool pool;
   private final MeterRegistry registry;
+  private final Class<?> binder;
   private final BiConsumer<Member, Meters> define;
   private final Map<Upstream, Entry> entries = new HashMap<>();
   private boolean stopped;
 
   public UpstreamMeters(
-      UpstreamPool pool, MeterRegistry registry, BiConsumer<Member, Meters> define) {
+      UpstreamPool pool,
+      MeterRegistry registry,
+      Class<?> binder,
+      BiConsumer<Member, Meters> define) {
     this.pool = pool;
     this.registry = registry;
+    this.binder = binder;
     this.define = define;
   }
 
@@ -52,16 +58,14 @@ public final class UpstreamMeters implements PoolListener {
       return;
     }
     if (known != null) {
-      // Remove the old meters first: a registry returns the existing meter when an ID is registered
-      // again.
       known.meters.remove();
       entries.remove(upstream);
     }
     if (present) {
+      Tags tags = Tags.of("pool", pool.name(), "upstream", upstream.authority());
       Meters meters =
-          new Meters(registry, "upstream", "pool", pool.name(), "upstream", upstream.authority());
+          Meters.bind(registry, binder, "upstream", tags, it -> define.accept(member, it));
       entries.put(upstream, new Entry(member, meters));
-      define.accept(member, meters);
     }
   }
 
