@@ -3,17 +3,23 @@ package io.evenkeel.gateway;
 import static io.evenkeel.netty.testing.Wire.head;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Waits;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Large files, in a heap of 64 MiB. */
 class LargeFileIT {
@@ -81,5 +87,40 @@ class LargeFileIT {
                 "1"));
     assertThat(gateway.exitCode()).isEqualTo(1);
     assertThat(gateway.output()).contains("Out of memory", "-Xmx");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2})
+  void tenThousandNamedRoutesAreAllReported(int workers) throws IOException {
+    assumeTrue(workers == 0 || OS.LINUX.isCurrentOs(), "workers need Linux");
+    int port = ((InetSocketAddress) rig.refusing().address()).getPort();
+    Files.writeString(
+        folder.resolve("gateway.yaml"),
+        """
+        listeners: [{bind: "127.0.0.1:%d", routes: [%s]}]
+        pools: {app: {upstreams: ["%s"]}}
+        admin: {bind: "127.0.0.1:0"}
+        """
+            .formatted(
+                port,
+                IntStream.range(0, 10_000)
+                    .mapToObj("{name: r%1$d, match: {path-prefix: /r%1$d}, pool: app}"::formatted)
+                    .collect(joining(",\n  ")),
+                rig.origin().answering("hello").upstream()));
+    String flags = "-f gateway.yaml --threads 1" + (workers == 0 ? "" : " --workers " + workers);
+    gateway = rig.own(Child.smallGateway(folder, flags.split(" ", -1)));
+    Waits.onceStarted(() -> assertThat(admin("GET /ready").status()).isEqualTo(200));
+    Wire client = rig.connect(port);
+    client.ask("GET /r9999");
+    client.ask("GET /nowhere"); // by its answer, the first request has been counted
+
+    List<String> counts =
+        admin("GET /metrics")
+            .body
+            .lines()
+            .filter(line -> line.startsWith("evenkeel_http_latency_seconds_count"))
+            .toList();
+    assertThat(counts).hasSize(10_001 * Math.max(1, workers));
+    assertThat(counts).filteredOn(line -> line.endsWith("route=\"r9999\"} 1")).hasSize(1);
   }
 }

@@ -11,6 +11,7 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** What each admin request gets. */
 final class AdminRoutes {
   private static final String TEXT = "text/plain; charset=utf-8";
+  private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
   private static final List<String> READS = List.of("/", "/ready", "/status", "/metrics");
   private static final List<String> ACTIONS = List.of("/reload", "/drain", "/restore");
 
@@ -39,7 +41,7 @@ final class AdminRoutes {
   }
 
   /** Never fails. */
-  CompletionStage<FullHttpResponse> answer(HttpRequest request) {
+  CompletionStage<HttpResponse> answer(HttpRequest request) {
     QueryStringDecoder target = new QueryStringDecoder(request.uri());
     FullHttpResponse refusal = refusal(request, target.rawPath());
     if (refusal != null) {
@@ -77,7 +79,7 @@ final class AdminRoutes {
     return refusal;
   }
 
-  private CompletionStage<FullHttpResponse> serve(QueryStringDecoder target) {
+  private CompletionStage<HttpResponse> serve(QueryStringDecoder target) {
     return switch (target.rawPath()) {
       case "/" -> completedFuture(page());
       case "/ready" ->
@@ -86,7 +88,8 @@ final class AdminRoutes {
       case "/metrics" ->
           control
               .metrics()
-              .thenApply(page -> response(200, "text/plain; version=0.0.4; charset=utf-8", page));
+              .thenApply(
+                  page -> described(new StreamedResponse(page), PROMETHEUS_TEXT, page.length()));
       case "/reload" -> control.reload().thenApply(done -> text(200, "reloaded"));
       default ->
           control
@@ -121,13 +124,17 @@ final class AdminRoutes {
     FullHttpResponse response =
         new DefaultFullHttpResponse(
             HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status), Unpooled.wrappedBuffer(body));
+    return described(response, type, body.length);
+  }
+
+  private static <R extends HttpResponse> R described(R response, String type, long length) {
     response
         .headers()
         .set(HttpHeaderNames.CONTENT_TYPE, type)
         .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
         .set("x-content-type-options", "nosniff")
         .set("cross-origin-resource-policy", "same-origin")
-        .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
+        .set(HttpHeaderNames.CONTENT_LENGTH, length);
     return response;
   }
 }

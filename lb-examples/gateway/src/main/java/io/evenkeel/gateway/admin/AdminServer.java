@@ -4,15 +4,19 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.evenkeel.gateway.exit.Exit;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
+import io.netty.handler.stream.ChunkedWriteHandler;
 import io.netty.handler.timeout.ReadTimeoutHandler;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +57,15 @@ public final class AdminServer extends ChannelInitializer<Channel> {
             new HttpServerCodec(),
             new HttpServerKeepAliveHandler(),
             new HttpObjectAggregator(LARGEST_REQUEST_BODY),
+            new ChunkedWriteHandler(),
             new Requests());
   }
 
   private final class Requests extends SimpleChannelInboundHandler<FullHttpRequest> {
-    /** Each request waits for the answer before it, which keeps a pipeline in order. */
+    /**
+     * Each request waits until the answer before it is written, which keeps a pipeline in order and
+     * holds one page at a time. The codec limits how many requests may wait.
+     */
     private CompletionStage<?> previous = completedFuture(null);
 
     @Override
@@ -81,11 +89,22 @@ public final class AdminServer extends ChannelInitializer<Channel> {
       }
       return current
           .answer(request)
-          .thenAcceptAsync(
-              response ->
-                  ctx.writeAndFlush(response)
-                      .addListener(written -> Exit.ifOutOfMemory(written.cause())),
-              ctx.executor());
+          .thenComposeAsync(response -> send(ctx, response), ctx.executor());
+    }
+
+    private CompletionStage<Void> send(ChannelHandlerContext ctx, HttpResponse response) {
+      ChannelFuture last = ctx.write(response);
+      if (response instanceof StreamedResponse streamed) {
+        last = ctx.write(streamed.body());
+      }
+      CompletableFuture<Void> sent = new CompletableFuture<>();
+      last.addListener(
+          written -> {
+            Exit.ifOutOfMemory(written.cause());
+            sent.complete(null);
+          });
+      ctx.flush();
+      return sent;
     }
 
     @Override

@@ -13,7 +13,7 @@ public interface Control {
   CompletionStage<byte[]> status();
 
   /** The Prometheus text for {@code /metrics}. */
-  CompletionStage<byte[]> metrics();
+  CompletionStage<CompressedText> metrics();
 
   /** Reads the file again. If that fails, nothing has changed. */
   CompletionStage<Void> reload();

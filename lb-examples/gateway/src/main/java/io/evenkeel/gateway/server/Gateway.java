@@ -11,6 +11,7 @@ import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.gateway.admin.CompressedText;
 import io.evenkeel.gateway.admin.Control;
 import io.evenkeel.gateway.admin.StatusJson;
 import io.evenkeel.gateway.config.GatewayPlan;
@@ -244,7 +245,7 @@ public final class Gateway implements Control, AutoCloseable {
   }
 
   @Override
-  public CompletionStage<byte[]> metrics() {
+  public CompletionStage<CompressedText> metrics() {
     return CompletableFuture.supplyAsync(reporting::scrape, reloader);
   }
 

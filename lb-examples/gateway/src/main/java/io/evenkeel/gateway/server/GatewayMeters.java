@@ -8,6 +8,7 @@ import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.memory.MemoryBudget;
 import io.evenkeel.netty.metrics.BackendMetrics;
 import io.evenkeel.netty.metrics.MemoryMetrics;
+import io.evenkeel.netty.metrics.PrometheusRoutes;
 import io.evenkeel.netty.metrics.ProxyMetrics;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -19,12 +20,16 @@ import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.io.output.WriterOutputStream;
 
 /** The registry behind {@code /metrics}. What stays through a reload keeps its counts. */
 final class GatewayMeters implements AutoCloseable {
@@ -32,6 +37,7 @@ final class GatewayMeters implements AutoCloseable {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final JvmGcMetrics collections = new JvmGcMetrics();
   private final MemoryMetrics memory = MemoryMetrics.of(MemoryBudget.shared());
+  private final PrometheusRoutes routes = PrometheusRoutes.create();
   private final Map<Backend, BackendMetrics> backends = new HashMap<>();
   private final Map<String, ProxyMetrics> proxies = new HashMap<>();
   private boolean perUpstream;
@@ -71,7 +77,9 @@ final class GatewayMeters implements AutoCloseable {
   }
 
   AccessListener listener(String name) {
-    return proxies.computeIfAbsent(name, key -> bound(ProxyMetrics.named(key))).listener();
+    ProxyMetrics metrics = proxies.computeIfAbsent(name, ProxyMetrics::named);
+    routes.add(metrics);
+    return metrics.listener();
   }
 
   void retainListeners(Collection<String> names) {
@@ -91,8 +99,11 @@ final class GatewayMeters implements AutoCloseable {
   }
 
   /** Unlike the other methods, this may be called on any thread. */
-  byte[] scrape() {
-    return registry.scrape().getBytes(UTF_8);
+  void scrape(Writer page) throws IOException {
+    OutputStream bytes = WriterOutputStream.builder().setWriter(page).setCharset(UTF_8).get();
+    registry.scrape(bytes);
+    bytes.flush();
+    routes.writeTo(page);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.evenkeel.gateway.server;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.evenkeel.gateway.admin.CompressedText;
 import io.evenkeel.gateway.config.AccessLogPlan;
 import io.evenkeel.gateway.config.ReportingPlan;
 import io.evenkeel.gateway.config.RunningPool;
@@ -111,9 +112,9 @@ final class Reporting implements AutoCloseable {
   }
 
   /** Needs no lock. The page is empty while the meters are off. */
-  byte[] scrape() {
+  CompressedText scrape() {
     GatewayMeters current = meters;
-    return current == null ? new byte[0] : current.scrape();
+    return CompressedText.of(current == null ? out -> {} : current::scrape);
   }
 
   private void closeMeters() {

@@ -17,14 +17,17 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 final class Fleet {
   private static final int QUERY_SECONDS = 2;
 
+  /** The metrics page grows with the file, so a worker gets one more second for each of these. */
+  private static final int FILE_CHARS_PER_SECOND = 50_000;
+
   private final String fileName;
   private final Map<Integer, WorkerProcess> serving = new ConcurrentSkipListMap<>();
 
   /** Workers join side by side, but never during a change, which they would miss. */
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
-  // Guarded by the lock.
-  private String text;
+  // Written under the lock.
+  private volatile String text;
   private final Set<UpstreamName> drained = new HashSet<>();
 
   Fleet(String fileName, String text) {
@@ -106,8 +109,16 @@ final class Fleet {
 
   /** Never blocks. A worker that is slow to answer is left out. */
   CompletableFuture<Answers> ask(Command query) {
+    return ask(query, QUERY_SECONDS);
+  }
+
+  CompletableFuture<Answers> askForMetrics() {
+    return ask(Command.METRICS, QUERY_SECONDS + text.length() / FILE_CHARS_PER_SECOND);
+  }
+
+  private CompletableFuture<Answers> ask(Command query, int seconds) {
     return Answers.gather(
-        serving.values(), worker -> worker.call(query).orTimeout(QUERY_SECONDS, SECONDS));
+        serving.values(), worker -> worker.call(query).orTimeout(seconds, SECONDS));
   }
 
   private Answers tell(Command command, String... arguments) {

@@ -1,10 +1,10 @@
 package io.evenkeel.gateway.workers;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toSet;
 
+import io.evenkeel.gateway.admin.CompressedText;
 import io.evenkeel.gateway.admin.Control;
 import io.evenkeel.gateway.config.AdminPlan;
 import io.evenkeel.gateway.config.Bind;
@@ -182,10 +182,8 @@ public final class Supervisor implements Control, AutoCloseable {
   }
 
   @Override
-  public CompletionStage<byte[]> metrics() {
-    return fleet
-        .ask(Command.METRICS)
-        .thenApplyAsync(answers -> MergedMetrics.of(answers.requireAny()).getBytes(UTF_8));
+  public CompletionStage<CompressedText> metrics() {
+    return fleet.askForMetrics().thenApplyAsync(answers -> MergedMetrics.of(answers.requireAny()));
   }
 
   @Override

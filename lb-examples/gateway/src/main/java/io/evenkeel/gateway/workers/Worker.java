@@ -93,7 +93,7 @@ public final class Worker {
         return new String(await(gateway().status()), UTF_8);
       }
       case METRICS -> {
-        return new String(await(gateway().metrics()), UTF_8);
+        return await(gateway().metrics()).encode();
       }
       case SET_DRAINED -> {
         boolean drained = Boolean.parseBoolean(arguments.get(2));

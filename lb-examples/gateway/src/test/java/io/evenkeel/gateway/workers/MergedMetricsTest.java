@@ -2,13 +2,20 @@ package io.evenkeel.gateway.workers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.gateway.admin.CompressedText;
+import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.Test;
 
 class MergedMetricsTest {
+  private static String sent(String page) {
+    return CompressedText.of(out -> out.write(page)).encode();
+  }
+
   @Test
-  void eachFamilyComesOnceWithEveryWorkersSamples() {
+  void eachFamilyComesOnceWithEveryWorkersSamples() throws IOException {
     String first =
         """
         # HELP wait_seconds Time {in} the queue
@@ -29,7 +36,9 @@ class MergedMetricsTest {
         # TYPE wait_seconds histogram
         wait_seconds_count 7
         """;
-    assertThat(MergedMetrics.of(new TreeMap<>(Map.of(1, first, 3, second))))
+    assertThat(
+            IOUtils.toString(
+                MergedMetrics.of(new TreeMap<>(Map.of(1, sent(first), 3, sent(second)))).reader()))
         .isEqualTo(
             """
             # HELP wait_seconds Time {in} the queue
