@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Waits;
+import io.evenkeel.netty.testing.Wire;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
