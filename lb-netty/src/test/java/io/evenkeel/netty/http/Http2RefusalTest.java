@@ -64,7 +64,7 @@ class Http2RefusalTest extends Http2ClientFixture {
     H2Wire client = start().request(1, false, "PUT /", "content-length: 1000000");
     assertThat(client.next(HEADERS).get(":status")).isEqualTo("413");
     client.body();
-    IntStream.range(0, 5).forEach(count -> client.dataWhenAllowed(1, noise(16_384)));
+    IntStream.range(0, 33).forEach(count -> client.dataWhenAllowed(1, noise(16_384)));
     assertThat(client.next(RESET).number(0)).isZero();
   }
 
@@ -124,8 +124,8 @@ class Http2RefusalTest extends Http2ClientFixture {
   @Test
   void aHeadThatHttp2CallsMalformedIsRefused() {
     H2Wire client = start();
-    client.request(1, true, "GET /", "x-a: b ");
-    client.request(3, true, "GET /", "cookie: a=1", "cookie: \tb=2");
+    client.request(1, true, "GET /", "x-a: b\0");
+    client.request(3, true, "GET /", "cookie: a=1", "cookie: \nb=2");
     client.request(5, true, "GET /", ":protocol: websocket");
     client.headers(7, true, ":method: GET", ":scheme: ftp", ":path: /", ":authority: a");
     client.headers(9, true, ":method: GET", ":scheme: http", ":path: /", ":authority: :80");

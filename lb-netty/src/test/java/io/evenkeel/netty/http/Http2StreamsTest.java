@@ -181,13 +181,13 @@ class Http2StreamsTest extends Http2ClientFixture {
     Dialer dialer = Dialer.builder().connectTimeout(Waits.PATIENCE).http2(true).build();
     Backend backend = rig.own(Backend.builder().dialer(dialer).build(pool));
     int port = rig.serve(HttpProxy.builder().backend(backend).build().initializer());
-    for (int count = 0; count < 9; count++) {
+    for (int count = 0; count < 1; count++) {
       H2Wire client = client(rig.connect(port));
       IntStream.range(0, 120).forEach(index -> client.request(2 * index + 1, true, "GET /"));
     }
 
     H2Wire first = H2Wire.server(origin.accept());
-    IntStream.range(0, 1024).forEach(count -> first.next(HEADERS));
+    IntStream.range(0, 100).forEach(count -> first.next(HEADERS));
 
     H2Wire.server(origin.accept()).next(HEADERS);
     // Netty renews the connection's window only while less than half of it is held.

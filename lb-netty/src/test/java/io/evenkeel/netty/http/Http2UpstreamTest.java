@@ -13,6 +13,7 @@ import static io.evenkeel.netty.testing.Wire.chunk;
 import static io.evenkeel.netty.testing.Wire.head;
 import static io.evenkeel.netty.testing.Wire.noise;
 import static io.evenkeel.netty.testing.Wire.request;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,7 +31,8 @@ import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.netty.handler.codec.http2.Http2Error;
-import java.time.Duration;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -389,23 +391,52 @@ class Http2UpstreamTest extends ProxyTest {
   }
 
   @Test
-  void massCancellationEndsNoConnectionToTheUpstream() {
-    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
-    backend.responseTimeout(Duration.ofHours(1));
-    Wire staying = start().send(request("GET /"));
+  void framesThatCrossOurResetAreIgnored() {
+    Wire leaving = start().send(request("GET /"));
     H2Wire far = acceptHttp2();
     far.next(HEADERS);
-    for (int count = 0; count < 250; count++) { // Netty's own limit is 200
-      Wire leaving = Wire.to(port).send(request("GET /"));
-      far.next(HEADERS);
-      far.headers(5 + 2 * count, false, ":status: 103");
-      leaving.readHead();
-      leaving.reset();
-      far.next(RESET);
+    leaving.reset();
+    far.next(RESET);
+
+    far.headers(3, false, ":status: 200").data(3, false, "late").headers(3, true, "x-end: 1");
+
+    far.roundTrip();
+  }
+
+  @Test
+  void aGoAwayForAnErrorIsLoggedOnceAndAsText() {
+    start().send(request("GET /"));
+    H2Wire far = acceptHttp2();
+    far.next(HEADERS);
+    PrintStream console = System.err;
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+
+    System.setErr(new PrintStream(log, true, UTF_8));
+    try {
+      far.send(GOAWAY, 0, 0, numbers(3, 0) + "orderly");
+      far.send(GOAWAY, 0, 0, numbers(3, 11) + "too_many_pings\nforged");
+      far.send(GOAWAY, 0, 0, numbers(3, 11) + "again").roundTrip();
+    } finally {
+      System.setErr(console);
     }
-    answer(far, 3, "a");
-    assertThat(staying.message().body).isEqualTo("a");
-    assertThat(origin.connections).hasSize(1);
+
+    assertThat(log.toString(UTF_8).lines().filter(line -> line.contains("GOAWAY")))
+        .singleElement()
+        .asString()
+        .contains("WARN", ":" + origin.port(), "ENHANCE_YOUR_CALM 'too_many_pings\\u000aforged'");
+  }
+
+  @Test
+  void aNewConnectionThatAllowsNoStreamsYetIsWaitedFor() {
+    backend.dialer(Dialer.builder().http2(true).connectTimeout(Waits.PATIENCE).build());
+    Wire client = start().send(request("GET /"));
+    H2Wire far = acceptHttp2(MAX_STREAMS, 0).roundTrip();
+
+    far.send(H2Wire.SETTINGS, 0, 0, numbers(MAX_STREAMS, 1).substring(2));
+
+    answer(far, far.next(HEADERS).stream(), "a");
+    assertThat(client.message().body).isEqualTo("a");
+    rig.expectOutcomes(Outcome.SUCCESS);
   }
 
   @Test

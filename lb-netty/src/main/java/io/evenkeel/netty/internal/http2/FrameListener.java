@@ -107,7 +107,7 @@ final class FrameListener extends Http2FrameAdapter {
 
   @Override
   public void onGoAwayRead(ChannelHandlerContext ctx, int lastId, long code, ByteBuf debug) {
-    connection.onGoAway();
+    connection.onGoAway(code, debug);
   }
 
   @Override

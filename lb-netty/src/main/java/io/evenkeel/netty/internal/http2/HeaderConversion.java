@@ -51,9 +51,6 @@ public final class HeaderConversion {
     StringJoiner cookies = null;
     for (Map.Entry<CharSequence, CharSequence> header : from) {
       CharSequence name = header.getKey();
-      if (hasBlankEnd(header.getValue())) {
-        throw new IllegalArgumentException("a value begins or ends with a blank");
-      }
       if (HttpHeaderNames.COOKIE.contentEquals(name)) {
         if (!header.getValue().isEmpty()) {
           cookies = (cookies == null ? new StringJoiner("; ") : cookies).add(header.getValue());
@@ -81,8 +78,21 @@ public final class HeaderConversion {
     return count;
   }
 
-  private static boolean hasBlankEnd(CharSequence value) {
-    return !value.isEmpty() && (value.charAt(0) <= ' ' || value.charAt(value.length() - 1) <= ' ');
+  /** Removes spaces and tabs. {@code AsciiString.trim} would also remove octets over 127. */
+  static CharSequence trim(CharSequence value) {
+    int start = 0;
+    int end = value.length();
+    while (start < end && isBlank(value.charAt(start))) {
+      start++;
+    }
+    while (start < end && isBlank(value.charAt(end - 1))) {
+      end--;
+    }
+    return end - start == value.length() ? value : value.subSequence(start, end);
+  }
+
+  private static boolean isBlank(char c) {
+    return c == ' ' || c == '\t';
   }
 
   /** Converts trailers, and drops those that would change the message's framing. */
@@ -109,20 +119,15 @@ public final class HeaderConversion {
     for (var each = from.iteratorCharSequence(); each.hasNext(); ) {
       Map.Entry<CharSequence, CharSequence> header = each.next();
       AsciiString name = AsciiString.of(header.getKey()).toLowerCase();
-      AsciiString value = AsciiString.of(header.getValue());
+      AsciiString value = AsciiString.of(trim(header.getValue()));
       boolean forbidden =
           HttpHeaderNames.TE.equals(name)
               ? !HttpHeaderValues.TRAILERS.contentEqualsIgnoreCase(value)
               : NOT_IN_HTTP_2.contains(name);
       if (!forbidden) {
-        to.add(name, hasBlankEnd(value) ? withoutBlankEnds(value) : value);
+        to.add(name, value);
       }
     }
     return to;
-  }
-
-  /** Trims through String, because {@code AsciiString.trim} treats octets over 127 as blanks. */
-  private static AsciiString withoutBlankEnds(AsciiString value) {
-    return new AsciiString(value.toString().trim());
   }
 }

@@ -11,7 +11,9 @@ import io.evenkeel.netty.internal.stream.ClientStream;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Settings;
@@ -20,16 +22,22 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An HTTP/2 connection to an upstream, which many attempts share. */
 public final class Http2ClientConnection extends Http2Connection {
   /** What a peer that names no limit can be trusted to take. Some end the connection over more. */
   public static final long USUAL_HEAD_LIMIT = 8000;
 
+  private static final Logger LOG = LoggerFactory.getLogger(Http2ClientConnection.class);
   private static final int LAST_USABLE_STREAM = Integer.MAX_VALUE - 4;
 
   /** Were they all to stall, they would still hold too little to use up the connection's window. */
-  private static final int MOST_STREAMS = 1024;
+  public static final int MOST_STREAMS = 1024;
+
+  /** So many can all be cancelled at once, even on a connection that has retired for its resets. */
+  public static final int DEFAULT_STREAMS = RecentResets.LIMIT / 2;
 
   private static final long PING_TIMEOUT = SECONDS.toNanos(1);
 
@@ -43,6 +51,9 @@ public final class Http2ClientConnection extends Http2Connection {
   }
 
   private final Promise<Channel> ready;
+  private final int mostStreams;
+  private final UpstreamLimits limits;
+  private @Nullable DeferredResets deferredResets;
   private State state = State.OPEN;
   private long headLimit = USUAL_HEAD_LIMIT;
   private @Nullable Future<?> pingTimeout;
@@ -50,18 +61,27 @@ public final class Http2ClientConnection extends Http2Connection {
   /** A gRPC server ends a connection over repeated PINGs with no response between them. */
   private boolean mayPing = true;
 
-  private Http2ClientConnection(Http2Codec.Parts parts, Promise<Channel> ready) {
+  /** An upstream could fill the log by repeating its GOAWAY. */
+  private boolean loggedGoAway;
+
+  private Http2ClientConnection(
+      Http2Codec.Parts parts, int mostStreams, UpstreamLimits limits, Promise<Channel> ready) {
     super(parts);
+    this.mostStreams = mostStreams;
+    this.limits = limits;
     this.ready = ready;
   }
 
-  /**
-   * Adds the codec. The promise completes with the upstream's settings, which limit its streams.
-   */
+  /** Adds the codec. The promise completes once the upstream's settings allow a stream. */
   public static void install(Channel channel, Budget budget, Promise<Channel> ready) {
+    UpstreamLimits limits = new UpstreamLimits();
     channel
         .pipeline()
-        .addLast(Http2Codec.forClient(budget, parts -> new Http2ClientConnection(parts, ready)));
+        .addLast(
+            Http2Codec.forClient(
+                budget,
+                limits,
+                parts -> new Http2ClientConnection(parts, DEFAULT_STREAMS, limits, ready)));
   }
 
   /** Null unless the channel speaks HTTP/2. */
@@ -79,7 +99,8 @@ public final class Http2ClientConnection extends Http2Connection {
   public boolean hasRoom() {
     return !isRetired()
         && connection().local().canOpenStream()
-        && connection().numActiveStreams() < MOST_STREAMS;
+        && connection().numActiveStreams() < mostStreams
+        && (!hasStreams() || limits.allowAnotherStream());
   }
 
   public boolean takesHeadOf(long bytes) {
@@ -119,9 +140,88 @@ public final class Http2ClientConnection extends Http2Connection {
     return id;
   }
 
+  // The upstream's limits.
+
+  UpstreamLimits limits() {
+    return limits;
+  }
+
+  public boolean isToTomcat() {
+    return limits.isTomcat();
+  }
+
+  /** Keeps to Tomcat's limits from the first stream, which may be opened before its PING comes. */
+  public void presumeTomcat() {
+    limits.presumeTomcat();
+  }
+
+  private void retireIfNearLimits() {
+    if (state == State.OPEN && limits.areNear(now())) {
+      retire();
+    }
+  }
+
+  /** Lets no stream join the one that asks, and returns whether that has the connection alone. */
+  boolean retireForSoleUse() {
+    stopTakingStreams();
+    return streamCount() == 1;
+  }
+
+  /** Every reset passes here, Netty's own included. The caller closes the stream. */
+  @Override
+  public ChannelFuture resetStream(
+      ChannelHandlerContext ctx, int streamId, long code, ChannelPromise promise) {
+    var stream = connection().stream(streamId);
+    if (stream == null || stream.isResetSent()) {
+      // What follows a stream's end is ignored (RFC 9113 5.1), and a reset would count against us.
+      return promise.setSuccess();
+    }
+    if (limits.allowReset(now())) {
+      ChannelFuture sent = super.resetStream(ctx, streamId, code, promise);
+      retireIfNearLimits();
+      return sent;
+    }
+    stopTakingStreams();
+    deferredResets = deferredResets == null ? new DeferredResets(this, limits) : deferredResets;
+    deferredResets.add(streamId, code);
+    return promise.setSuccess();
+  }
+
+  @Override
+  boolean takesSettings() {
+    return limits.allowControlFrame();
+  }
+
+  /** Whether neither flow control nor a full socket would make a DATA frame wait. */
+  boolean canWriteAtOnce(int streamId, int bytes) {
+    var stream = connection().stream(streamId);
+    var windows = encoder().flowController();
+    return stream != null
+        && channel().isWritable()
+        && windows.windowSize(stream) >= bytes
+        && windows.windowSize(connection().connectionStream()) >= bytes;
+  }
+
+  /** Turns queued data into frames now, without flushing. */
+  void writePendingData() {
+    try {
+      encoder().flowController().writePendingBytes();
+    } catch (Http2Exception failure) {
+      onError(context(), true, failure);
+    }
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext ctx) throws Exception {
+    super.channelReadComplete(ctx);
+    retireIfNearLimits();
+  }
+
+  // Liveness.
+
   /** Asks the upstream for a sign of life, and retires the connection if none comes. */
   void checkLiveness() {
-    if (pingTimeout != null || isRetired()) {
+    if (pingTimeout != null || isRetired() || !limits.allowControlFrame()) {
       return;
     }
     ChannelHandlerContext ctx = context();
@@ -154,6 +254,8 @@ public final class Http2ClientConnection extends Http2Connection {
     mayPing = true;
   }
 
+  // The connection's start and end.
+
   @Override
   void onIdle() {
     if (state == State.RETIRED && channel().isActive()) {
@@ -177,19 +279,22 @@ public final class Http2ClientConnection extends Http2Connection {
   @Override
   void onSettings(Http2Settings settings) {
     headLimit = requireNonNullElse(settings.maxHeaderListSize(), headLimit);
-    if (ready.isDone()) {
-      return;
-    }
-    if (hasRoom()) {
+    // An upstream that allows no streams may soon allow some (RFC 9113 6.5.2).
+    if (!ready.isDone() && hasRoom()) {
       // The first streams should follow the acknowledgement, and any further settings in this read.
       context().executor().execute(() -> ready.trySuccess(channel()));
-    } else {
-      ready.tryFailure(new IOException("the upstream allows no streams"));
     }
   }
 
   @Override
-  void onGoAway() {
+  void onGoAway(long code, ByteBuf text) {
+    if (code != Http2Error.NO_ERROR.code() && !loggedGoAway) {
+      loggedGoAway = true;
+      LOG.warn("Upstream {} sent GOAWAY {}", channel().remoteAddress(), describeGoAway(code, text));
+    } else if (LOG.isDebugEnabled()) {
+      LOG.debug(
+          "Upstream {} sent GOAWAY {}", channel().remoteAddress(), describeGoAway(code, text));
+    }
     retire();
   }
 
@@ -212,6 +317,9 @@ public final class Http2ClientConnection extends Http2Connection {
   @Override
   public void channelInactive(ChannelHandlerContext ctx) throws Exception {
     cancelPingTimeout();
+    if (deferredResets != null) {
+      deferredResets.cancel();
+    }
     ready.tryFailure(new IOException("the upstream hung up instead of speaking HTTP/2"));
     super.channelInactive(ctx);
   }

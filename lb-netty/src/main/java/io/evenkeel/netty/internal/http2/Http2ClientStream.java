@@ -6,10 +6,14 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.http2.DataCoalescer.Body;
+import io.evenkeel.netty.internal.message.Grpc;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.Statuses;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.ClientStream;
+import io.netty.buffer.ByteBuf;
+import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -24,6 +28,7 @@ import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.AsciiString;
+import org.jspecify.annotations.Nullable;
 
 /** A request to an HTTP/2 upstream, and the checks on its response. */
 final class Http2ClientStream extends Http2Stream<ClientStream.Listener> implements ClientStream {
@@ -37,6 +42,11 @@ final class Http2ClientStream extends Http2Stream<ClientStream.Listener> impleme
   private long readsAtStart;
   private long startedAt;
   private int status;
+
+  /** Null unless more of the request's body is to come. */
+  private @Nullable Body body;
+
+  private @Nullable DataCoalescer coalescer;
 
   /** What Content-Length still promises, or -1. Netty does not notice a body that is missing. */
   private long owed = -1;
@@ -66,9 +76,82 @@ final class Http2ClientStream extends Http2Stream<ClientStream.Listener> impleme
     open(client.nextStreamId());
     boolean hasBody =
         HttpUtil.isTransferEncodingChunked(head) || HttpUtil.getContentLength(head, 0L) > 0;
+    if (hasBody) {
+      body = bodyOf(headers);
+      client.limits().onUploadStarted();
+    }
     sendHeaders(headers, !hasBody);
     if (head.headers().contains(HttpHeaderNames.CONNECTION)) {
       client.retire();
+    }
+  }
+
+  private static Body bodyOf(Http2Headers headers) {
+    if (Grpc.isGrpc(headers.get(HttpHeaderNames.CONTENT_TYPE))) {
+      return Body.INTERACTIVE;
+    }
+    return headers.contains(HttpHeaderNames.CONTENT_LENGTH)
+        ? Body.KNOWN_LENGTH
+        : Body.UNKNOWN_LENGTH;
+  }
+
+  @Override
+  public void sendContent(HttpContent content) {
+    boolean last = content instanceof LastHttpContent;
+    // Netty's server ends a connection over a few empty DATA frames.
+    if (body == null || (!last && (!content.content().isReadable() || hold(content.content())))) {
+      content.release();
+      return;
+    }
+    if (coalescer != null) {
+      coalescer.write();
+    }
+    if (last) {
+      endUpload(false);
+    }
+    super.sendContent(content);
+  }
+
+  private boolean hold(ByteBuf piece) {
+    if (!DataCoalescer.appliesTo(piece, body(), client.limits())) {
+      return false;
+    }
+    coalescer = coalescer == null ? new DataCoalescer(client, this) : coalescer;
+    return coalescer.hold(piece);
+  }
+
+  @Override
+  public void flush() {
+    if (coalescer != null) {
+      coalescer.flush();
+    }
+    super.flush();
+  }
+
+  Body body() {
+    return requireNonNull(body);
+  }
+
+  boolean canWriteAtOnce(int bytes) {
+    return client.canWriteAtOnce(id(), bytes);
+  }
+
+  void writeCoalesced(ByteBuf bytes) {
+    super.sendContent(new DefaultHttpContent(bytes));
+  }
+
+  @Override
+  void onOutputClosed() {
+    endUpload(isOpen());
+  }
+
+  private void endUpload(boolean cutOff) {
+    if (body != null) {
+      body = null;
+      client.limits().onUploadEnded(cutOff);
+    }
+    if (coalescer != null) {
+      coalescer.discard();
     }
   }
 
@@ -118,6 +201,12 @@ final class Http2ClientStream extends Http2Stream<ClientStream.Listener> impleme
     if (status < 200) {
       requireNonNull(listener).onInterim(head);
       return;
+    }
+    if (body != null) {
+      body = Body.INTERACTIVE;
+    }
+    if (coalescer != null) {
+      coalescer.restartWait();
     }
     boolean mayHaveBody = !toHead && Statuses.isFollowedByBody(status);
     owed = mayHaveBody ? HttpUtil.getContentLength(head, -1L) : 0;

@@ -3,8 +3,14 @@ package io.evenkeel.netty.internal.http2;
 import io.evenkeel.netty.internal.memory.Budget;
 import io.evenkeel.netty.internal.message.HttpLimits;
 import io.netty.handler.codec.http2.AbstractHttp2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.DefaultHttp2ConnectionDecoder;
+import io.netty.handler.codec.http2.DefaultHttp2FrameReader;
 import io.netty.handler.codec.http2.Http2ConnectionDecoder;
 import io.netty.handler.codec.http2.Http2ConnectionEncoder;
+import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.Http2FrameAdapter;
+import io.netty.handler.codec.http2.Http2FrameReader;
+import io.netty.handler.codec.http2.Http2InboundFrameLogger;
 import io.netty.handler.codec.http2.Http2Settings;
 import java.util.function.Function;
 
@@ -18,8 +24,6 @@ final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connec
    */
   private static final int MOST_RESETS = 5000;
 
-  static final int MOST_STREAMS = 128;
-
   /** The arguments for the constructor of an {@link Http2Connection}. */
   record Parts(
       Http2ConnectionDecoder decoder,
@@ -31,29 +35,57 @@ final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connec
 
   private final Function<Parts, Http2Connection> maker;
 
-  private Http2Codec(boolean server, Budget budget, Function<Parts, Http2Connection> maker) {
+  private Http2Codec(
+      boolean server,
+      int mostResets,
+      Budget budget,
+      FrameObserver observer,
+      Function<Parts, Http2Connection> maker) {
     this.budget = budget;
     this.maker = maker;
-    Http2Settings settings =
+    initialSettings(
         new Http2Settings()
             .initialWindowSize(ReceiveWindow.sizeFor(budget))
-            .maxHeaderListSize(HttpLimits.LARGEST_HEAD);
-    server(server);
-    initialSettings(
-        server ? settings.maxConcurrentStreams(MOST_STREAMS) : settings.pushEnabled(false));
+            .maxHeaderListSize(HttpLimits.LARGEST_HEAD));
     gracefulShutdownTimeoutMillis(0);
-    // Let the peer refuse a large head: the client then gets a response, and no upstream is blamed.
-    encoderIgnoreMaxHeaderListSize(true);
-    decoderEnforceMaxRstFramesPerWindow(server ? MOST_RESETS : 0, FLOOD_WINDOW_SECONDS);
-    encoderEnforceMaxRstFramesPerWindow(server ? MOST_RESETS : 0, FLOOD_WINDOW_SECONDS);
+    decoderEnforceMaxRstFramesPerWindow(mostResets, FLOOD_WINDOW_SECONDS);
+    Http2ConnectionEncoder encoder = newEncoder(server, mostResets, observer);
+    Http2FrameReader reader =
+        new Http2InboundFrameLogger(
+            new DefaultHttp2FrameReader(new TrimmingHeadersDecoder()), observer);
+    codec(new DefaultHttp2ConnectionDecoder(encoder.connection(), encoder, reader), encoder);
   }
 
-  static Http2Connection forServer(Budget budget, Function<Parts, Http2Connection> maker) {
-    return new Http2Codec(true, budget, maker).build();
+  /**
+   * Netty's builder takes no headers decoder, and only that builder can add the encoder's flood
+   * limits. So it builds a whole handler, of which the encoder is kept.
+   */
+  private static Http2ConnectionEncoder newEncoder(
+      boolean server, int mostResets, FrameObserver observer) {
+    return new Http2ConnectionHandlerBuilder()
+        .server(server)
+        .frameLogger(observer)
+        .frameListener(new Http2FrameAdapter())
+        // Let the peer refuse a large head: the client then gets a response, and nobody is blamed.
+        .encoderIgnoreMaxHeaderListSize(true)
+        .encoderEnforceMaxRstFramesPerWindow(mostResets, FLOOD_WINDOW_SECONDS)
+        .build()
+        .encoder();
   }
 
-  static Http2Connection forClient(Budget budget, Function<Parts, Http2Connection> maker) {
-    return new Http2Codec(false, budget, maker).build();
+  static Http2Connection forServer(
+      Budget budget, int streams, FrameObserver observer, Function<Parts, Http2Connection> maker) {
+    int mostResets = Math.max(MOST_RESETS, 2 * streams);
+    Http2Codec codec = new Http2Codec(true, mostResets, budget, observer, maker);
+    codec.initialSettings().maxConcurrentStreams(streams);
+    return codec.build();
+  }
+
+  static Http2Connection forClient(
+      Budget budget, FrameObserver observer, Function<Parts, Http2Connection> maker) {
+    Http2Codec codec = new Http2Codec(false, 0, budget, observer, maker);
+    codec.initialSettings().pushEnabled(false);
+    return codec.build();
   }
 
   @Override

@@ -1,7 +1,9 @@
 package io.evenkeel.netty.internal.http2;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.internal.channel.Sockets;
 import io.evenkeel.netty.internal.channel.workaround.AfterCloseNotify;
 import io.evenkeel.netty.internal.memory.Budget;
@@ -11,7 +13,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http2.Http2CodecUtil;
-import io.netty.handler.codec.http2.Http2Connection.Endpoint;
 import io.netty.handler.codec.http2.Http2ConnectionAdapter;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Error;
@@ -65,7 +66,12 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
 
   void onSettings(Http2Settings settings) {}
 
-  void onGoAway() {}
+  abstract void onGoAway(long code, ByteBuf text);
+
+  /** Whether the peer can be sent SETTINGS now. */
+  boolean takesSettings() {
+    return true;
+  }
 
   void onPingAck() {}
 
@@ -174,34 +180,23 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
       stream.noteBroken(causeOfLoss == Cause.CONNECTION_LOST ? seen : causeOfLoss);
     }
     super.onStreamError(ctx, outbound, cause, error);
-    countAsClosed(error.streamId());
     closeAfterReset(error.streamId());
   }
 
-  /**
-   * Netty keeps no trace of a stream that it refused at its head. It would take the body, which is
-   * already on its way, for frames on an idle stream and end all the others (RFC 9113 5.1).
-   */
-  private void countAsClosed(int streamId) {
-    Endpoint<?> peer = connection().remote();
-    if (!connection().isServer()
-        || !peer.isValidStreamId(streamId)
-        || peer.mayHaveCreatedStream(streamId)) {
-      return;
-    }
-    int limit = peer.maxActiveStreams();
-    peer.maxActiveStreams(peer.numActiveStreams() + 1);
-    try {
-      peer.createStream(streamId, true).close();
-    } catch (Http2Exception pastGoAway) {
-      // Netty has sent a GOAWAY for an error, so the connection is ending anyway.
-    } finally {
-      peer.maxActiveStreams(limit);
-    }
+  /** Whether the stream was open once, or was skipped, and Netty has forgotten it. */
+  final boolean isClosed(int streamId) {
+    return connection().stream(streamId) == null && connection().streamMayHaveExisted(streamId);
+  }
+
+  /** A GOAWAY's code and text, fit for a log line. */
+  static String describeGoAway(long code, ByteBuf text) {
+    Http2Error error = Http2Error.valueOf(code);
+    String start = text.toString(text.readerIndex(), Math.min(text.readableBytes(), 1024), UTF_8);
+    return (error == null ? "code " + code : error.name()) + " " + Text.quoted(start);
   }
 
   /** Whether the peer's GOAWAY has said that it will not process this stream of ours. */
-  private boolean isExcludedByGoAway(int streamId) {
+  final boolean isExcludedByGoAway(int streamId) {
     return connection().goAwayReceived()
         && connection().local().isValidStreamId(streamId)
         && streamId > connection().local().lastStreamKnownByPeer();
@@ -211,6 +206,9 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
 
   /** Tells the peer if the budget calls for another window. The caller flushes. */
   final void adjustWindow() {
+    if (!takesSettings()) {
+      return;
+    }
     Http2Settings change = window.follow(account.ledger().budget(), ctx.executor().ticker());
     if (change != null && channel().isActive()) {
       encoder().writeSettings(ctx, change, ctx.newPromise());
@@ -275,6 +273,10 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
 
   final boolean hasStreams() {
     return !streams.isEmpty();
+  }
+
+  final int streamCount() {
+    return streams.size();
   }
 
   final void register(int streamId, Http2Stream<?> stream) {

@@ -22,6 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class Http2RequestHeads {
   private Http2RequestHeads() {}
 
+  /** Whether it has the pseudo-headers without which it is no request at all (RFC 9113 8.3.1). */
+  static boolean isComplete(Http2Headers headers) {
+    return headers.method() != null
+        && ((headers.scheme() != null && headers.path() != null)
+            || AsciiString.contentEquals("CONNECT", headers.method()));
+  }
+
   static HttpRequest prepare(Http2Headers headers, boolean hasBody) throws Refusal {
     String method = Objects.toString(headers.method(), "");
     String target = Objects.toString(headers.path(), "");

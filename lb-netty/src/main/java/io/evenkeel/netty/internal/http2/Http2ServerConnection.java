@@ -1,11 +1,13 @@
 package io.evenkeel.netty.internal.http2;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.netty.internal.channel.ConnectionLimit;
 import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.http2.StreamHistory.Closure;
 import io.evenkeel.netty.internal.message.HttpLimits;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.message.Refusal;
@@ -17,21 +19,21 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.http2.Http2Connection.Endpoint;
 import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2Exception.StreamException;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One client's HTTP/2 connection: accepts its streams, and ends gracefully. */
 @SuppressWarnings("NullAway.Init") // Netty calls handlerAdded before anything else
 public final class Http2ServerConnection extends Http2Connection implements OpenClients.Client {
+  private static final Logger LOG = LoggerFactory.getLogger(Http2ServerConnection.class);
   private static final long WAIT_FOR_PING = SECONDS.toNanos(1);
   private static final long LINGER = SECONDS.toNanos(5);
-
-  /**
-   * Heads know no flow control, and stay queued when their stream is reset. Only a client that
-   * resets streams and does not read can be owed more than this.
-   */
-  private static final long MOST_UNSENT = (long) Http2Codec.MOST_STREAMS * HttpLimits.LARGEST_HEAD;
 
   /** The transitions lead only downward. */
   private enum State {
@@ -46,6 +48,13 @@ public final class Http2ServerConnection extends Http2Connection implements Open
 
   private final Acceptor acceptor;
   private final OpenClients clients;
+  private final StreamHistory history;
+
+  /**
+   * Heads know no flow control, and stay queued when their stream is reset. Only a client that
+   * resets streams and does not read can be owed more than this.
+   */
+  private final long mostUnsent;
 
   /** Streams whose responses are whole, and that need a timer unless the next flush closes them. */
   private final ArrayDeque<Http2ServerStream> finishing = new ArrayDeque<>();
@@ -55,16 +64,25 @@ public final class Http2ServerConnection extends Http2Connection implements Open
   private State state = State.OPEN;
   private int lastStream = Integer.MAX_VALUE;
 
-  private Http2ServerConnection(Http2Codec.Parts parts, Acceptor acceptor) {
+  private Http2ServerConnection(Http2Codec.Parts parts, Acceptor acceptor, StreamHistory history) {
     super(parts);
+    this.history = history;
+    this.mostUnsent =
+        Math.max(128, requireNonNull(parts.settings().maxConcurrentStreams()))
+            * HttpLimits.LARGEST_HEAD;
     this.acceptor = acceptor;
     this.clients = acceptor.settings().clients();
   }
 
   /** A handler for a client's pipeline, which expects the preface next. */
   public static ChannelHandler create(Acceptor acceptor) {
+    Acceptor.Settings settings = acceptor.settings();
+    StreamHistory history = new StreamHistory();
     return Http2Codec.forServer(
-        acceptor.settings().budget(), parts -> new Http2ServerConnection(parts, acceptor));
+        settings.budget(),
+        128,
+        history,
+        parts -> new Http2ServerConnection(parts, acceptor, history));
   }
 
   @Override
@@ -115,7 +133,7 @@ public final class Http2ServerConnection extends Http2Connection implements Open
       drain();
     }
     if (channel().bytesBeforeWritable()
-        > MOST_UNSENT + channel().config().getWriteBufferHighWaterMark()) {
+        > mostUnsent + channel().config().getWriteBufferHighWaterMark()) {
       abort();
     }
     return stream;
@@ -135,6 +153,100 @@ public final class Http2ServerConnection extends Http2Connection implements Open
         acceptor.refuse(request, refusal, Acceptor.Form.EMPTY);
       }
     }
+  }
+
+  @Override
+  protected void onStreamError(
+      ChannelHandlerContext ctx, boolean outbound, Throwable cause, StreamException error) {
+    int id = error.streamId();
+    Http2Stream<?> stream = stream(id);
+    if (!outbound && isClosed(id)) {
+      onFrameAfterClose(ctx, error);
+    } else if (!outbound
+        && stream != null
+        && stream.hasPeerEnded()
+        && history.hasJustReadHeaders(id)
+        && error.error() == Http2Error.PROTOCOL_ERROR) {
+      var late = Http2Exception.streamError(id, Http2Error.STREAM_CLOSED, "the request has ended");
+      super.onStreamError(ctx, false, late, (StreamException) late);
+    } else if (!outbound
+        && error.error() == Http2Error.PROTOCOL_ERROR
+        && history.hasJustReadLastData(id)
+        && stream instanceof Http2ServerStream request
+        && request.mayEndShort()) {
+      request.noteEndedShort();
+      closeStreamRemote(connection().stream(id), ctx.newSucceededFuture());
+    } else {
+      super.onStreamError(ctx, outbound, cause, error);
+      countAsClosed(id);
+    }
+  }
+
+  /** Netty would answer every frame on a closed stream with a reset (RFC 9113 5.1, 5.1.1). */
+  private void onFrameAfterClose(ChannelHandlerContext ctx, StreamException error) {
+    int id = error.streamId();
+    Closure closure = history.closureOf(id);
+    if (closure == Closure.RESET_BY_PROXY) {
+      return;
+    }
+    if (closure == Closure.RESET_BY_CLIENT || !history.hasJustReadHeaders(id)) {
+      super.onStreamError(ctx, false, error, error);
+    } else {
+      Http2Error code =
+          closure == Closure.SKIPPED ? Http2Error.PROTOCOL_ERROR : Http2Error.STREAM_CLOSED;
+      onError(ctx, false, Http2Exception.connectionError(code, "HEADERS on closed stream %d", id));
+    }
+  }
+
+  /**
+   * Netty keeps no trace of a stream that it refused at its head. It would take the body, which is
+   * already on its way, for frames on an idle stream and end all the others (RFC 9113 5.1).
+   */
+  private void countAsClosed(int streamId) {
+    Endpoint<?> peer = connection().remote();
+    if (!peer.isValidStreamId(streamId) || peer.mayHaveCreatedStream(streamId)) {
+      return;
+    }
+    int limit = peer.maxActiveStreams();
+    peer.maxActiveStreams(peer.numActiveStreams() + 1);
+    try {
+      peer.createStream(streamId, true).close();
+    } catch (Http2Exception pastGoAway) {
+      // Netty has sent a GOAWAY for an error, so the connection is ending anyway.
+    } finally {
+      peer.maxActiveStreams(limit);
+    }
+  }
+
+  @Override
+  void onGoAway(long code, ByteBuf text) {
+    if (LOG.isDebugEnabled()) {
+      LOG.debug("Client {} sent GOAWAY {}", channel().remoteAddress(), describeGoAway(code, text));
+    }
+  }
+
+  /**
+   * Lets a client send the rest of a body that will be dropped. The update goes ahead of the
+   * response's last DATA frame, after which curl 7.88 reads no more until it has sent everything.
+   */
+  void liftWindow(int streamId) {
+    var stream = connection().stream(streamId);
+    try {
+      if (stream != null) {
+        decoder().flowController().incrementWindowSize(stream, 1 << 30);
+      }
+    } catch (Http2Exception failure) {
+      onError(context(), false, failure);
+    }
+  }
+
+  /**
+   * Sends a frame that changes nothing, since the connection's window is no limit. When its own
+   * last frame closes a stream, curl 7.88 notices only if something arrives afterwards.
+   */
+  void wakeClient() {
+    encoder().frameWriter().writeWindowUpdate(context(), 0, 1, context().newPromise());
+    flushSoon();
   }
 
   void timeAfterFlush(Http2ServerStream stream) {

@@ -1,7 +1,6 @@
 package io.evenkeel.netty.internal.http2;
 
 import io.evenkeel.core.pool.LeaseRequest;
-import io.evenkeel.netty.internal.memory.HeldBytes;
 import io.evenkeel.netty.internal.message.Grpc;
 import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.message.Refusal;
@@ -19,6 +18,9 @@ import io.netty.util.AsciiString;
 
 /** One request of an HTTP/2 client, and its response. */
 final class Http2ServerStream extends Http2Stream<ServerStream.Listener> implements ServerStream {
+  /** A client may have a whole window on its way when it reads the response. */
+  private static final int MOST_UNWANTED = 2 * ReceiveWindow.LARGEST;
+
   /** The transitions lead only downward. */
   private enum State {
     /** The client may wait for 100 Continue before it sends the body. */
@@ -31,6 +33,7 @@ final class Http2ServerStream extends Http2Stream<ServerStream.Listener> impleme
   private final Http2ServerConnection server;
   private final Acceptor acceptor;
   private State state = State.SERVING;
+  private int status;
 
   /** How much of the request's body came after the response. */
   private long unwanted;
@@ -47,6 +50,10 @@ final class Http2ServerStream extends Http2Stream<ServerStream.Listener> impleme
   void onHead(Http2Headers headers, boolean last) {
     if (!isOpen()) {
       return; // it was reset before it could begin
+    }
+    if (!Http2RequestHeads.isComplete(headers)) {
+      reset(Http2Error.PROTOCOL_ERROR);
+      return;
     }
     HttpRequest head;
     try {
@@ -78,6 +85,9 @@ final class Http2ServerStream extends Http2Stream<ServerStream.Listener> impleme
     } else {
       unwanted += content.content().readableBytes();
       content.release();
+      if (!isError() && !hasPeerEnded()) {
+        startIdleTimerIfOpen();
+      }
       declineRestOfRequest();
     }
   }
@@ -109,6 +119,11 @@ final class Http2ServerStream extends Http2Stream<ServerStream.Listener> impleme
     noteBroken(Cause.CANCELLED);
   }
 
+  @Override
+  void onPeerEndedLast() {
+    server.wakeClient();
+  }
+
   /** However a client breaks a stream off, that says nothing of the upstream. */
   @Override
   void end(Cause cause) {
@@ -134,9 +149,24 @@ final class Http2ServerStream extends Http2Stream<ServerStream.Listener> impleme
     }
   }
 
-  /** Some clients lose a response that a reset follows, so a small rest is read instead. */
+  /**
+   * Whether the client may end its body short of Content-Length without a reset. curl does that on
+   * a redirect or an error, and loses the response if it is reset.
+   */
+  boolean mayEndShort() {
+    return !hasPeerEnded() && (status >= 300 || state == State.FINISHING);
+  }
+
+  private boolean isError() {
+    return status >= 400;
+  }
+
+  /**
+   * Some clients lose a response that a reset follows, so the rest of the request is read instead.
+   * curl sends all of it before it follows a redirect. Only a large rest after an error is refused.
+   */
   private void declineRestOfRequest() {
-    if (hasSentAll() && !hasPeerEnded() && unwanted > HeldBytes.LIMIT) {
+    if (isError() && hasSentAll() && !hasPeerEnded() && unwanted > MOST_UNWANTED) {
       reset(Http2Error.NO_ERROR);
     }
   }
@@ -163,6 +193,7 @@ final class Http2ServerStream extends Http2Stream<ServerStream.Listener> impleme
 
   @Override
   public void sendHead(HttpResponse head, boolean hasBody) {
+    status = head.status().code();
     if (head.headers().contains(HttpHeaderNames.CONNECTION)) {
       server.drain();
     }
@@ -181,6 +212,9 @@ final class Http2ServerStream extends Http2Stream<ServerStream.Listener> impleme
     state = State.FINISHING;
     clearTimeout();
     setReading(true);
+    if (!isError() && !hasPeerEnded()) {
+      server.liftWindow(id());
+    }
     server.timeAfterFlush(this);
     if (hasSentAll()) {
       end(Cause.COMPLETED);

@@ -96,6 +96,12 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
 
   void onWriteFailed() {}
 
+  /** The peer has ended its message, and this side had ended its own before. */
+  void onPeerEndedLast() {}
+
+  /** Nothing more may be sent. It may be called more than once. */
+  void onOutputClosed() {}
+
   final void open(int streamId) {
     id = streamId;
     connection.register(streamId, this);
@@ -137,8 +143,19 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
 
   private void noteInput(boolean last) {
     inbound = last ? Inbound.ENDED : inbound;
+    if (last && sentEnd) {
+      onPeerEndedLast();
+    }
     charge();
     dispatchSoon();
+  }
+
+  /** The peer has ended a body short of its length. The owner never hears that it is whole. */
+  final void noteEndedShort() {
+    inbound = Inbound.DELIVERED;
+    if (sentEnd) {
+      onPeerEndedLast();
+    }
   }
 
   final void noteWindowUpdate() {
@@ -154,6 +171,7 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
 
   final void noteClosed(Cause unlessFinished) {
     closed = true;
+    onOutputClosed();
     if (!hasPeerEnded() || !sentEnd) {
       noteBroken(unlessFinished);
     }
@@ -235,13 +253,13 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
   }
 
   @Override
-  public final void flush() {
+  public void flush() {
     connection.flushSoon();
   }
 
   /** Does nothing once this side has ended the stream, as a head without a body does. */
   @Override
-  public final void sendContent(HttpContent content) {
+  public void sendContent(HttpContent content) {
     if (sentEnd || closed) {
       content.release();
       return;
@@ -359,6 +377,10 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
     }
   }
 
+  final int id() {
+    return id;
+  }
+
   final boolean isOpen() {
     return !closed && breakage == null;
   }
@@ -372,6 +394,7 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
   }
 
   private void sendReset(Http2Error error) {
+    onOutputClosed();
     if (!closed && channel().isActive()) {
       connection.sendReset(id, error);
     }

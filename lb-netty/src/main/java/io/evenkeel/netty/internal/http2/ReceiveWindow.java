@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * not its streams can take the data.
  */
 final class ReceiveWindow {
-  private static final int LARGEST = 256 * 1024;
+  static final int LARGEST = 256 * 1024;
   private static final int UNDER_PRESSURE = 8 * 1024;
 
   /**

@@ -17,18 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The HTTP/2 connections to one upstream. Requests that find no connection with room for a stream
- * share one dial, and another dial follows if that connection cannot take them all. Confined to one
+ * share one dial, and more dials follow if that connection cannot take them all. Confined to one
  * event loop.
  */
 final class Http2ConnectionPool {
+  private static final int MOST_DIALS = 16;
+
   private final EventLoop loop;
   private final Supplier<io.netty.util.concurrent.Future<Channel>> dialer;
   private final Predicate<Channel> outdated;
   private final List<Http2ClientConnection> open = new ArrayList<>();
   private final ArrayDeque<Promise<Channel>> waiting = new ArrayDeque<>();
 
-  /** Whether a dial is scheduled or under way. There is at most one, even after a close. */
-  private boolean dialling;
+  /** How many dials are scheduled or under way. */
+  private int dials;
+
+  private boolean hasSeenTomcat;
 
   /** A closed pool still serves the requests that wait, but retires each new connection. */
   private boolean closed;
@@ -46,6 +50,7 @@ final class Http2ConnectionPool {
     for (int index = 0; index < open.size(); index++) {
       Http2ClientConnection connection = open.get(index);
       Channel channel = connection.channel();
+      hasSeenTomcat |= connection.isToTomcat();
       if (connection.isRetired() || outdated.test(channel)) {
         open.remove(index--).retire();
       } else if (connection.hasRoom()) {
@@ -62,10 +67,7 @@ final class Http2ConnectionPool {
   io.netty.util.concurrent.Future<Channel> awaitRoom() {
     Promise<Channel> room = loop.newPromise();
     waiting.add(room);
-    if (!dialling) {
-      dialling = true;
-      loop.execute(this::dial); // later, so that the caller can add its listener first
-    }
+    dialUpTo(1);
     return room;
   }
 
@@ -74,6 +76,12 @@ final class Http2ConnectionPool {
     closed = true;
     open.forEach(Http2ClientConnection::retire);
     open.clear();
+  }
+
+  private void dialUpTo(int wanted) {
+    for (; dials < wanted; dials++) {
+      loop.execute(this::dial); // later, so that the caller can add its listener first
+    }
   }
 
   private void dial() {
@@ -92,24 +100,32 @@ final class Http2ConnectionPool {
   }
 
   private void serve(Http2ClientConnection connection) {
+    if (hasSeenTomcat || open.stream().anyMatch(Http2ClientConnection::isToTomcat)) {
+      connection.presumeTomcat();
+    }
     open.add(connection);
+    int served = 0;
     while (!waiting.isEmpty() && connection.hasRoom()) {
-      waiting.remove().trySuccess(connection.channel());
+      served += waiting.remove().trySuccess(connection.channel()) ? 1 : 0;
     }
     waiting.removeIf(Promise::isDone);
-    dialling = !waiting.isEmpty();
+    dials--;
     if (closed) {
       close();
     }
-    if (dialling) {
-      loop.execute(this::dial);
+    if (!waiting.isEmpty()) {
+      // Expect each further connection to take as many as this one did.
+      dialUpTo(Math.min(MOST_DIALS, 1 + (waiting.size() - 1) / Math.max(1, served)));
     }
   }
 
+  /** The requests fail with the last dial that could have served them. */
   private void fail(Throwable cause) {
+    if (--dials > 0) {
+      return;
+    }
     List<Promise<Channel>> failed = List.copyOf(waiting);
     waiting.clear();
-    dialling = false;
     failed.forEach(room -> room.tryFailure(cause));
   }
 }

@@ -8,7 +8,6 @@ import io.evenkeel.netty.testing.HttpGrammar;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http2.DefaultHttp2HeadersDecoder;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2Headers;
 import java.util.List;
@@ -63,7 +62,7 @@ public class Http2RequestHeadsFuzzTest {
           block.writeByte(length).writeCharSequence(word.substring(0, length), ISO_8859_1);
         }
       }
-      return new DefaultHttp2HeadersDecoder(true, 1 << 20).decodeHeaders(1, block);
+      return new TrimmingHeadersDecoder().decodeHeaders(1, block);
     } finally {
       block.release();
     }
