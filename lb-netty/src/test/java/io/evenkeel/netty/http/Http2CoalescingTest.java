@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.testing.H2Wire;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How a body's tiny pieces reach an HTTP/2 upstream that is not known to be Tomcat. */
@@ -28,10 +28,11 @@ class Http2CoalescingTest extends Http2ClientFixture {
   private List<String> drip(String text) {
     text.chars().forEach(c -> client.data(1, false, Character.toString(c)).roundTrip().roundTrip());
     client.headers(1, true, "x-end: 1");
-    List<String> frames = new ArrayList<>();
-    for (H2Wire.Frame frame; (frame = far.next()).type() == DATA; ) {
-      frames.add(frame.payload());
-    }
+    List<String> frames =
+        Stream.generate(far::next)
+            .takeWhile(frame -> frame.type() == DATA)
+            .map(H2Wire.Frame::payload)
+            .toList();
     assertThat(String.join("", frames)).isEqualTo(text);
     return frames;
   }

@@ -34,6 +34,7 @@ import io.netty.handler.codec.http2.Http2Error;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -424,6 +425,28 @@ class Http2UpstreamTest extends ProxyTest {
         .singleElement()
         .asString()
         .contains("WARN", ":" + origin.port(), "ENHANCE_YOUR_CALM 'too_many_pings\\u000aforged'");
+  }
+
+  @Test
+  void aResetThatTomcatWouldNotTakeIsSentOnceItWould() {
+    rig.keepToOneLoop(); // only clients on one loop share an upstream connection
+    start().send(request("GET /"));
+    H2Wire far = acceptHttp2();
+    far.next(HEADERS);
+    far.send(H2Wire.PING, 0, 0, numbers(0, 1)).next(H2Wire.PING);
+    List<Wire> leaving = Stream.generate(() -> rig.connect(port)).limit(4).toList();
+    for (Wire client : leaving) {
+      client.send(request("GET /"));
+      far.next(HEADERS);
+    }
+
+    leaving.forEach(Wire::reset);
+    eventually(() -> assertThat(rig.outcomes()).hasSize(4));
+    assertThat(Stream.generate(far::next).limit(3)).allMatch(frame -> frame.type() == RESET);
+    far.roundTrip();
+
+    far.headers(3, false, ":status: 200").data(3, false, "earns").data(3, false, "credit");
+    far.next(RESET);
   }
 
   @Test
