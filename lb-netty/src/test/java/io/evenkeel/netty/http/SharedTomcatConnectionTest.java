@@ -51,6 +51,11 @@ class SharedTomcatConnectionTest extends SharedConnectionFixture {
   }
 
   private void start() throws LifecycleException {
+    startWithoutBystander();
+    startBystander();
+  }
+
+  private void startWithoutBystander() throws LifecycleException {
     Tomcat tomcat = new Tomcat();
     tomcat.setSilent(true);
     tomcat.setBaseDir(directory.toString());
@@ -66,7 +71,6 @@ class SharedTomcatConnectionTest extends SharedConnectionFixture {
     rig.own(tomcat::destroy);
     rig.own(tomcat::stop);
     startProxy(connector.getLocalPort());
-    startBystander();
   }
 
   /** Sends each byte in a frame of its own, which the proxy has read before the next is sent. */
@@ -125,6 +129,14 @@ class SharedTomcatConnectionTest extends SharedConnectionFixture {
     }
 
     expectBystanderUnharmed();
+  }
+
+  @Test
+  void theVeryFirstUploadsDoNotShareAConnection() throws Exception {
+    startWithoutBystander();
+    openCalls(20, "/count", false);
+
+    assertThat(proxyPorts).hasSize(20);
   }
 
   @Test

@@ -150,7 +150,7 @@ public final class Http2ClientConnection extends Http2Connection {
     return limits.isTomcat();
   }
 
-  /** Keeps to Tomcat's limits from the first stream, which may be opened before its PING comes. */
+  /** Admits streams as for Tomcat from the first, which may be opened before its PING comes. */
   public void presumeTomcat() {
     limits.presumeTomcat();
   }

@@ -21,10 +21,13 @@ final class UpstreamLimits extends FrameObserver {
   /** An upload that is cut off may be reset by both sides. */
   private static final int UPLOAD_RESERVE = 2 * RESET;
 
+  private static final Http2Settings TOMCAT_SETTINGS =
+      new Http2Settings().maxConcurrentStreams(100);
+
   private enum Server {
     /** It has sent neither a PING nor a response. */
     UNKNOWN,
-    /** The same, but an earlier connection to this upstream has shown it to be Tomcat. */
+    /** The same, but its settings or an earlier connection suggest that Tomcat's PING is due. */
     PRESUMED_TOMCAT,
     /** It greeted the connection with a PING whose payload is 1. */
     TOMCAT,
@@ -40,7 +43,7 @@ final class UpstreamLimits extends FrameObserver {
   private int uploads;
 
   boolean isTomcat() {
-    return server == Server.TOMCAT || server == Server.PRESUMED_TOMCAT;
+    return server == Server.TOMCAT;
   }
 
   void presumeTomcat() {
@@ -58,7 +61,8 @@ final class UpstreamLimits extends FrameObserver {
    * could use up the credit, and the credit must cover the new stream if that is an upload.
    */
   boolean allowAnotherStream() {
-    return !isTomcat() || (uploads == 0 && credit.balance() + USEFUL_FRAME >= UPLOAD_RESERVE);
+    boolean mayBeTomcat = isTomcat() || server == Server.PRESUMED_TOMCAT;
+    return !mayBeTomcat || (uploads == 0 && credit.balance() + USEFUL_FRAME >= UPLOAD_RESERVE);
   }
 
   boolean allowReset(long now) {
@@ -137,6 +141,8 @@ final class UpstreamLimits extends FrameObserver {
   public void logSettings(Direction direction, ChannelHandlerContext ctx, Http2Settings settings) {
     if (direction == Direction.OUTBOUND) {
       credit.spend(CONTROL_FRAME * Math.max(1, settings.size()));
+    } else if (settings.equals(TOMCAT_SETTINGS)) {
+      presumeTomcat();
     }
   }
 
