@@ -71,7 +71,8 @@ final class LeaseFuture<T> extends CompletableFuture<T> {
     try {
       return received(super.get());
     } catch (InterruptedException interrupted) {
-      return resultDespite(interrupted);
+      stopBlocking();
+      throw interrupted;
     }
   }
 
@@ -81,9 +82,14 @@ final class LeaseFuture<T> extends CompletableFuture<T> {
     try {
       return received(super.get(timeout, unit));
     } catch (InterruptedException interrupted) {
-      return resultDespite(interrupted);
+      stopBlocking();
+      throw interrupted;
     } catch (TimeoutException late) {
-      return resultDespite(late);
+      if (!root.future.cancel(false) && isDone()) {
+        return received(super.get()); // it came at the last moment
+      }
+      stopBlocking();
+      throw late;
     }
   }
 
@@ -97,27 +103,18 @@ final class LeaseFuture<T> extends CompletableFuture<T> {
     return result;
   }
 
-  /** Gives up and throws, unless the result has come in the meantime. */
-  private <E extends Exception> T resultDespite(E reason)
-      throws E, InterruptedException, ExecutionException {
+  private void stopBlocking() {
     if (root.future.cancel(false)) {
-      throw reason;
+      return;
     }
-    if (!isDone()) {
-      // Functions are at work with the lease. They go on, as they would in a plain future.
-      afterwards(
-          (result, failure) -> {
-            boolean dropped = !observed && (result != null || failure != null);
-            if (dropped || result instanceof Lease) {
-              root.closeLease();
-            }
-          });
-      throw reason;
-    }
-    if (reason instanceof InterruptedException) {
-      Thread.currentThread().interrupt();
-    }
-    return received(super.get());
+    // The lease was granted. Functions go on with it, as they would in a plain future.
+    afterwards(
+        (result, failure) -> {
+          boolean dropped = !observed && (result != null || failure != null);
+          if (dropped || result instanceof Lease) {
+            root.closeLease();
+          }
+        });
   }
 
   // Giving up by completing a stage. orTimeout and completeOnTimeout call these methods, and the
