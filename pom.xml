@@ -348,6 +348,8 @@
                 <excludes>
                   <!-- A package pattern also matches every package beneath it. -->
                   <exclude>*.internal</exclude>
+                  <!-- Removed because a half-closed connection can hang on that transport. -->
+                  <exclude>io.evenkeel.netty.transport.Transport#ioUring()</exclude>
                 </excludes>
                 <!-- japicmp looks up the old classes' supertypes in the new jar, so without this it
                      stops when an internal interface is renamed. -->

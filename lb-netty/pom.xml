@@ -62,13 +62,12 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-transport-classes-io_uring</artifactId>
+      <artifactId>netty-tcnative-classes</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-io_uring</artifactId>
-      <classifier>linux-x86_64</classifier>
+      <artifactId>netty-transport-classes-io_uring</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -195,7 +194,7 @@
                 <artifactItem>
                   <groupId>io.netty</groupId>
                   <artifactId>netty-codec-http</artifactId>
-                  <version>4.2.12.Final</version>
+                  <version>4.2.19.Final</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -14,8 +14,8 @@ module io.evenkeel.netty {
   requires io.netty.codec.http2;
   requires io.netty.resolver;
   requires io.netty.resolver.dns;
+  requires static io.netty.tcnative.classes.openssl;
   requires io.netty.transport.classes.epoll;
-  requires static io.netty.transport.classes.io_uring;
   requires io.netty.transport.unix.common;
   requires jdk.management;
   requires micrometer.commons;

@@ -3,6 +3,7 @@ package io.evenkeel.netty;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.evenkeel.netty.internal.channel.NettyVersion;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -19,7 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads the library over real jars of a Netty that is too old, which the build has fetched. */
 class OldNettyTest {
-  private static final String NEEDS = "Evenkeel needs Netty 4.2.13 or later, but found ";
+  private static final String NEEDS =
+      "Evenkeel needs Netty " + NettyVersion.OLDEST + " or later, but found ";
 
   /** The class path, with the old jars of one series in place of those that have this prefix. */
   private static URLClassLoader replacing(String prefix, String series) throws IOException {
@@ -79,7 +81,16 @@ class OldNettyTest {
   void namesTheOneJarThatIsTooOld() throws IOException {
     try (URLClassLoader loader = replacing("netty-codec-http-", "4.2")) {
       assertThatThrownBy(() -> call(loader, "http.HttpProxy", "builder"))
-          .hasStackTraceContaining(NEEDS + "netty-codec-http 4.2.12.Final");
+          .hasStackTraceContaining(NEEDS + "netty-codec-http 4.2.19.Final");
+    }
+  }
+
+  @Test
+  void theManualStatesTheOldestVersion() throws IOException {
+    for (String page : List.of("README.md", "docs/spring-boot.md")) {
+      assertThat(Files.readString(Path.of("..", page)))
+          .as(page)
+          .contains("needs Netty " + NettyVersion.OLDEST + " or later");
     }
   }
 }

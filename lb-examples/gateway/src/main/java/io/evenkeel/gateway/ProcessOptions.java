@@ -49,7 +49,7 @@ final class ProcessOptions {
       names = "--transport",
       paramLabel = "NAME",
       scope = ScopeType.INHERIT,
-      description = "auto (default), epoll, io_uring or nio.")
+      description = "auto (default), epoll or nio.")
   private String transport = "auto";
 
   @Option(
@@ -143,11 +143,9 @@ final class ProcessOptions {
     return switch (transport) {
       case "auto" -> Transport.best();
       case "epoll" -> Transport.epoll();
-      case "io_uring" -> Transport.ioUring();
       case "nio" -> Transport.nio();
       default ->
-          throw new ConfigException(
-              "--transport must be auto, epoll, io_uring or nio, not " + transport);
+          throw new ConfigException("--transport must be auto, epoll or nio, not " + transport);
     };
   }
 

@@ -19,6 +19,7 @@ class FlagsTest {
   @ParameterizedTest
   @CsvSource({
     "127.0.0.1:1, -f FILE --check --transport epol, --transport must be auto",
+    "127.0.0.1:1, -f FILE --check --transport io_uring, 'epoll or nio, not io_uring'",
     "127.0.0.1:0, -f FILE --check --workers 2, workers cannot share port 0",
     "unix:/lb.sock, -f FILE --check --workers 2, workers cannot share a Unix socket",
     "127.0.0.1:1, --check demo --threads 0, --check does not apply to demo",

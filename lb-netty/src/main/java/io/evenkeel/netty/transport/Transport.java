@@ -3,7 +3,6 @@ package io.evenkeel.netty.transport;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.internal.channel.NettyVersion;
-import io.evenkeel.netty.internal.channel.workaround.IoUringLoops;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -48,10 +47,10 @@ public final class Transport {
 
   private static final Transport EPOLL = new Transport("epoll", "io.netty.channel.epoll.Epoll");
   private static final Transport NIO = new Transport("nio", "");
-  private static final Transport IO_URING =
-      new Transport("io_uring", "io.netty.channel.uring.IoUring");
   private static final Transport KQUEUE = new Transport("kqueue", "io.netty.channel.kqueue.KQueue");
-  private static final List<Transport> ALL = List.of(EPOLL, NIO, IO_URING, KQUEUE);
+  private static final List<Transport> ALL = List.of(EPOLL, NIO, KQUEUE);
+  private static final TransportClasses IO_URING =
+      new TransportClasses("io.netty.channel.uring.IoUring");
 
   private final String name;
   private final TransportClasses classes;
@@ -71,31 +70,15 @@ public final class Transport {
     return EPOLL;
   }
 
-  /**
-   * Linux's io_uring. It needs {@code netty-transport-native-io_uring} on the class path, and many
-   * containers forbid it.
-   *
-   * <p>Netty's multishot polling misses a reset that follows data, and its multishot accepting
-   * spins when descriptors run out. So this sets {@code io.netty.iouring.pollAddMultishotEnabled}
-   * and {@code io.netty.iouring.acceptMultiShotEnabled} to false unless the application has set
-   * them. That has an effect only before Netty's io_uring is first used.
-   */
-  public static Transport ioUring() {
-    System.getProperties().putIfAbsent("io.netty.iouring.pollAddMultishotEnabled", "false");
-    System.getProperties().putIfAbsent("io.netty.iouring.acceptMultiShotEnabled", "false");
-    return IO_URING;
-  }
-
   /** The JDK's selectors, which are always available. */
   public static Transport nio() {
     return NIO;
   }
 
   /**
-   * The transport of a group, or of a single loop, that the application made: epoll, NIO, io_uring
-   * or kqueue.
+   * The transport of a group, or of a single loop, that the application made: epoll, NIO or kqueue.
    *
-   * @throws IllegalArgumentException if the group cannot do socket I/O
+   * @throws IllegalArgumentException if the group runs on io_uring, or cannot do socket I/O
    */
   public static Transport of(EventLoopGroup group) {
     if (group.iterator().next() instanceof IoEventLoop loop) {
@@ -104,11 +87,16 @@ public final class Transport {
           return transport;
         }
       }
+      if (IO_URING.runOn(loop)) {
+        throw new IllegalArgumentException(
+            "Evenkeel does not run on Netty's io_uring, where a half-closed connection can hang."
+                + " Use an event loop group of epoll or NIO, such as Transport.best() makes.");
+      }
     }
     throw new IllegalArgumentException(group.getClass().getName() + " cannot do socket I/O");
   }
 
-  /** One of {@code epoll}, {@code nio}, {@code io_uring} and {@code kqueue}. */
+  /** One of {@code epoll}, {@code nio} and {@code kqueue}. */
   public String name() {
     return name;
   }
@@ -135,11 +123,6 @@ public final class Transport {
       throw new IllegalStateException(name + " is not available: " + Text.of(cause), cause);
     }
     ThreadFactory factory = new DefaultThreadFactory("evenkeel-" + name);
-    // Not one conditional expression: the verifier would then load both classes before Netty's
-    // version is checked.
-    if (this == IO_URING) {
-      return new IoUringLoops(threads, factory, classes.newIoHandlerFactory());
-    }
     return new MultiThreadIoEventLoopGroup(threads, factory, classes.newIoHandlerFactory());
   }
 

@@ -11,14 +11,12 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Wire;
-import io.evenkeel.netty.transport.Transport;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -249,9 +247,6 @@ class FramingTest extends ProxyTest {
 
   @Test
   void anEarlyBodyEndedByClosingIsWholeThoughTheUploadIsUnsent() {
-    assumeFalse(
-        transport.equals(Transport.ioUring()),
-        "Netty's io_uring may fail to close while a write waits for a half-closed peer");
     Wire client = start().send(request("PUT /", "Content-Length: " + Flood.TOTAL));
     Wire far = arrival();
     new Flood(client).expectHeldBack();

@@ -236,11 +236,8 @@ class IngressTest {
             .send("hi");
     Wire far = origin.accept();
     assertThat(far.read(2)).isEqualTo("hi");
-    if (transport.equals(
-        Transport.epoll())) { // Netty's NIO channel for Unix sockets cannot half-close
-      client.halfClose();
-      assertThat(far.rest()).isEmpty();
-    }
+    client.halfClose();
+    assertThat(far.rest()).isEmpty();
     inBackground(() -> far.send(noise(1 << 20)).halfClose());
     assertThat(client.rest()).isEqualTo(noise(1 << 20));
 

@@ -9,7 +9,6 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
@@ -92,9 +91,6 @@ class TcpProxyTest {
 
   @Test
   void aSlowReaderThatHasHalfClosedStillGetsEverything() {
-    assumeTrue(
-        !Transport.of(rig.group()).equals(Transport.ioUring()),
-        "Netty's io_uring cannot wait for room after a half-close");
     Wire client = start().halfClose();
     Wire far = origin.accept();
     assertThat(far.rest()).isEmpty();
@@ -118,11 +114,34 @@ class TcpProxyTest {
 
   @Test
   void aResetAfterAHalfCloseIsNoticedThoughTheUpstreamIsSilent() {
-    assumeTrue(!Transport.of(rig.group()).equals(Transport.nio()), "NIO cannot ask the kernel");
     Wire client = start().halfClose();
     assertThat(origin.accept().rest()).isEmpty();
     client.reset();
     rig.expectOutcomes(Outcome.CANCELLED);
+  }
+
+  @Test
+  void anUpstreamsResetAfterItsHalfCloseIsNoticedThoughTheClientIsSilent() {
+    Wire client = start();
+    Wire far = origin.accept().send("bye").halfClose();
+    assertThat(client.rest()).isEqualTo("bye");
+    far.reset();
+    rig.expectOutcomes(Outcome.SUCCESS);
+  }
+
+  @Test
+  void aHalfClosedPeerIsNotTakenForOneThatHasReset() {
+    start().halfClose();
+    Wire far = origin.accept();
+    assertThat(far.rest()).isEmpty();
+    Wire later = rig.connect(port).halfClose();
+    assertThat(origin.accept().rest()).isEmpty();
+    // By the time that this reset is noticed, the first relay has been checked too.
+    later.reset();
+    rig.expectOutcomes(Outcome.CANCELLED);
+
+    far.send("late").close();
+    rig.expectOutcomes(Outcome.CANCELLED, Outcome.SUCCESS);
   }
 
   @Test

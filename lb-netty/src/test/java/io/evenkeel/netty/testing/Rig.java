@@ -46,8 +46,7 @@ public final class Rig implements AfterEachCallback {
 
   /** The transports that this machine has. */
   public static Stream<Transport> transports() {
-    return Stream.of(Transport.epoll(), Transport.ioUring(), Transport.nio())
-        .filter(Transport::isAvailable);
+    return Stream.of(Transport.epoll(), Transport.nio()).filter(Transport::isAvailable);
   }
 
   public Rig on(Transport transport) {

@@ -16,10 +16,14 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoHandler;
+import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.uring.IoUringIoHandler;
 import java.io.File;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -33,6 +37,7 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -69,17 +74,14 @@ class TransportTest {
 
   @SuppressWarnings("deprecation") // applications still make such groups
   static Stream<Supplier<EventLoopGroup>> hostsGroups() {
-    return Stream.of(
-        () -> new NioEventLoopGroup(1),
-        () -> Epoll.isAvailable() ? new EpollEventLoopGroup(1) : null,
-        () -> Transport.ioUring().isAvailable() ? Transport.ioUring().newEventLoopGroup(1) : null);
+    Supplier<EventLoopGroup> nio = () -> new NioEventLoopGroup(1);
+    return Epoll.isAvailable() ? Stream.of(nio, () -> new EpollEventLoopGroup(1)) : Stream.of(nio);
   }
 
   @ParameterizedTest
   @MethodSource("hostsGroups")
   void aProxyRunsOnAGroupThatTheApplicationMade(Supplier<EventLoopGroup> maker) {
     EventLoopGroup group = maker.get();
-    assumeTrue(group != null, "this machine lacks the transport");
     rig.own(() -> group.shutdownGracefully(0, 5, SECONDS).sync());
     HttpProxy proxy =
         HttpProxy.builder().pool(rig.pool(rig.origin().answering("a").upstream())).build();
@@ -136,16 +138,21 @@ class TransportTest {
     return ((InetSocketAddress) listener.localAddress()).getPort();
   }
 
-  /** As Netty makes them, a few of these loops corrupt the native heap and abort the JVM. */
+  /** The loop only says what it is, since many machines forbid a real ring. */
   @Test
-  void ioUringLoopsEndWithoutHarm() {
-    assumeTrue(Transport.ioUring().isAvailable());
-    for (int round = 0; round < 10; round++) {
-      EventLoopGroup loops = Transport.ioUring().newEventLoopGroup(24);
-      loops.forEach(loop -> loop.submit(() -> {}).syncUninterruptibly());
-      assertThat(loops.shutdownGracefully(0, 5, SECONDS).awaitUninterruptibly(20, SECONDS))
-          .isTrue();
-    }
+  void aGroupOnIoUringIsRefused() {
+    EventLoopGroup loop =
+        new SingleThreadIoEventLoop(null, (ThreadFactory) Thread::new, NioIoHandler.newFactory()) {
+          @Override
+          public boolean isIoType(Class<? extends IoHandler> type) {
+            return type == IoUringIoHandler.class;
+          }
+        };
+    rig.own(() -> loop.shutdownGracefully(0, 5, SECONDS).sync());
+
+    assertThatThrownBy(() -> Transport.of(loop))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("does not run on Netty's io_uring");
   }
 
   @ParameterizedTest

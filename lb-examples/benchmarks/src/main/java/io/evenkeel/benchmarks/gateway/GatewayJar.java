@@ -28,7 +28,7 @@ public final class GatewayJar {
   @Option(
       names = "--transport",
       paramLabel = "NAME",
-      description = "The gateway's transport: auto (default), epoll, io_uring or nio.")
+      description = "The gateway's transport: auto (default), epoll or nio.")
   String transport = "auto";
 
   public GatewayJar withJar(Path other) {

@@ -4,15 +4,21 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.internal.Text;
+import io.evenkeel.netty.internal.channel.workaround.HalfClosedBoringSsl;
 import io.evenkeel.netty.internal.channel.workaround.HalfClosedEpoll;
+import io.evenkeel.netty.internal.channel.workaround.HalfClosedNioUnix;
+import io.evenkeel.netty.internal.channel.workaround.NioHangUp;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.epoll.AbstractEpollStreamChannel;
+import io.netty.channel.nio.AbstractNioChannel;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
@@ -41,6 +47,9 @@ public final class Sockets {
     if (channel instanceof AbstractEpollStreamChannel
         && channel.pipeline().get(HalfClosedEpoll.class) == null) {
       channel.pipeline().addFirst(new HalfClosedEpoll());
+    } else if (channel instanceof NioDomainSocketChannel
+        && channel.pipeline().get(HalfClosedNioUnix.class) == null) {
+      channel.pipeline().addFirst(new HalfClosedNioUnix());
     }
   }
 
@@ -77,7 +86,8 @@ public final class Sockets {
           if (tls == null) {
             sendFin(ctx.channel(), then);
           } else {
-            tls.closeOutbound().addListener(notified -> sendFin(ctx.channel(), then));
+            sendCloseNotify(ctx.channel(), tls)
+                .addListener(notified -> sendFin(ctx.channel(), then));
           }
         });
   }
@@ -94,8 +104,11 @@ public final class Sockets {
     return output == null ? 0 : output.totalPendingWriteBytes();
   }
 
-  /** Whether the kernel considers the connection closed. Always false on NIO, which cannot tell. */
+  /** Whether the kernel considers the connection closed. False if the transport cannot tell. */
   public static boolean isDead(Channel channel) {
+    if (channel instanceof AbstractNioChannel nio) {
+      return NioHangUp.hasHappened(nio);
+    }
     TcpState kernel = TcpState.of(channel);
     return kernel != null && kernel.isClosed();
   }
@@ -131,6 +144,11 @@ public final class Sockets {
     return kernel == null || kernel.retransmits() > 0
         ? Long.MAX_VALUE
         : MILLISECONDS.toNanos(kernel.millisSinceLastSend());
+  }
+
+  private static ChannelFuture sendCloseNotify(Channel channel, SslHandler tls) {
+    HalfClosedBoringSsl boringSsl = channel.pipeline().get(HalfClosedBoringSsl.class);
+    return boringSsl == null ? tls.closeOutbound() : boringSsl.closeOutbound(channel);
   }
 
   private static void sendFin(Channel channel, Runnable then) {

@@ -126,12 +126,13 @@ public abstract class SocketDialer {
 
   /** Logs a failed dial, and classifies its exception. */
   public static Cause causeOf(Upstream upstream, Throwable failure) {
-    if (Sockets.isOutOfMemory(failure)) {
+    Cause cause = Sockets.isOutOfMemory(failure) ? Cause.OUT_OF_MEMORY : classify(failure);
+    if (cause == Cause.OUT_OF_MEMORY || cause == Cause.INTERNAL_ERROR) {
       LOG.warn("Cannot connect to {}", upstream, failure);
-      return Cause.OUT_OF_MEMORY;
+    } else {
+      LOG.debug("Cannot connect to {}: {}", upstream, Text.of(failure));
     }
-    LOG.debug("Cannot connect to {}: {}", upstream, Text.of(failure));
-    return classify(failure);
+    return cause;
   }
 
   private static Cause classify(Throwable failure) {
