@@ -60,6 +60,7 @@ public final class Main implements Callable<Integer> {
   public static void main(String[] args) {
     int exitCode = CANNOT_START;
     Exit.prepare();
+    takeAnyServerName();
     try {
       exitCode = commandLine().execute(args);
     } catch (Error fatal) {
@@ -69,6 +70,15 @@ public final class Main implements Callable<Integer> {
       // Exit after an error too, or the event loops would keep a half-started process alive.
       Exit.with(exitCode);
     }
+  }
+
+  /**
+   * The JDK's TLS turns away a client that asks for a name with an underscore. It need not read the
+   * name at all, since the library has chosen the certificate by then.
+   */
+  private static void takeAnyServerName() {
+    System.getProperties()
+        .merge("jdk.tls.server.disableExtensions", "server_name", (set, name) -> set + "," + name);
   }
 
   static CommandLine commandLine() {

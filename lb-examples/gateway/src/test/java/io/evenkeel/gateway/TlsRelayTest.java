@@ -19,19 +19,31 @@ import io.evenkeel.netty.tls.ClientTls;
 import io.evenkeel.netty.tls.ServerTls;
 import io.netty.handler.ssl.OpenSsl;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The library's relay with BoringSSL on the class path, which its own tests do not have. */
+/** The library's relay with BoringSSL on the class path, as it is in the gateway. */
 class TlsRelayTest {
   @RegisterExtension final Rig rig = new Rig();
 
   @ParameterizedTest
-  @CsvSource({"true, false, true", "true, false, false", "false, true, true", "false, true, false"})
+  @CsvSource({
+    "true, false, true, ",
+    "true, false, false, ",
+    "true, false, true, mqtt",
+    "true, false, false, mqtt",
+    "false, true, true, ",
+    "false, true, false, "
+  })
   void aPeerThatHalfClosesStillGetsEverything(
-      boolean clientTls, boolean upstreamTls, boolean clientEndsFirst, @TempDir Path folder)
+      boolean clientTls,
+      boolean upstreamTls,
+      boolean clientEndsFirst,
+      String alpn,
+      @TempDir Path folder)
       throws Exception {
     assumeTrue(OpenSsl.isAvailable());
     Pki pki = new Pki(folder);
@@ -49,7 +61,12 @@ class TlsRelayTest {
         rig.own(Backend.builder().dialer(dialer.build()).build(rig.pool(origin.upstream())));
     int port =
         rig.serve(
-            TcpProxy.builder().ingress(ingress.build()).backend(backend).build().initializer());
+            TcpProxy.builder()
+                .ingress(ingress.build())
+                .alpn(alpn == null ? List.of() : List.of(alpn))
+                .backend(backend)
+                .build()
+                .initializer());
 
     Wire client = clientTls ? rig.own(pki.connect(port, null, null)) : rig.connect(port);
     client.send("hello\r\n");

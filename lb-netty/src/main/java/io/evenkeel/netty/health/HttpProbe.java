@@ -108,7 +108,9 @@ public final class HttpProbe implements HealthChecker {
       return this;
     }
 
-    /** The request's {@code Host}. Default: the address probed. */
+    /**
+     * The request's {@code Host}. Default: the name that TLS asks for, or else the address probed.
+     */
     public Builder host(String host) {
       this.host = HttpSyntax.host(host);
       return this;

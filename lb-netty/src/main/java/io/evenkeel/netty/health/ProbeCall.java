@@ -11,7 +11,9 @@ import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.ssl.SslHandler;
 import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLEngine;
 
 /** Sends a probe's request, in whichever HTTP version the dialer speaks, and reads the response. */
 abstract class ProbeCall implements ClientStream.Listener {
@@ -26,9 +28,21 @@ abstract class ProbeCall implements ClientStream.Listener {
 
   final void send(Connection connection, HttpRequest head, byte[] body) {
     head.headers().set(HttpHeaderNames.USER_AGENT, "evenkeel-probe");
+    SslHandler tls = connection.channel().pipeline().get(SslHandler.class);
+    if (tls != null && !head.headers().contains(HttpHeaderNames.HOST)) {
+      head.headers().set(HttpHeaderNames.HOST, hostOf(tls.engine()));
+    }
     ClientStream stream = connection.send(head, (Budget) MemoryBudget.shared(), this);
     stream.sendContent(new DefaultLastHttpContent(Unpooled.wrappedBuffer(body)));
     stream.flush();
+  }
+
+  /** The name that the handshake asked for. Many servers refuse a request for any other. */
+  private static String hostOf(SSLEngine engine) {
+    String name = engine.getPeerHost();
+    String host = name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name;
+    int port = engine.getPeerPort();
+    return port == 0 || port == 443 ? host : host + ":" + port;
   }
 
   final void pass() {

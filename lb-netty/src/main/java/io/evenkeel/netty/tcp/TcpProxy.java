@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.IpLiterals;
+import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
@@ -83,6 +84,10 @@ public final class TcpProxy implements AutoCloseable {
     if (builder.pool == null && builder.backend == null && builder.byServerName.isEmpty()) {
       throw new IllegalStateException("a TCP proxy needs a pool, a backend or a route");
     }
+    IngressPipeline ingress = (IngressPipeline) builder.ingress;
+    if (!builder.alpn.isEmpty() && !ingress.terminatesTls()) {
+      throw new IllegalStateException("ALPN needs an ingress that terminates TLS");
+    }
     PoolBackend fallback = defaults.resolve(builder.backend, builder.pool);
     List<TcpSettings.Route> routes = new ArrayList<>(builder.byServerName);
     if (fallback != null) {
@@ -97,13 +102,12 @@ public final class TcpProxy implements AutoCloseable {
             AccessListeners.byRoute(builder.listeners, AccessListeners.TCP, names),
             clients,
             (Budget) builder.memoryBudget);
-    IngressPipeline ingress = (IngressPipeline) builder.ingress;
     return new Generation(
         new Builder(builder),
         settings,
         ingress,
         ingress.initializer(
-            List.of(),
+            builder.alpn,
             settings.budget(),
             channel ->
                 channel
@@ -155,6 +159,7 @@ public final class TcpProxy implements AutoCloseable {
     private final List<TcpSettings.Route> byServerName = new ArrayList<>();
     private final List<AccessListener> listeners = new ArrayList<>();
     private Ingress ingress = Ingress.builder().build();
+    private List<String> alpn = List.of();
     private MemoryBudget memoryBudget = MemoryBudget.shared();
     private @Nullable UpstreamPool pool;
     private @Nullable Backend backend;
@@ -168,6 +173,7 @@ public final class TcpProxy implements AutoCloseable {
       byServerName.addAll(other.byServerName);
       listeners.addAll(other.listeners);
       ingress = other.ingress;
+      alpn = other.alpn;
       memoryBudget = other.memoryBudget;
       pool = other.pool;
       backend = other.backend;
@@ -233,6 +239,24 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     /**
+     * The protocols that the upstreams speak, best first, for clients that negotiate one by ALPN:
+     * such as {@code h2}, {@code postgresql} or {@code mqtt}. The ingress must terminate TLS. A
+     * client that offers none of them is relayed without an agreement. Default: none.
+     */
+    public Builder alpn(List<String> protocols) {
+      for (String protocol : protocols) {
+        if (!protocol.matches("[!-~&&[^,]]{1,255}")) {
+          throw new IllegalArgumentException(
+              Text.quoted(protocol)
+                  + " is not one protocol's name: 1 to 255 ASCII characters, without spaces or"
+                  + " commas");
+        }
+      }
+      alpn = List.copyOf(protocols);
+      return this;
+    }
+
+    /**
      * Lets {@link TcpProxy#reconfigure} drop the TLS or address lists that these settings leave
      * out. A list that is set to be empty needs no such permission. {@code toBuilder()} does not
      * carry it over.
@@ -272,7 +296,7 @@ public final class TcpProxy implements AutoCloseable {
     /**
      * Makes the proxy, which the caller must shut down or close.
      *
-     * @throws IllegalStateException if it has no pool, backend or route
+     * @throws IllegalStateException if it has no pool, backend or route, or has ALPN without TLS
      */
     public TcpProxy build() {
       return new TcpProxy(this);

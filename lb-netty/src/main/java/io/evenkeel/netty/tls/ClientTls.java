@@ -2,20 +2,21 @@ package io.evenkeel.netty.tls;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.evenkeel.core.internal.IpLiterals;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.internal.channel.workaround.AfterCloseNotify;
 import io.netty.channel.Channel;
+import io.netty.handler.ssl.ApplicationProtocolNames;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProvider;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.regex.Pattern;
-import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
@@ -32,13 +33,6 @@ import org.jspecify.annotations.Nullable;
  * <p>Immutable.
  */
 public final class ClientTls {
-  /**
-   * A host name without a dot, as containers often have. The TLS engines send SNI for one only if
-   * it is set explicitly.
-   */
-  private static final Pattern SINGLE_LABEL =
-      Pattern.compile("\\p{Alnum}([\\p{Alnum}-]{0,61}\\p{Alnum})?");
-
   private final List<X509Certificate> cas;
   private final @Nullable Identity identity;
   private final @Nullable String serverName;
@@ -60,21 +54,25 @@ public final class ClientTls {
    * Makes a handler for each connection to an upstream. Call this once, and the result from any
    * thread. A session is resumed only with the name and port that it was made for.
    *
-   * @param protocols what to offer by ALPN, best first. If empty, the JDK's TLS is used even where
-   *     BoringSSL is present, since only it can half-close.
+   * @param protocols what to offer by ALPN, best first. With {@code h2} among them, only the cipher
+   *     suites that HTTP/2 permits are offered, and renegotiation is refused.
    */
   public BiFunction<Channel, Upstream, SslHandler> handlers(List<String> protocols) {
-    SslContextBuilder builder =
-        SslContextBuilder.forClient().endpointIdentificationAlgorithm(verify ? "HTTPS" : null);
-    if (!verify) {
+    boolean http2 = protocols.contains(ApplicationProtocolNames.HTTP_2);
+    SslContextBuilder builder = SslContextBuilder.forClient().endpointIdentificationAlgorithm(null);
+    if (verify) {
+      builder.trustManager(new UpstreamTrust(cas));
+    } else {
       builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
-    } else if (!cas.isEmpty()) {
-      builder.trustManager(cas);
+    }
+    if (http2) {
+      Contexts.withModernSuites(builder);
     }
     if (identity != null) {
       builder.keyManager(identity.key(), identity.chain());
     }
-    SslContext context = Contexts.build(builder, protocols);
+    // BoringSSL refuses upstreams' certificates with Ed25519, P-521 or RSA-PSS keys.
+    SslContext context = Contexts.build(builder, SslProvider.JDK, protocols);
     return (channel, upstream) -> {
       InetSocketAddress peer =
           upstream.address() instanceof InetSocketAddress address
@@ -84,16 +82,24 @@ public final class ClientTls {
       String name = requireNonNullElse(serverName, host);
       String undotted = name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
       SslHandler handler = context.newHandler(channel.alloc(), undotted, peer.getPort());
-      if (SINGLE_LABEL.matcher(undotted).matches()) {
-        askFor(undotted, handler.engine());
+      askFor(undotted, handler.engine());
+      if (http2) {
+        Contexts.refuseRenegotiation(handler);
       }
       return AfterCloseNotify.guard(handler);
     };
   }
 
-  private static void askFor(String name, SSLEngine engine) {
+  /** By itself the JDK would send no name that lacks a dot or has an underscore. */
+  private void askFor(String name, SSLEngine engine) {
     SSLParameters parameters = engine.getSSLParameters();
-    parameters.setServerNames(List.of(new SNIHostName(name)));
+    boolean address = name.contains(":") || IpLiterals.parse(name) != null;
+    if (!address) {
+      parameters.setServerNames(List.of(ServerNames.toSni(name)));
+    }
+    if (verify && (address || ServerNames.isValidForJdk(name))) {
+      parameters.setEndpointIdentificationAlgorithm(UpstreamTrust.BY_JDK);
+    }
     engine.setSSLParameters(parameters);
   }
 
@@ -115,7 +121,10 @@ public final class ClientTls {
       return this;
     }
 
-    /** The name to ask for and to verify. Default: the upstream's own. */
+    /**
+     * The name to ask for and to verify, which is also a probe's {@code Host}. Default: the
+     * upstream's own.
+     */
     public Builder serverName(String name) {
       Upstream.of(name, 443);
       serverName = name;

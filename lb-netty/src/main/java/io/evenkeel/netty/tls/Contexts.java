@@ -1,34 +1,65 @@
 package io.evenkeel.netty.tls;
 
 import io.evenkeel.core.internal.Text;
+import io.netty.handler.codec.http2.Http2SecurityUtil;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslProvider;
+import io.netty.handler.ssl.SupportedCipherSuiteFilter;
 import java.util.List;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 
-/** The settings that every TLS context shares. */
+/** The settings that TLS toward clients and toward upstreams share. */
 final class Contexts {
   private Contexts() {}
 
-  static SslContext build(SslContextBuilder builder, List<String> protocols) {
-    if (protocols.isEmpty()) {
-      // This may carry a relay. Netty's BoringSSL engine ends both directions with either one's
-      // close_notify, and what it drops then looks like a clean end.
-      builder.sslProvider(SslProvider.JDK);
-    } else {
-      builder.applicationProtocolConfig(
-          new ApplicationProtocolConfig(
-              ApplicationProtocolConfig.Protocol.ALPN,
-              ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
-              ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
-              protocols));
-    }
+  static SslContext build(SslContextBuilder builder, SslProvider provider, List<String> protocols) {
     try {
-      return builder.protocols("TLSv1.3", "TLSv1.2").build();
+      return builder
+          .sslProvider(provider)
+          .protocols(versions())
+          .applicationProtocolConfig(alpn(protocols))
+          .build();
     } catch (SSLException failure) {
       throw new IllegalArgumentException("cannot set up TLS: " + Text.of(failure), failure);
     }
+  }
+
+  static String[] versions() {
+    return new String[] {"TLSv1.3", "TLSv1.2"};
+  }
+
+  static ApplicationProtocolConfig alpn(List<String> protocols) {
+    return protocols.isEmpty()
+        ? ApplicationProtocolConfig.DISABLED
+        : new ApplicationProtocolConfig(
+            ApplicationProtocolConfig.Protocol.ALPN,
+            ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+            ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+            protocols);
+  }
+
+  /** Keeps to the cipher suites that HTTP/2 permits (RFC 9113 9.2.2). */
+  static SslContextBuilder withModernSuites(SslContextBuilder builder) {
+    return builder.ciphers(Http2SecurityUtil.CIPHERS, SupportedCipherSuiteFilter.INSTANCE);
+  }
+
+  /**
+   * Makes a second handshake end a connection of the JDK's, as it does one of BoringSSL's. The JDK
+   * has a switch for that only for the whole JVM, but cannot shake hands without a cipher suite.
+   */
+  static void refuseRenegotiation(SslHandler handler) {
+    SSLEngine engine = handler.engine();
+    handler
+        .handshakeFuture()
+        .addListener(
+            done -> {
+              if (done.isSuccess() && engine.getSession().getProtocol().equals("TLSv1.2")) {
+                engine.setEnabledCipherSuites(new String[0]);
+              }
+            });
   }
 }

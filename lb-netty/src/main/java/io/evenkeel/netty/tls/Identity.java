@@ -2,35 +2,32 @@ package io.evenkeel.netty.tls;
 
 import io.evenkeel.core.internal.Text;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.Signature;
-import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 import javax.security.auth.x500.X500Principal;
 
 /** A certificate chain, with the private key that belongs to its first certificate. */
-record Identity(List<X509Certificate> chain, PrivateKey key) {
-  private static final int DNS_NAME = 2;
-
+record Identity(List<X509Certificate> chain, PrivateKey key, KeyType type) {
   static Identity read(Path certificateFile, Path keyFile) {
     PemFile certificates = new PemFile(certificateFile);
     List<X509Certificate> chain = certificates.certificates();
     PublicKey certified = chain.get(0).getPublicKey();
+    KeyType type = typeOf(certified, certificates);
     PemFile keys = new PemFile(keyFile);
     PemFile.Block block = keys.privateKey();
     byte[] der = keys.decode(block);
@@ -40,13 +37,21 @@ record Identity(List<X509Certificate> chain, PrivateKey key) {
               .generatePrivate(
                   new PKCS8EncodedKeySpec(
                       block.label().equals("PRIVATE KEY") ? der : asPkcs8(der, certified)));
-      if (signsFor(key, certified)) {
-        return new Identity(inOrder(chain, certificates), key);
+      if (signsFor(key, certified, type)) {
+        return new Identity(inOrder(chain, certificates), key, type);
       }
     } catch (GeneralSecurityException otherKind) {
       // A key of another algorithm does not match either, and gets the same error.
     }
     throw keys.error("this is not the key of the first certificate in " + certificateFile);
+  }
+
+  private static KeyType typeOf(PublicKey certified, PemFile file) {
+    try {
+      return KeyType.of(certified);
+    } catch (GeneralSecurityException | IOException unusable) {
+      throw file.error("TLS cannot use the first certificate's key: " + unusable.getMessage());
+    }
   }
 
   /**
@@ -84,27 +89,22 @@ record Identity(List<X509Certificate> chain, PrivateKey key) {
 
   /** The DNS names that the certificate is for, in lower case. */
   List<String> names() {
-    try {
-      Collection<List<?>> names = chain.get(0).getSubjectAlternativeNames();
-      return Stream.ofNullable(names)
-          .flatMap(Collection::stream)
-          .filter(name -> name.get(0).equals(DNS_NAME))
-          .map(name -> name.get(1).toString().toLowerCase(Locale.ROOT))
-          .toList();
-    } catch (CertificateParsingException malformed) {
-      throw new IllegalArgumentException("the certificate's names are damaged", malformed);
-    }
+    return ServerNames.of(chain.get(0));
   }
 
-  private static boolean signsFor(PrivateKey key, PublicKey certified)
+  /** Whether both certificates have the same alternative names, or the same subject if none. */
+  boolean hasNamesOf(Identity other) {
+    return allNames().equals(other.allNames());
+  }
+
+  private Set<?> allNames() {
+    List<List<?>> names = ServerNames.alternativeNames(chain.get(0));
+    return names.isEmpty() ? Set.of(chain.get(0).getSubjectX500Principal()) : Set.copyOf(names);
+  }
+
+  private static boolean signsFor(PrivateKey key, PublicKey certified, KeyType type)
       throws GeneralSecurityException {
-    Signature signature =
-        Signature.getInstance(
-            switch (certified.getAlgorithm()) {
-              case "RSA" -> "SHA256withRSA";
-              case "EC" -> "SHA256withECDSA";
-              default -> certified.getAlgorithm();
-            });
+    Signature signature = type.newSignature(certified);
     signature.initSign(key);
     signature.update((byte) 0);
     byte[] signed = signature.sign();

@@ -1,20 +1,12 @@
 package io.evenkeel.netty.tls;
 
-import io.evenkeel.netty.internal.channel.workaround.AfterCloseNotify;
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.ssl.ClientAuth;
-import io.netty.handler.ssl.SniHandler;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.util.Mapping;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -47,39 +39,18 @@ public final class ServerTls {
    * Makes a handler for each client's pipeline, for an application that builds its own. Call this
    * once, and the result from any thread.
    *
-   * @param protocols what to offer by ALPN, best first. If empty, the JDK's TLS is used even where
-   *     BoringSSL is present, since only it can half-close.
+   * @param protocols what to offer by ALPN, best first. If empty, the JDK's TLS is preferred even
+   *     where BoringSSL is present, since only its {@link SslHandler#closeOutbound()} half-closes.
+   * @throws IllegalArgumentException if a certificate has a name, such as one with an underscore,
+   *     for which the TLS provider would turn clients away
    */
   public Supplier<ChannelHandler> handlers(List<String> protocols) {
-    List<SslContext> contexts = identities.stream().map(it -> context(it, protocols)).toList();
-    Map<String, SslContext> byName = new HashMap<>();
-    for (int index = 0; index < contexts.size(); index++) {
-      for (String name : identities.get(index).names()) {
-        byName.putIfAbsent(name, contexts.get(index));
-      }
-    }
-    Mapping<String, SslContext> choice =
-        name -> {
-          if (name == null) {
-            return contexts.get(0);
-          }
-          String wildcard = "*" + name.substring(Math.max(0, name.indexOf('.')));
-          return byName.getOrDefault(name, byName.getOrDefault(wildcard, contexts.get(0)));
-        };
-    return () ->
-        new SniHandler(choice) {
-          @Override
-          protected SslHandler newSslHandler(SslContext context, ByteBufAllocator allocator) {
-            return AfterCloseNotify.guard(super.newSslHandler(context, allocator));
-          }
-        };
-  }
-
-  private SslContext context(Identity identity, List<String> protocols) {
-    SslContextBuilder builder =
-        SslContextBuilder.forServer(identity.key(), identity.chain()).clientAuth(clientAuth);
-    return Contexts.build(
-        clientCas.isEmpty() ? builder : builder.trustManager(clientCas), protocols);
+    CertificateChoice certificates =
+        new CertificateChoice(
+            identities.stream()
+                .map(identity -> new ServedCertificate(identity, clientAuth, clientCas, protocols))
+                .toList());
+    return () -> new HelloHandler(certificates);
   }
 
   /**
@@ -95,7 +66,8 @@ public final class ServerTls {
 
     /**
      * Adds a certificate, which is shown to clients that ask for one of its DNS names. The first is
-     * also shown to all others.
+     * also shown to all others. A name may have several, with keys of different kinds: each client
+     * gets one that it can use, and an RSA one only if it can use no other.
      *
      * @param chain the certificate, followed by its issuers in any order
      * @param key its private key, without a passphrase; may be the same file

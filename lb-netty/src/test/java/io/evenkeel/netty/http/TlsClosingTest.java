@@ -6,7 +6,7 @@ import static io.evenkeel.netty.testing.Wire.noise;
 import static io.evenkeel.netty.testing.Wire.ok;
 import static io.evenkeel.netty.testing.Wire.request;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.connection.Backend;
@@ -15,6 +15,7 @@ import io.evenkeel.netty.http.filter.Filters;
 import io.evenkeel.netty.ingress.Ingress;
 import io.evenkeel.netty.tcp.TcpProxy;
 import io.evenkeel.netty.testing.H2Wire;
+import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Pki;
 import io.evenkeel.netty.testing.Pki.Issued;
@@ -25,19 +26,19 @@ import io.evenkeel.netty.tls.ClientTls;
 import io.evenkeel.netty.tls.ServerTls;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.ByteToMessageDecoder;
-import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslHandler;
 import java.lang.reflect.Method;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How HTTP connections end over TLS, where a close_notify and a FIN are two things. */
 class TlsClosingTest {
@@ -150,8 +151,7 @@ class TlsClosingTest {
   }
 
   @Test
-  void aHalfClosedClientIsAnsweredIfTheProviderCanHalfClose() throws Exception {
-    assumeFalse(OpenSsl.isAvailable());
+  void aHalfClosedClientIsAnswered() throws Exception {
     Wire client = clientOf(https().answerHalfClosed(true).build());
     client.send(request("GET /")).halfClose();
     Wire far = origin.accept();
@@ -161,28 +161,104 @@ class TlsClosingTest {
     assertThat(client.message().body).isEqualTo("a");
   }
 
-  @Test
-  void anUpstreamsCloseNotifyEndsABodyWithoutALength() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"true, true", "true, false", "false, true"})
+  void eachDirectionOfATunnelEndsByItself(boolean clientEndsFirst, boolean sendsFin)
+      throws Exception {
+    int port = rig.serve(https().build().initializer());
+    Wire client = sendsFin ? rig.own(pki.connect(port, null, null)) : withoutFin(rig.connect(port));
+    client.send(request("GET /", "Connection: Upgrade", "Upgrade: tcp"));
+    Wire far = origin.accept();
+    far.readHead();
+    far.send(head("HTTP/1.1 101 Go", "Connection: Upgrade", "Upgrade: tcp"));
+    assertThat(client.readHead().status()).isEqualTo(101);
+    Wire first = clientEndsFirst ? client : far;
+    Wire second = clientEndsFirst ? far : client;
+
+    first.send("last words").halfClose();
+    assertThat(second.rest()).isEqualTo("last words");
+    String reply = noise(1 << 20);
+    Waits.inBackground(() -> second.send(reply).halfClose());
+
+    String received = first.rest();
+    assertThat(received.length()).isEqualTo(reply.length());
+    assertThat(received).isEqualTo(reply);
+    rig.expectOutcomes(Outcome.SUCCESS);
+  }
+
+  private int proxyToTlsOrigin() {
     Dialer dialer =
         Dialer.builder()
             .connectTimeout(PATIENCE)
             .tls(ClientTls.builder().ca(pki.ca).build())
             .build();
     Backend backend = rig.own(Backend.builder().dialer(dialer).build(rig.pool(origin.upstream())));
-    Wire client =
-        rig.connect(rig.serve(HttpProxy.builder().backend(backend).build().initializer()))
-            .send(request("GET /"));
-    // Like many servers, it keeps the socket open until its close_notify has been answered.
-    Socket withoutFin = origin.accept().socket();
-    SSLSocket tls =
+    return rig.serve(HttpProxy.builder().backend(backend).build().initializer());
+  }
+
+  /** A response without a length, of which the client has had the head. */
+  private record Download(Wire client, Message head, Wire tls, Wire raw) {
+    String body() {
+      return client.readBody(head).body;
+    }
+  }
+
+  private Download download(int port) throws Exception {
+    Wire client = rig.connect(port).send(request("GET /"));
+    Wire raw = origin.accept();
+    Wire tls =
         rig.own(
-            (SSLSocket)
-                pki.context(issued).getSocketFactory().createSocket(withoutFin, null, false));
-    Wire far = new Wire(tls);
-    far.readHead();
+            new Wire(
+                pki.context(issued).getSocketFactory().createSocket(raw.socket(), null, false)));
+    tls.readHead();
+    tls.send(head("HTTP/1.0 200 OK") + "body");
+    return new Download(client, client.readHead(), tls, raw);
+  }
 
-    far.send(head("HTTP/1.0 200 OK") + "whole").halfClose();
+  @Test
+  void anUpstreamsCloseNotifyEndsABodyWithoutALength() throws Exception {
+    Download download = download(proxyToTlsOrigin());
 
-    assertThat(client.message().body).isEqualTo("whole");
+    // Like many servers, it keeps the socket open until its close_notify has been answered.
+    download.tls.halfClose();
+
+    assertThat(download.body()).isEqualTo("body");
+  }
+
+  @Test
+  void anUpstreamThatNeverSendsCloseNotifyEndsABodyByClosing() throws Exception {
+    int port = proxyToTlsOrigin();
+    for (int count = 0; count < 2; count++) {
+      Download download = download(port);
+      download.raw.halfClose();
+      assertThat(download.body()).isEqualTo("body");
+    }
+  }
+
+  @Test
+  void aBodyThatEndsInTheMiddleOfARecordIsCut() throws Exception {
+    Download download = download(proxyToTlsOrigin());
+
+    download.raw.send("\027\003\003\001\000part").halfClose();
+
+    assertThatThrownBy(download::body).isInstanceOf(Wire.Cut.class);
+    rig.expectOutcomes(Outcome.FAILURE);
+  }
+
+  @Test
+  void bodiesAreCutIfAnUpstreamThatSendsCloseNotifyEndsThemWithout() throws Exception {
+    int port = proxyToTlsOrigin();
+    Download whole = download(port);
+    whole.tls.halfClose();
+    assertThat(whole.body()).isEqualTo("body");
+
+    for (Download crashed : List.of(download(port), download(port))) {
+      crashed.raw.halfClose();
+      assertThatThrownBy(crashed::body).isInstanceOf(Wire.Cut.class);
+    }
+
+    Download fromSuccessor = download(port);
+    fromSuccessor.raw.halfClose();
+    assertThat(fromSuccessor.body()).isEqualTo("body");
   }
 }

@@ -22,6 +22,8 @@ final class HttpListenerPlan implements ListenerPlan {
     bind = Bind.of(listener.required("bind"));
     filters = FilterPlan.of(listener, pools);
     boolean settled = FilterPlan.settle(filters);
+    IngressPlan.tlsOf(listener)
+        .forbid("applies only to a tcp listener; an http one offers h2 and http/1.1", "alpn");
     proxy.ingress(IngressPlan.read(listener));
     routes =
         listener.list("routes").stream()

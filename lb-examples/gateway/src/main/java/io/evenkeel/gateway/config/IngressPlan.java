@@ -13,7 +13,7 @@ final class IngressPlan {
   static Ingress read(Section listener) {
     Ingress.Builder ingress = Ingress.builder();
     listener
-        .set("tls", IngressPlan::tls, ingress::tls)
+        .set("tls", value -> tls(tlsOf(listener)), ingress::tls)
         .set("proxy-protocol-from", Value::texts, ingress::proxyProtocolFrom)
         .set("allow", IngressPlan::someRanges, ingress::allow)
         .set("deny", Value::texts, ingress::deny)
@@ -28,9 +28,13 @@ final class IngressPlan {
     return list.texts();
   }
 
-  private static ServerTls tls(Value value) {
-    Section section =
-        value.section("certificate", "key", "certificates", "client-ca", "client-certificate");
+  /** A listener's {@code tls}, which is empty if it has none. */
+  static Section tlsOf(Section listener) {
+    return listener.section(
+        "tls", "certificate", "key", "certificates", "client-ca", "client-certificate", "alpn");
+  }
+
+  private static ServerTls tls(Section section) {
     ServerTls.Builder tls = ServerTls.builder();
     List<Value> more = section.list("certificates");
     if (more.isEmpty() || section.has("certificate") || section.has("key")) {
@@ -51,9 +55,8 @@ final class IngressPlan {
         Value::path,
         optional ? tls::requestClientCertificate : tls::requireClientCertificate);
     ServerTls built = tls.build();
-    // A TLS library may still refuse a key, and must do so now. Each list brings in another.
+    // A TLS library may still refuse a key, and must do so now.
     built.handlers(List.of());
-    built.handlers(List.of("http/1.1"));
     return built;
   }
 

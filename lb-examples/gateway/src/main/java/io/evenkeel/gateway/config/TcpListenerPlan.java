@@ -32,6 +32,7 @@ final class TcpListenerPlan implements ListenerPlan {
     pool =
         routes.isEmpty() || listener.has("pool") ? usePool(listener.required("pool"), pools) : null;
     proxy.ingress(IngressPlan.read(listener));
+    IngressPlan.tlsOf(listener).set("alpn", Value::texts, proxy::alpn);
     listener
         .section("timeouts", "request-head", "idle", "tunnel")
         .set("tunnel", Value::duration, proxy::tunnelTimeout)

@@ -20,8 +20,26 @@ import org.jspecify.annotations.Nullable;
  * The handshakes that follow the connect, in order: a PROXY header, TLS, and HTTP/2's exchange of
  * settings. Each is optional.
  */
-public record Handshakes(
-    int proxyProtocol, @Nullable BiFunction<Channel, Upstream, SslHandler> tls, boolean http2) {
+public final class Handshakes {
+  private final int proxyProtocol;
+  private final @Nullable BiFunction<Channel, Upstream, SslHandler> tls;
+  private final boolean http2;
+  private final TlsTruncation truncation = new TlsTruncation();
+
+  public Handshakes(
+      int proxyProtocol, @Nullable BiFunction<Channel, Upstream, SslHandler> tls, boolean http2) {
+    this.proxyProtocol = proxyProtocol;
+    this.tls = tls;
+    this.http2 = http2;
+  }
+
+  int proxyProtocol() {
+    return proxyProtocol;
+  }
+
+  boolean http2() {
+    return http2;
+  }
 
   /**
    * Runs the handshakes and completes the result. On failure the result's owner closes the channel.
@@ -37,7 +55,12 @@ public record Handshakes(
     SslHandler handler = tls.apply(channel, upstream);
     handler.setHandshakeTimeoutMillis(0); // the connect timeout covers it
     ChannelHandler failures = new Failures(result);
-    channel.pipeline().addLast(new TlsInput(), handler, failures);
+    TlsInput input = new TlsInput();
+    channel.pipeline().addLast(input);
+    if (!http2) {
+      channel.pipeline().addLast(truncation.newDetector(upstream.address(), input, handler));
+    }
+    channel.pipeline().addLast(handler, failures);
     handler
         .handshakeFuture()
         .addListener(

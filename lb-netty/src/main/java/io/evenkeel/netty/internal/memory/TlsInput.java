@@ -46,6 +46,11 @@ public final class TlsInput extends ChannelInboundHandlerAdapter {
     }
   }
 
+  /** Whether part of a record has come, and the rest has not. */
+  public boolean isInRecord() {
+    return recordBytes > 0;
+  }
+
   private int recordLength() {
     return recordBytes < HEADER ? Integer.MAX_VALUE : HEADER + (int) (header & 0xffff);
   }
