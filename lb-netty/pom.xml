@@ -41,7 +41,7 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-resolver-dns</artifactId>
+      <artifactId>netty-codec-dns</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

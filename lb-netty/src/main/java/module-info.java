@@ -13,7 +13,6 @@ module io.evenkeel.netty {
   requires io.netty.codec.haproxy;
   requires io.netty.codec.http2;
   requires io.netty.resolver;
-  requires io.netty.resolver.dns;
   requires static io.netty.tcnative.classes.openssl;
   requires io.netty.transport.classes.epoll;
   requires io.netty.transport.unix.common;

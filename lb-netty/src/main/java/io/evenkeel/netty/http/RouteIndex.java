@@ -1,6 +1,5 @@
 package io.evenkeel.netty.http;
 
-
 import io.evenkeel.netty.internal.message.HostPattern;
 import java.util.Arrays;
 import java.util.HashMap;

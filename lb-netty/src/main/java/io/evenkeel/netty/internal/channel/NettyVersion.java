@@ -30,7 +30,6 @@ public final class NettyVersion {
           Map.entry("netty-codec-http", "io.netty.handler.codec.http.HttpMethod"),
           Map.entry("netty-codec-http2", "io.netty.handler.codec.http2.Http2Error"),
           Map.entry("netty-codec-haproxy", "io.netty.handler.codec.haproxy.HAProxyCommand"),
-          Map.entry("netty-resolver-dns", "io.netty.resolver.dns.DnsCache"),
           Map.entry("netty-transport-classes-epoll", "io.netty.channel.epoll.Epoll"));
 
   private NettyVersion() {}
