@@ -6,6 +6,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.SplittableRandom;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -46,7 +47,7 @@ class ClientHelloTest {
       damaged.setByte(random.nextInt(length), random.nextInt());
 
       ClientHello hello = new ClientHello(damaged);
-      hello.accepts(KeyType.values()[round % KeyType.values().length]);
+      List.of(KeyType.values()).forEach(hello::accepts);
 
       assertThat(hello.offers("never offered")).isFalse();
       assertThat(damaged.readableBytes()).isEqualTo(length);
