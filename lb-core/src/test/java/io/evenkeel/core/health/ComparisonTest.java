@@ -251,6 +251,18 @@ class ComparisonTest {
     assertThat(ejected).containsExactly("a");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void sessionsLeaveAndPrimariesGiveWayFor500ToEverything(boolean sticky) {
+    if (sticky) {
+      start("a b c", Balancer.leastConnections());
+    } else {
+      startWithBackup();
+    }
+    send(60, sticky ? STICKY : LeaseRequest.any(), onlyOn("a", after(100, Outcome.ERROR)));
+    assertThat(ejected).containsExactly("a");
+  }
+
   @Test
   void statusesEjectAtMostHalf() {
     start("a b c d e", Balancer.roundRobin());

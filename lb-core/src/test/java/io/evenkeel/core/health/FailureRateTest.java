@@ -80,7 +80,7 @@ class FailureRateTest {
   void aMemberThatAnswers500ToEverythingIsComparedFromTheMinimumVolume() {
     traffic(4 * 45, name -> name.equals("a") ? 1 : 0);
     assertThat(ejected).containsExactly("a");
-    assertThat(pool.explain().get(0).completed()).isBetween(25L, 40L);
+    assertThat(pool.explain().get(0).completed()).isBetween(21L, 35L);
   }
 
   @Test
@@ -119,7 +119,8 @@ class FailureRateTest {
     end(pool, "a", Outcome.ERROR, 19);
     time.advance(ofSeconds(30));
     end(pool, "b", Outcome.SUCCESS, 100);
-    end(pool, "a", Outcome.ERROR, 19);
+    end(pool, "a", Outcome.SUCCESS, 1);
+    end(pool, "a", Outcome.ERROR, 18);
     assertThat(isSuspect("a")).isFalse();
     time.advance(ofSeconds(29));
     end(pool, "a", Outcome.ERROR, 1);

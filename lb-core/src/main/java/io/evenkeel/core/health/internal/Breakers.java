@@ -77,7 +77,7 @@ public final class Breakers {
    * load, and a member without a streak still serves some, so those eject at most half of the pool.
    */
   boolean mayEjectFor(Outcome fault, boolean inFullStreak) {
-    boolean answersNobody = inFullStreak && fault != Outcome.UNAVAILABLE;
+    boolean answersNobody = inFullStreak && fault != Outcome.UNAVAILABLE && fault != Outcome.ERROR;
     return answersNobody ? members > 1 : 2 * (ejected + 1) <= members;
   }
 }

@@ -107,17 +107,10 @@ final class Suspicion {
   @Nullable Finding failed(Admission request, Outcome outcome, long now) {
     comparison(now);
     boolean outlier = outcome != Outcome.CANCELLED && pool.record(true, window, now);
-    if (outcome == Outcome.ERROR) {
-      resetStreak();
-    } else {
-      extendStreak(request, now);
-    }
+    extendStreak(request, now);
+    noteKey(request.hashKey, now);
     lastFaultAt = now;
     excludeFromPeers(true);
-    if (request.hashKey != null && !request.hashKey.equals(lastFaultKey)) {
-      lastFaultKey = request.hashKey;
-      keyChanges++;
-    }
     if (!pool.mayEjectFor(outcome, streak.length() >= pool.settings.consecutiveFailures())) {
       comparison = null;
       return null;
@@ -125,7 +118,7 @@ final class Suspicion {
     if (comparison != null) {
       return judge(comparison, outcome);
     }
-    if (outlier || isStreakSuspect()) {
+    if (outlier || isStreakSuspect(outcome)) {
       comparison = new Comparison(!request.hasResponded());
     }
     return null;
@@ -149,6 +142,16 @@ final class Suspicion {
     recount(had);
   }
 
+  private void noteKey(@Nullable String key, long now) {
+    if (now - lastFaultAt >= pool.settings.window().toNanos()) {
+      keyChanges = 0;
+    }
+    if (key != null && !key.equals(lastFaultKey)) {
+      lastFaultKey = key;
+      keyChanges++;
+    }
+  }
+
   private void recount(boolean hadStreak) {
     if (hadStreak != hasStreak()) {
       pool.inStreak += hadStreak ? -1 : 1;
@@ -160,7 +163,13 @@ final class Suspicion {
     peerFaultsBefore += fault ? 1 : 0;
   }
 
-  private boolean isStreakSuspect() {
+  private boolean isStreakSuspect(Outcome last) {
+    if (last == Outcome.ERROR) {
+      // Errors count by rate, but idle peers, such as backups, have no rate to compare with.
+      return pool.settings.excessFailureRate() < 1
+          && streak.length() >= pool.settings.minVolume()
+          && servesNobody();
+    }
     return streak.length() >= pool.settings.consecutiveFailures()
         && (pool.hasSoundMember() || servesNobody());
   }
@@ -193,7 +202,7 @@ final class Suspicion {
           true);
     }
     boolean outage = own.faults == own.results;
-    if (results.isSuspectWorseBy(outage && hasStreak() ? 0 : pool.settings.excessFailureRate())) {
+    if (results.isSuspectWorseBy(outage ? 0 : pool.settings.excessFailureRate())) {
       return new Finding(
           "failed %s of %s requests while its peers failed %s of %s like them"
               .formatted(own.faults, own.results, peers.faults, peers.results),
