@@ -187,6 +187,19 @@ class BalancedRestClientTest {
   }
 
   @Test
+  void blamesNobodyForAQuietEventStream() {
+    responseTimeout = Duration.ofMillis(300);
+    balance(
+        first.answering(
+            request ->
+                Wire.head("HTTP/1.1 200 OK", "Transfer-Encoding: chunked")
+                    + Wire.chunk("data: 1")));
+
+    assertThatThrownBy(this::get).isInstanceOf(RestClientException.class);
+    assertThat(outcomes()).isEqualTo(Map.of("cancelled", 1));
+  }
+
+  @Test
   void countsABodyThatStallsAsATimeout() {
     responseTimeout = Duration.ofMillis(300);
     balance(first.answering(request -> Wire.head("HTTP/1.1 200 OK", "Content-Length: 9") + "half"));

@@ -41,6 +41,11 @@ public final class Http2ClientConnection extends Http2Connection {
 
   private static final long PING_TIMEOUT = SECONDS.toNanos(1);
 
+  /** Ending streams takes more certainty than retiring a connection, so a long pause is allowed. */
+  private static final long SIGN_OF_LIFE_TIMEOUT = SECONDS.toNanos(20);
+
+  private static final long NOT_ASKED = Long.MIN_VALUE;
+
   /** The transitions lead only downward. */
   private enum State {
     OPEN,
@@ -57,6 +62,10 @@ public final class Http2ClientConnection extends Http2Connection {
   private State state = State.OPEN;
   private long headLimit = USUAL_HEAD_LIMIT;
   private @Nullable Future<?> pingTimeout;
+  private long lastReadAt;
+
+  /** When the upstream was asked for a sign of life, if nothing has come since. */
+  private long askedAt = NOT_ASKED;
 
   /** A gRPC server ends a connection over repeated PINGs with no response between them. */
   private boolean mayPing = true;
@@ -224,6 +233,30 @@ public final class Http2ClientConnection extends Http2Connection {
     if (pingTimeout != null || isRetired() || !limits.allowControlFrame()) {
       return;
     }
+    askForSignOfLife();
+    pingTimeout = context().executor().schedule(this::retire, PING_TIMEOUT, NANOSECONDS);
+  }
+
+  /**
+   * For a stream that may be silent: asks for a sign of life once the whole connection has been
+   * silent for this long. Returns when to call again, which is 0 or less if the upstream is dead.
+   */
+  long watchLiveness(long silenceNanos) {
+    long silence = now() - lastReadAt;
+    if (silence < silenceNanos) {
+      return silenceNanos - silence;
+    }
+    if (askedAt == NOT_ASKED) {
+      if (!limits.allowControlFrame()) {
+        return silenceNanos; // asking would end the connection, so TCP keep-alive must do
+      }
+      askForSignOfLife();
+    }
+    return askedAt + Math.min(silenceNanos, SIGN_OF_LIFE_TIMEOUT) - now();
+  }
+
+  private void askForSignOfLife() {
+    askedAt = now();
     ChannelHandlerContext ctx = context();
     if (mayPing) {
       encoder().writePing(ctx, false, 0, ctx.newPromise());
@@ -233,7 +266,6 @@ public final class Http2ClientConnection extends Http2Connection {
     }
     mayPing = false;
     flushSoon();
-    pingTimeout = ctx.executor().schedule(this::retire, PING_TIMEOUT, NANOSECONDS);
   }
 
   private void cancelPingTimeout() {
@@ -245,6 +277,8 @@ public final class Http2ClientConnection extends Http2Connection {
 
   @Override
   protected void decode(ChannelHandlerContext ctx, ByteBuf in, List<Object> out) throws Exception {
+    lastReadAt = now();
+    askedAt = NOT_ASKED;
     cancelPingTimeout();
     super.decode(ctx, in, out);
   }

@@ -51,6 +51,9 @@ final class Http2ClientStream extends Http2Stream<ClientStream.Listener> impleme
   /** What Content-Length still promises, or -1. Netty does not notice a body that is missing. */
   private long owed = -1;
 
+  /** How long the connection may be silent, if this stream may be so for ever. Otherwise 0. */
+  private long livenessNanos;
+
   Http2ClientStream(Http2ClientConnection client, Upstream upstream) {
     super(client);
     this.client = client;
@@ -242,11 +245,27 @@ final class Http2ClientStream extends Http2Stream<ClientStream.Listener> impleme
   }
 
   @Override
+  public boolean isOpenEnded() {
+    return owed < 0;
+  }
+
+  @Override
+  public void setLivenessTimeout(long nanos) {
+    livenessNanos = nanos;
+    setTimeout(nanos);
+  }
+
+  @Override
   void onTimeout() {
-    if (listener != null) {
-      listener.onTimeout();
-    } else {
+    if (listener == null) {
       reset(Http2Error.CANCEL);
+      return;
+    }
+    long wait = livenessNanos > 0 ? client.watchLiveness(livenessNanos) : 0;
+    if (wait > 0) {
+      setTimeout(wait);
+    } else {
+      listener.onTimeout();
     }
   }
 

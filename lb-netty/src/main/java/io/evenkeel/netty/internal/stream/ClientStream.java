@@ -23,9 +23,7 @@ public interface ClientStream extends Stream {
   boolean takesRestOfRequest();
 
   /** Whether the final head, which must have come, left the length of its body open. */
-  default boolean isOpenEnded() {
-    return false;
-  }
+  boolean isOpenEnded();
 
   /**
    * Like {@link #setTimeout}, but the stream may be silent for as long as its connection lives.
