@@ -37,7 +37,9 @@ class ReconfigureTest {
   }
 
   @Test
-  void toBuilderHoldsEverySetting() throws IllegalAccessException {
+  void toBuilderHoldsEverySetting(@TempDir Path folder) throws Exception {
+    Pki.Issued issued = new Pki(folder).issue("a.test");
+    ServerTls tls = ServerTls.builder().certificate(issued.certificate(), issued.key()).build();
     Backend backend = rig.own(Backend.of(pool));
     HttpProxy.Builder http =
         HttpProxy.builder()
@@ -59,7 +61,8 @@ class ReconfigureTest {
         TcpProxy.builder()
             .route("a.test", backend)
             .accessListener(access -> {})
-            .ingress(Ingress.builder().build())
+            .ingress(Ingress.builder().tls(tls).build())
+            .alpn(List.of("mqtt"))
             .memoryBudget(MemoryBudget.of(64 << 20))
             .pool(rig.own(UpstreamPool.builder("replaced").build()))
             .backend(backend)

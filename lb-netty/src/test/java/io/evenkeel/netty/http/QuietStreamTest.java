@@ -65,7 +65,7 @@ class QuietStreamTest {
   /** The proxy asks after each response timeout: first by a PING, and then by empty settings. */
   private static void showLifeTwice(H2Wire far) {
     far.send(H2Wire.PING, 1, 0, far.skipTo(H2Wire.PING).payload());
-    far.skipTo(H2Wire.SETTINGS);
+    far.nextSettings();
   }
 
   @ParameterizedTest

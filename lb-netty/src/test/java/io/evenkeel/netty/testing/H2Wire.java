@@ -159,6 +159,13 @@ public final class H2Wire {
     return absorb(frame) ? next() : frame;
   }
 
+  /** Reads the next frame, which must be new settings, and acknowledges it. */
+  public void nextSettings() {
+    Frame frame = read();
+    assertThat(frame.type == SETTINGS && frame.flags == 0).as("%s is new settings", frame).isTrue();
+    absorb(frame);
+  }
+
   public Frame next(int type) {
     Frame frame = next();
     assertThat(frame.type).as("the type of %s", frame).isEqualTo(type);

@@ -321,7 +321,8 @@ class PressureTest {
 
     Message refused = rig.connect(port).ask("GET /");
     assertThat(refused.status()).isEqualTo(503);
-    assertThat(refused.get("proxy-status")).isEqualTo("evenkeel; error=proxy_internal_error");
+    assertThat(refused.get("proxy-status"))
+        .startsWith("evenkeel; error=proxy_internal_error; details=");
     Wire quiet = rig.connect(port);
     for (int count = 0; count < 20; count++) {
       assertThat(quiet.ask("GET /quiet").body).isEqualTo("fine");
