@@ -8,6 +8,7 @@ module io.evenkeel.core {
   requires static micrometer.core;
 
   exports io.evenkeel.core.balancer;
+  exports io.evenkeel.core.call;
   exports io.evenkeel.core.discovery;
   exports io.evenkeel.core.health;
   exports io.evenkeel.core.metrics;
@@ -15,6 +16,8 @@ module io.evenkeel.core {
   exports io.evenkeel.core.testing;
   exports io.evenkeel.core.testing.simulation;
   exports io.evenkeel.core.upstream;
+  exports io.evenkeel.core.call.internal to
+      io.evenkeel.netty;
   exports io.evenkeel.core.internal to
       io.evenkeel.netty;
   exports io.evenkeel.core.metrics.internal to

@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.evenkeel.core.internal.CallingThreadScheduler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,9 +34,12 @@ class ArchitectureTest {
               "balancer",
               "health",
               "health.internal",
+              "load.internal",
               "discovery",
               "pool.internal",
               "pool",
+              "call.internal",
+              "call",
               "metrics.internal",
               "metrics",
               "testing",
@@ -104,10 +109,16 @@ class ArchitectureTest {
   @Test
   void coreStartsNoThread() {
     noClasses()
+        .that()
+        .doNotBelongToAnyOf(CallingThreadScheduler.class) // its thread factory makes none
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(
-            Thread.class, ThreadPoolExecutor.class, ForkJoinPool.class, java.util.Timer.class)
+            Thread.class,
+            ThreadPoolExecutor.class,
+            ScheduledThreadPoolExecutor.class,
+            ForkJoinPool.class,
+            java.util.Timer.class)
         .check(SOURCE);
   }
 }

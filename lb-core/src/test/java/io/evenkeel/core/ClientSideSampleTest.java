@@ -2,10 +2,10 @@ package io.evenkeel.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.core.pool.Lease;
+import io.evenkeel.core.call.Invoker;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
-import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,26 +18,15 @@ import org.junit.jupiter.api.Test;
 
 /** Runs the manual's first sample, which uses lb-core alone, against real sockets. */
 class ClientSideSampleTest {
-  private static void send(UpstreamPool pool) throws IOException {
-    try (Lease lease = pool.tryAcquire().orElseThrow()) {
-      try {
-        call(lease.upstream().address());
-        lease.complete(Outcome.SUCCESS);
-      } catch (IOException e) {
-        lease.complete(Outcome.FAILURE);
-        throw e;
-      }
-    }
-  }
-
-  private static void call(SocketAddress address) throws IOException {
+  private static String call(SocketAddress address) throws IOException {
     try (Socket socket = new Socket()) {
       socket.connect(address);
+      return "connected";
     }
   }
 
   @Test
-  void aDeadUpstreamStopsGettingCalls() throws IOException {
+  void aDeadUpstreamFailsNoCallAndStopsGettingThem() throws Exception {
     try (ServerSocket live = new ServerSocket(0, 100, InetAddress.getByName("127.0.0.1"));
         Socket dead = new Socket()) {
       dead.bind(new InetSocketAddress("127.0.0.1", 0));
@@ -48,15 +37,12 @@ class ClientSideSampleTest {
                       Upstream.of("127.0.0.1:" + live.getLocalPort()),
                       Upstream.of("127.0.0.1:" + dead.getLocalPort()).withWeight(2)))
               .build();
-      int failed = 0;
+      Invoker<String> orders = Invoker.<String>builder(pool).build();
       for (int request = 0; request < 40; request++) {
-        try {
-          send(pool);
-        } catch (IOException refused) {
-          failed++;
-        }
+        String result = orders.call(lease -> call(lease.upstream().address()));
+        assertThat(result).isEqualTo("connected");
       }
-      assertThat(failed).isEqualTo(5);
+      assertThat(pool.explain().get(1).state()).isEqualTo(MemberState.EJECTED);
       assertThat(pool.members()).extracting(Member::inFlight).containsOnly(0);
     }
   }

@@ -63,6 +63,18 @@ public interface Balancer {
   }
 
   /**
+   * Behaves like least-connections among healthy members, and sends less to one that is {@linkplain
+   * io.evenkeel.core.upstream.Member#slowness() slow}, has {@linkplain
+   * io.evenkeel.core.upstream.Member#overdue() stopped answering}, {@linkplain
+   * io.evenkeel.core.upstream.Member#excessFailureRate() fails}, or {@linkplain
+   * io.evenkeel.core.upstream.LoadReport reports} a high load. What it knows fades, so a member
+   * that has recovered is tried again. A pick compares at most nine members, and costs O(log n).
+   */
+  static Balancer adaptive() {
+    return new Adaptive();
+  }
+
+  /**
    * Picks the same member for the same {@linkplain Pick#hashKey() key}, in every process and every
    * version, whatever the order of the members. A member that leaves moves only its own keys. A
    * request without a key is balanced by least-connections.

@@ -69,6 +69,7 @@ final class PoolBinding implements PoolListener, PoolStats.Reader {
           defineLeases(stats.leases, meters);
           meters.gauge("in.flight", IN_FLIGHT, openLeases::getAsInt);
           defineQueue(stats, queueDepth, meters);
+          defineLoad(meters);
         });
   }
 
@@ -101,6 +102,17 @@ final class PoolBinding implements PoolListener, PoolStats.Reader {
     meters.counter("refusals", help, stats.refusedAsUnavailable::get, "reason", "unavailable");
   }
 
+  private void defineLoad(Meters meters) {
+    meters.gauge(
+        "limit",
+        "The adaptive limit on unanswered requests, or 0 while there is none",
+        () -> pool.explainLoad().limit().orElse(0));
+    meters.counter(
+        "hedges.sent", "Second attempts at slow requests", () -> pool.explainLoad().hedgesSent());
+    meters.counter(
+        "hedges.won", "Hedges that answered first", () -> pool.explainLoad().hedgesWon());
+  }
+
   private void defineUpstream(Member member, Meters meters) {
     meters.gauge("in.flight", IN_FLIGHT, member::inFlight);
     meters.gauge(
@@ -108,6 +120,7 @@ final class PoolBinding implements PoolListener, PoolStats.Reader {
         "1 while it is in rotation, else 0",
         () -> member.state() == MemberState.AVAILABLE ? 1 : 0);
     meters.counter("ejections", EJECTIONS, ejectionsOf(member)::get);
+    meters.gauge("slowness", "Latency relative to its peers', at least 1", member::slowness);
     if (member instanceof LeaseStats.Source source) {
       defineLeases(source.stats(), meters);
     }

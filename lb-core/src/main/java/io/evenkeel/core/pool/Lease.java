@@ -4,6 +4,7 @@ import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
+import java.util.Optional;
 
 /**
  * One unit of load on one member, from before the connect until the work has ended.
@@ -43,6 +44,24 @@ public interface Lease extends AutoCloseable {
    * ejected member's trial, now instead of at completion.
    */
   void responded();
+
+  /**
+   * How much longer to wait for a response before calling {@link #tryHedge}, or -1 if this request
+   * is not to be hedged. Ask only for a request that is safe to send twice, and ask again after
+   * each {@code tryHedge}.
+   */
+  default long nanosUntilHedge() {
+    return -1;
+  }
+
+  /**
+   * Leases another member for the same request, if the request has waited long enough, the {@link
+   * Hedging} budget allows it and the fleet is not busy. Report the first good response on its
+   * lease, and then close the other: that order tells the pool that the loser has not failed.
+   */
+  default Optional<Lease> tryHedge() {
+    return Optional.empty();
+  }
 
   /** Passes a value from the upstream, such as its own load, to {@link Member#report}. */
   <T> void report(Key<T> key, T value);

@@ -5,21 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.core.discovery.Discovery;
-import io.evenkeel.core.health.internal.Admission;
+import io.evenkeel.core.health.ProbeResult;
 import io.evenkeel.core.health.internal.Comparison;
 import io.evenkeel.core.health.internal.LazyTimers;
 import io.evenkeel.core.health.internal.ProbeLoop;
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.load.internal.FleetLoad;
 import io.evenkeel.core.pool.internal.PoolStats;
-import io.evenkeel.core.upstream.Key;
+import io.evenkeel.core.upstream.LoadReport;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.core.upstream.internal.Reports;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -36,16 +35,20 @@ import org.jspecify.annotations.Nullable;
  * calls to the application after the lock is released.
  */
 final class LockedPool implements UpstreamPool {
-  private final Object lock = new Object();
+  // PoolLease uses the fields and methods that are not private.
+  final Object lock = new Object();
+  final Latencies latencies = new Latencies();
+  final FleetLoad fleet;
+  final Hedgers hedgers;
+  final StatsRecorder stats;
+
   private final Dispatcher dispatcher = new Dispatcher();
-  private final Latencies latencies = new Latencies();
   private final String name;
   private final LazyTimers timers;
   private final Selector selector;
   private final Probing probing;
   private final Membership membership;
   private final WaitQueue queue;
-  private final StatsRecorder stats;
   private final LostLeases lostLeases;
   private UpstreamPool.Builder current;
   private @Nullable Subscription subscription;
@@ -62,10 +65,14 @@ final class LockedPool implements UpstreamPool {
     membership = new Membership(settings, selector, timers, probing, dispatcher);
     stats = new StatsRecorder(settings.clock);
     lostLeases = new LostLeases(name);
+    fleet = new FleetLoad(settings.clock);
+    hedgers = new Hedgers(fleet);
     queue =
         new WaitQueue(
             settings,
             selector,
+            fleet,
+            membership.norm,
             dispatcher,
             stats,
             (member, request) -> lostLeases.track(grant(member, request)));
@@ -123,8 +130,17 @@ final class LockedPool implements UpstreamPool {
 
   private @Nullable Lease lease(LeaseRequest request) {
     runDueTimers();
-    PoolMember member = closed ? null : selector.choose(request);
+    PoolMember member = closed || fleet.isFull() ? null : selector.choose(request);
     return member == null ? null : grant(member, request);
+  }
+
+  /**
+   * A hedge is optional, so it takes neither a waiter's place nor a member that is out of favour.
+   */
+  @Nullable PoolLease leaseForHedge(LeaseRequest request) {
+    runDueTimers();
+    PoolMember member = closed || queue.depth() > 0 ? null : selector.chooseInServingTier(request);
+    return member == null ? null : open(member, request, timers.now());
   }
 
   /** Grants a lease on the chosen member, or on a peer that it is being compared with. */
@@ -143,11 +159,22 @@ final class LockedPool implements UpstreamPool {
   }
 
   private PoolLease open(PoolMember member, LeaseRequest request, long now) {
-    PoolLease lease = new PoolLease(member, request, now);
+    PoolLease lease = new PoolLease(this, member, request, now);
     member.addLoad(1);
     selector.refresh(member);
     selector.updateServingTier(); // a trial request takes its member out of the serving tier
     return lease;
+  }
+
+  void release(PoolMember member, Outcome outcome, long grantedAt) {
+    member.addLoad(-1);
+    stats.ended(member, outcome, grantedAt);
+    member.completed++;
+    member.faults += outcome.isFault() ? 1 : 0;
+    selector.refresh(member);
+    membership.leaseEnded(member);
+    timers.runDue();
+    serveWaiters();
   }
 
   @Override
@@ -203,6 +230,8 @@ final class LockedPool implements UpstreamPool {
             membership.reconfigure(
                 discovered ? same : requireNonNullElse(settings.upstreams, same), next);
             queue.configure(next);
+            fleet.setUse(next.adaptiveLimit ? FleetLoad.Use.LIMIT : FleetLoad.Use.NONE);
+            hedgers.configure(next.hedging);
             current = next;
             subscribe(next.discovery);
           }
@@ -223,6 +252,20 @@ final class LockedPool implements UpstreamPool {
   public List<MemberSnapshot> explain() {
     return changeAndGet(
         () -> selector.members().stream().map(it -> new MemberSnapshot((PoolMember) it)).toList());
+  }
+
+  @Override
+  public PoolLoad explainLoad() {
+    return changeAndGet(
+        () ->
+            new PoolLoad(
+                fleet.limit(),
+                fleet.unanswered(),
+                queue.depth(),
+                stats.shed,
+                hedgers.delayNanos(),
+                hedgers.sent,
+                hedgers.won));
   }
 
   @Override
@@ -293,12 +336,13 @@ final class LockedPool implements UpstreamPool {
         });
   }
 
-  private void probed(PoolMember member, ProbeLoop source, boolean healthy, String reason) {
+  private void probed(PoolMember member, ProbeLoop source, ProbeResult result, String reason) {
     // The probe loop dispatches the callbacks itself, once it has scheduled its next probe.
     changeWithoutDispatch(
         () -> {
           if (member.probes == source) { // ignore a loop that was stopped or replaced
-            membership.probed(member, healthy, reason);
+            result.load().ifPresent(load -> member.putReport(LoadReport.KEY, load));
+            membership.probed(member, result.isHealthy(), reason);
           }
           return this;
         });
@@ -345,109 +389,16 @@ final class LockedPool implements UpstreamPool {
     }
   }
 
-  private void serveWaiters() {
+  void serveWaiters() {
     selector.updateServingTier();
     queue.serve();
   }
 
-  /**
-   * A lease, whose state is guarded by the pool's lock. Its methods run for every request, so they
-   * take the lock directly: {@code change} would allocate a lambda.
-   */
-  private final class PoolLease extends Admission implements Lease {
-    private final PoolMember member;
+  long now() {
+    return timers.now();
+  }
 
-    PoolLease(PoolMember member, LeaseRequest request, long now) {
-      super(requireNonNull(member.breaker), request.key, now);
-      this.member = member;
-    }
-
-    @Override
-    public Member member() {
-      return member;
-    }
-
-    @Override
-    public void connected() {
-      onConnected();
-    }
-
-    @Override
-    public void relayStarted() {
-      synchronized (lock) {
-        if (progress != Progress.GRANTED) {
-          return;
-        }
-        measure(Outcome.SUCCESS, timers.now());
-        onRelayStarted();
-        serveWaiters();
-      }
-      dispatcher.dispatch();
-    }
-
-    @Override
-    public void responded() {
-      synchronized (lock) {
-        if (progress == Progress.RESPONDED || progress == Progress.COMPLETED) {
-          return;
-        }
-        long now = timers.now();
-        measure(Outcome.SUCCESS, now);
-        onResponded(now);
-        serveWaiters();
-      }
-      dispatcher.dispatch();
-    }
-
-    @Override
-    public void complete(Outcome outcome) {
-      requireNonNull(outcome);
-      synchronized (lock) {
-        if (progress == Progress.COMPLETED) {
-          return;
-        }
-        long now = timers.now();
-        measure(outcome, now);
-        onCompleted(outcome, now);
-        member.addLoad(-1);
-        stats.ended(member, outcome, grantedAt);
-        member.completed++;
-        member.faults += outcome.isFault() ? 1 : 0;
-        selector.refresh(member);
-        membership.leaseEnded(member);
-        timers.runDue();
-        serveWaiters();
-      }
-      dispatcher.dispatch();
-    }
-
-    @Override
-    public <T> void report(Key<T> key, T value) {
-      synchronized (lock) {
-        Reports reports = Objects.requireNonNullElseGet(member.reports, Reports::new);
-        reports.put(key, value, timers.now());
-        member.reports = reports;
-      }
-    }
-
-    /** Only the first step after the grant tells the latency. */
-    private void measure(Outcome outcome, long now) {
-      if (progress != Progress.GRANTED) {
-        return;
-      }
-      if (outcome == Outcome.SUCCESS) {
-        latencies.responded(member, now - grantedAt, now);
-        stats.responded(member, now - grantedAt);
-      } else if (outcome == Outcome.CANCELLED) {
-        latencies.cancelled(member, now - grantedAt, now);
-      } else {
-        latencies.failed(member, now - grantedAt, now);
-      }
-    }
-
-    @Override
-    public String toString() {
-      return "lease on " + member;
-    }
+  void dispatch() {
+    dispatcher.dispatch();
   }
 }

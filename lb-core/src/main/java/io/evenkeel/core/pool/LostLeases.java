@@ -7,6 +7,7 @@ import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,6 +80,16 @@ final class LostLeases {
     @Override
     public void responded() {
       lease.responded();
+    }
+
+    @Override
+    public long nanosUntilHedge() {
+      return lease.nanosUntilHedge();
+    }
+
+    @Override
+    public Optional<Lease> tryHedge() {
+      return lease.tryHedge();
     }
 
     @Override

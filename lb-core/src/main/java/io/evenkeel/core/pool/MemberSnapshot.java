@@ -1,9 +1,12 @@
 package io.evenkeel.core.pool;
 
+import io.evenkeel.core.upstream.LoadReport;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -18,6 +21,7 @@ public final class MemberSnapshot {
   private final long faults;
   private final boolean usable;
   private final String explanation;
+  private final List<String> concerns;
 
   MemberSnapshot(PoolMember member) {
     upstream = member.upstream();
@@ -28,7 +32,31 @@ public final class MemberSnapshot {
     completed = member.completed;
     faults = member.faults;
     usable = member.isUsable();
+    concerns = concernsAbout(member);
     explanation = explain(member);
+  }
+
+  private static List<String> concernsAbout(Member member) {
+    List<String> found = new ArrayList<>();
+    double slowness = member.slowness();
+    double overdue = member.overdue();
+    long failing = Math.round(100 * member.excessFailureRate());
+    if (slowness >= 1.2) {
+      found.add(String.format(Locale.ROOT, "at least %.1f times as slow as its peers", slowness));
+    }
+    if (overdue >= 2) {
+      found.add(String.format(Locale.ROOT, "silent for %.0f times as long as is usual", overdue));
+    }
+    if (failing > 0) {
+      found.add("fails at least " + failing + "% more of its requests than its peers");
+    }
+    member
+        .report(LoadReport.KEY)
+        .filter(report -> report.age().toSeconds() < 10)
+        .map(report -> report.value().utilization().orElse(0))
+        .filter(utilization -> utilization >= 0.8)
+        .ifPresent(it -> found.add("reports a utilization of " + Math.round(100 * it) + "%"));
+    return List.copyOf(found);
   }
 
   private static String explain(PoolMember member) {
@@ -93,16 +121,25 @@ public final class MemberSnapshot {
     return explanation;
   }
 
+  /**
+   * What the pool has lately seen against the member, in words for an operator. These are the
+   * reasons for which the adaptive strategy sends it less. Empty for a healthy member.
+   */
+  public List<String> concerns() {
+    return concerns;
+  }
+
   @Override
   public String toString() {
     return String.format(
         Locale.ROOT,
-        "%s: %d in flight, weight %.2f, latency %s; %s be picked: %s",
+        "%s: %d in flight, weight %.2f, latency %s; %s be picked: %s%s",
         upstream,
         inFlight,
         effectiveWeight,
         latencyNanos == 0 ? "unknown" : String.format(Locale.ROOT, "%.1f ms", latencyNanos / 1e6),
         usable ? "may" : "may not",
-        explanation);
+        explanation,
+        concerns.isEmpty() ? "" : "; " + String.join("; ", concerns));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.health.internal.Breakers;
 import io.evenkeel.core.health.internal.LazyTimers;
+import io.evenkeel.core.load.internal.Norm;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
@@ -32,6 +33,7 @@ final class Membership {
   final List<PoolListener> listeners;
 
   private final String pool;
+  final Norm norm = new Norm();
   private final Selector selector;
   private final Dispatcher dispatcher;
   private final Breakers breakers;
@@ -133,7 +135,7 @@ final class Membership {
     List<Upstream> before = new ArrayList<>(upstreams.size());
     for (Upstream upstream : upstreams) {
       PoolMember member = known.get(upstream);
-      member = member == null ? new PoolMember(upstream, clock) : member;
+      member = member == null ? new PoolMember(upstream, norm, clock) : member;
       next.add(member);
       before.add(member.upstream);
       member.upstream = upstream;
@@ -301,6 +303,7 @@ final class Membership {
     if (state == MemberState.AVAILABLE
         && (previous == MemberState.UNHEALTHY || previous == MemberState.EJECTED)) {
       member.latency = 0; // latency from the outage would keep traffic away
+      member.record.forget();
     }
     if (state != previous) {
       slowStart.stateChanged(member);

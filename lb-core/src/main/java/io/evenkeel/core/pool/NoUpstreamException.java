@@ -15,8 +15,8 @@ public final class NoUpstreamException extends RuntimeException {
   }
 
   /**
-   * True if the members were busy and the queue was full or the wait timed out; false if no member
-   * could serve.
+   * True if the members were busy and the queue was full, the wait timed out or the deadline was
+   * too close; false if no member could serve.
    */
   public boolean isOverload() {
     return overload;

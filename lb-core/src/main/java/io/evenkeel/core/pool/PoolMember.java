@@ -6,6 +6,8 @@ import io.evenkeel.core.balancer.Roster;
 import io.evenkeel.core.health.internal.Breaker;
 import io.evenkeel.core.health.internal.LazyTimers;
 import io.evenkeel.core.health.internal.ProbeLoop;
+import io.evenkeel.core.load.internal.Norm;
+import io.evenkeel.core.load.internal.TrackRecord;
 import io.evenkeel.core.pool.internal.LeaseStats;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Member;
@@ -27,6 +29,7 @@ final class PoolMember implements Member, LeaseStats.Source {
   static final Runnable[] NO_WATCHERS = {};
 
   private final LongSupplier clock;
+  final TrackRecord record;
 
   // Any thread may read these fields.
   volatile Upstream upstream;
@@ -67,7 +70,8 @@ final class PoolMember implements Member, LeaseStats.Source {
   @Nullable Roster roster;
   Runnable[] watchers = NO_WATCHERS;
 
-  PoolMember(Upstream upstream, LongSupplier clock) {
+  PoolMember(Upstream upstream, Norm norm, LongSupplier clock) {
+    this.record = new TrackRecord(norm);
     this.clock = clock;
     this.upstream = upstream;
   }
@@ -145,6 +149,27 @@ final class PoolMember implements Member, LeaseStats.Source {
   @Override
   public long latencyAgeNanos() {
     return latency == 0 ? 0 : clock.getAsLong() - measuredAt;
+  }
+
+  @Override
+  public double slowness() {
+    return record.slowness(clock);
+  }
+
+  @Override
+  public double overdue() {
+    return record.overdue(clock);
+  }
+
+  @Override
+  public double excessFailureRate() {
+    return record.excessFailureRate(clock);
+  }
+
+  <T> void putReport(Key<T> key, T value) {
+    Reports known = Objects.requireNonNullElseGet(reports, Reports::new);
+    known.put(key, value, clock.getAsLong());
+    reports = known;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.evenkeel.core.pool;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.health.HealthCheck;
+import io.evenkeel.core.health.ProbeResult;
 import io.evenkeel.core.health.internal.ProbeLoop;
 import io.evenkeel.core.upstream.MemberState;
 import java.util.List;
@@ -16,7 +17,7 @@ final class Probing {
   /** Applies a health change to the pool. Called with no lock held; it runs no callback. */
   @FunctionalInterface
   interface HealthListener {
-    void accept(PoolMember member, ProbeLoop source, boolean healthy, String reason);
+    void accept(PoolMember member, ProbeLoop source, ProbeResult result, String reason);
   }
 
   /**
@@ -112,7 +113,7 @@ final class Probing {
             member::upstream,
             requireNonNull(scheduler),
             random.nextLong(),
-            (source, healthy, reason) -> healthListener.accept(member, source, healthy, reason),
+            (source, result, reason) -> healthListener.accept(member, source, result, reason),
             dispatcher::dispatch);
     return member.probes;
   }

@@ -156,9 +156,18 @@ final class Selector implements Pick {
     }
   }
 
-  /** Whether a request that found no member could get one by waiting for a lease to end. */
-  boolean canWait(LeaseRequest wanted) {
-    return fullMembers > 0 && bestTierFor(wanted) != Tier.NEVER;
+  /**
+   * Whether a request that found no member could get one by waiting for a lease to end.
+   *
+   * @param limited whether the pool as a whole is at its limit
+   */
+  boolean canWait(LeaseRequest wanted, boolean limited) {
+    return (limited || fullMembers > 0) && bestTierFor(wanted) != Tier.NEVER;
+  }
+
+  /** Chooses as for a first attempt: among the serving tier, whatever the request avoids. */
+  @Nullable PoolMember chooseInServingTier(LeaseRequest wanted) {
+    return pickFor(wanted);
   }
 
   boolean isSaturated() {

@@ -17,6 +17,9 @@ final class StatsRecorder {
   private final LongSupplier clock;
   private @Nullable PoolStats total;
 
+  /** This one is always counted. */
+  long shed;
+
   StatsRecorder(LongSupplier clock) {
     this.clock = clock;
   }
@@ -64,6 +67,7 @@ final class StatsRecorder {
   }
 
   void refused(NoUpstreamException refusal) {
+    shed += refusal.isOverload() ? 1 : 0;
     if (total != null) {
       (refusal.isOverload() ? total.refusedAsBusy : total.refusedAsUnavailable).incrementAndGet();
     }

@@ -6,6 +6,7 @@ import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.discovery.Discovery;
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.health.HealthCheck;
+import io.evenkeel.core.internal.CallingThreadScheduler;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Member;
@@ -16,6 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.LongSupplier;
@@ -29,18 +31,12 @@ import org.jspecify.annotations.Nullable;
  * UpstreamPool pool = UpstreamPool.builder("orders")
  *     .upstreams(List.of(Upstream.of("127.0.0.1:8001"), Upstream.of("127.0.0.1:8002")))
  *     .build();
- * try (Lease lease = pool.tryAcquire().orElseThrow()) {
- *   try {
- *     call(lease.upstream().address());
- *     lease.complete(Outcome.SUCCESS);
- *   } catch (IOException e) {
- *     lease.complete(Outcome.FAILURE); // close() alone would not count against the upstream
- *     throw e;
- *   }
- * }
+ * Invoker<String> orders = Invoker.<String>builder(pool).build();
+ * String order = orders.call(lease -> fetchOrder(lease.upstream()));
  * }</pre>
  *
- * <p>Every method may be called on any thread, and none waits for I/O.
+ * <p>An {@code Invoker} or a proxy takes and ends the leases for you. Every method may be called on
+ * any thread, and only {@link #acquire(LeaseRequest, Duration)} blocks.
  */
 public interface UpstreamPool extends AutoCloseable {
   /** Returns a builder for a pool. The name appears in logs and errors. */
@@ -60,8 +56,9 @@ public interface UpstreamPool extends AutoCloseable {
   Optional<Lease> tryAcquire(LeaseRequest request);
 
   /**
-   * Leases a member, waiting in the pool's queue if all are at {@code max-in-flight}. Waiters are
-   * served in the order in which they came.
+   * Leases a member, waiting in the pool's queue if all are at {@code max-in-flight} or the pool is
+   * at its {@linkplain Builder#adaptiveLimit adaptive limit}. Waiters are served by {@linkplain
+   * LeaseRequest#withPriority priority}, and then in the order in which they came.
    *
    * <p>Giving up on the future, or on any stage derived from it, cancels the wait. That is: {@code
    * cancel}, {@code orTimeout}, {@code completeOnTimeout}, and a {@code get} that times out or is
@@ -74,6 +71,29 @@ public interface UpstreamPool extends AutoCloseable {
    *     Cancelling the future gives up its place; if that fails, the lease is already the caller's.
    */
   CompletableFuture<Lease> acquire(LeaseRequest request, ScheduledExecutorService scheduler);
+
+  /**
+   * Leases a member, blocking while the request waits in the pool's queue. The queue's own timeout
+   * holds too. Never call this on an event loop.
+   *
+   * @return the lease, which the caller must complete or close
+   * @throws NoUpstreamException if no member can serve, or none became free in time
+   */
+  default Lease acquire(LeaseRequest request, Duration timeout) throws InterruptedException {
+    Checks.notNegative("the timeout", timeout);
+    CallingThreadScheduler scheduler = new CallingThreadScheduler();
+    CompletableFuture<Lease> wait = acquire(request, scheduler);
+    scheduler.await(wait, timeout);
+    if (wait.isCancelled()) {
+      String cause = "all upstreams stayed busy for " + Text.of(timeout);
+      throw new NoUpstreamException(name(), cause, true);
+    }
+    try {
+      return wait.join();
+    } catch (CompletionException failure) {
+      throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+    }
+  }
 
   /**
    * Replaces the whole set atomically. A member that stays keeps its count and health and takes the
@@ -127,6 +147,11 @@ public interface UpstreamPool extends AutoCloseable {
    */
   List<MemberSnapshot> explain();
 
+  /** Returns a snapshot of the whole pool: its limit, and what it has shed and hedged. */
+  default PoolLoad explainLoad() {
+    return PoolLoad.NONE;
+  }
+
   /**
    * Completes when discovery has first answered and every member has had its first probe; at once
    * if there is neither. Fails with a {@link NoUpstreamException} if the pool is closed first.
@@ -154,6 +179,8 @@ public interface UpstreamPool extends AutoCloseable {
     @Nullable Discovery discovery;
     Balancer balancer = Balancer.leastConnections();
     int maxInFlight = Integer.MAX_VALUE;
+    boolean adaptiveLimit;
+    Hedging hedging = Hedging.off();
     int queueSize = 1000;
     Duration queueTimeout = Duration.ofSeconds(5);
     Duration slowStart = Duration.ZERO;
@@ -180,6 +207,8 @@ public interface UpstreamPool extends AutoCloseable {
       copy.balancer = balancer;
       copy.discovery = discovery;
       copy.maxInFlight = maxInFlight;
+      copy.adaptiveLimit = adaptiveLimit;
+      copy.hedging = hedging;
       copy.queueSize = queueSize;
       copy.queueTimeout = queueTimeout;
       copy.slowStart = slowStart;
@@ -213,6 +242,22 @@ public interface UpstreamPool extends AutoCloseable {
     /** The most leases open on one member, exact across threads. Default: no limit. */
     public Builder maxInFlight(int maxInFlight) {
       this.maxInFlight = Checks.atLeast("max-in-flight", 1, maxInFlight);
+      return this;
+    }
+
+    /**
+     * Whether the pool limits its unanswered requests when the members are overloaded. It finds the
+     * limit by itself, and has none otherwise. Requests over it wait briefly, and are then refused
+     * as {@linkplain NoUpstreamException#isOverload() overload}. Default: off.
+     */
+    public Builder adaptiveLimit(boolean enabled) {
+      adaptiveLimit = enabled;
+      return this;
+    }
+
+    /** When slow requests that are safe to repeat also go to a second member. Default: off. */
+    public Builder hedging(Hedging hedging) {
+      this.hedging = requireNonNull(hedging);
       return this;
     }
 

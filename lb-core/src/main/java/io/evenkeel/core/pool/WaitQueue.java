@@ -1,34 +1,65 @@
 package io.evenkeel.core.pool;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.load.internal.FleetLoad;
+import io.evenkeel.core.load.internal.Norm;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Callers that wait for a lease, first come first served. Guarded by the pool's lock. */
+/**
+ * Callers that wait for a lease. A higher priority is served first, and within one priority the
+ * first to come. Guarded by the pool's lock.
+ *
+ * <p>Under the adaptive limit the wait is brief. If the queue has not been empty for that long, it
+ * is a standing queue, and newcomers go to the front: some must be refused anyway, and the others
+ * should not all be delayed first.
+ */
 final class WaitQueue {
   private final String pool;
   private int capacity;
   private Duration timeout;
+  private final LongSupplier clock;
   private final Selector selector;
+  private final FleetLoad fleet;
+  private final Norm norm;
   private final Dispatcher dispatcher;
   private final StatsRecorder stats;
   private final BiFunction<PoolMember, LeaseRequest, Lease> grant;
-  private final Set<Waiter> waiters = new LinkedHashSet<>();
+
+  /** In the order of service, so the last is the first to be shed. */
+  private final NavigableSet<Waiter> waiters =
+      new TreeSet<>(
+          Comparator.<Waiter>comparingInt(waiter -> waiter.request.priority)
+              .reversed()
+              .thenComparingLong(waiter -> waiter.place));
+
+  private long arrivals;
+  private long occupiedSince;
 
   WaitQueue(
       UpstreamPool.Builder settings,
       Selector selector,
+      FleetLoad fleet,
+      Norm norm,
       Dispatcher dispatcher,
       StatsRecorder stats,
       BiFunction<PoolMember, LeaseRequest, Lease> grant) {
     this.pool = settings.name;
     this.capacity = settings.queueSize;
     this.timeout = settings.queueTimeout;
+    this.clock = settings.clock;
     this.selector = selector;
+    this.fleet = fleet;
+    this.norm = norm;
     this.dispatcher = dispatcher;
     this.stats = stats;
     this.grant = grant;
@@ -42,15 +73,31 @@ final class WaitQueue {
 
   /** Queues a request that found no member, or returns why it cannot wait. */
   @Nullable NoUpstreamException offer(Waiter waiter) {
-    if (!selector.canWait(waiter.request)) {
+    boolean limited = fleet.isFull();
+    if (!selector.canWait(waiter.request, limited)) {
       return noneAvailable();
     }
-    if (waiters.size() >= capacity) {
-      return new NoUpstreamException(pool, "all upstreams are busy and the queue is full", true);
+    long patience = Math.min(timeout.toNanos(), limited ? fleet.patienceNanos() : Long.MAX_VALUE);
+    long spare = waiter.request.deadlineNanos - (long) norm.typicalNanos();
+    if (spare <= 0) {
+      return overload("all upstreams are busy, and the deadline is too close to wait");
     }
-    waiter.timeout = timeout;
+    long now = clock.getAsLong();
+    occupiedSince = waiters.isEmpty() ? now : occupiedSince;
+    arrivals++;
+    waiter.place = limited && now - occupiedSince > patience ? -arrivals : arrivals;
+    waiter.timeout = Duration.ofNanos(Math.min(patience, spare));
     waiters.add(waiter);
     stats.queued(waiter);
+    if (waiters.size() > capacity) {
+      NoUpstreamException full = overload("all upstreams are busy and the queue is full");
+      Waiter last = requireNonNull(waiters.pollLast());
+      if (last == waiter) {
+        return full;
+      }
+      stats.leftQueue(last);
+      refuse(last, full);
+    }
     return null;
   }
 
@@ -68,8 +115,8 @@ final class WaitQueue {
 
   void expire(Waiter waiter) {
     if (remove(waiter)) {
-      String cause = "all upstreams stayed busy for " + Text.of(waiter.timeout);
-      refuse(waiter, new NoUpstreamException(pool, cause, true));
+      Duration waited = waiter.timeout.truncatedTo(ChronoUnit.MILLIS);
+      refuse(waiter, overload("all upstreams stayed busy for " + Text.of(waited)));
     }
   }
 
@@ -81,7 +128,7 @@ final class WaitQueue {
     if (waiters.isEmpty()) {
       return;
     }
-    for (Iterator<Waiter> iterator = waiters.iterator(); iterator.hasNext(); ) {
+    for (Iterator<Waiter> iterator = waiters.iterator(); iterator.hasNext() && !fleet.isFull(); ) {
       Waiter waiter = iterator.next();
       if (tryFinish(waiter)) {
         iterator.remove();
@@ -109,7 +156,7 @@ final class WaitQueue {
       dispatcher.addSubmission(() -> waiter.grant(lease));
       return true;
     }
-    if (selector.canWait(waiter.request)) {
+    if (selector.canWait(waiter.request, false)) {
       return false;
     }
     refuse(waiter, noneAvailable());
@@ -127,6 +174,10 @@ final class WaitQueue {
       stats.refused(refusal);
     }
     dispatcher.addSubmission(() -> waiter.refuse(cause));
+  }
+
+  private NoUpstreamException overload(String cause) {
+    return new NoUpstreamException(pool, cause, true);
   }
 
   private NoUpstreamException noneAvailable() {

@@ -24,6 +24,9 @@ final class Waiter {
   /** The queue sets this when the waiter joins, before the timer starts. */
   Duration timeout = Duration.ZERO;
 
+  /** Where it stands among the waiters of its priority. The queue sets this when it joins. */
+  long place;
+
   // StatsRecorder owns this field, under the pool's lock.
   long queuedAt;
 

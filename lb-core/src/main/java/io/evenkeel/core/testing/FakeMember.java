@@ -31,6 +31,9 @@ public final class FakeMember implements Member {
   private MemberState state;
   private long latencyNanos;
   private long measuredAt;
+  private double slowness = 1;
+  private double overdue = 1;
+  private double excessFailureRate;
 
   FakeMember(Upstream upstream, VirtualTime time, Runnable onRead) {
     this.upstream = upstream;
@@ -69,6 +72,31 @@ public final class FakeMember implements Member {
     return this;
   }
 
+  /** Sets {@link #slowness()}, which is at least 1. It does not fade. */
+  public FakeMember setSlowness(double factor) {
+    slowness = factor("the slowness", factor);
+    return this;
+  }
+
+  /** Sets {@link #overdue()}, which is at least 1. It does not fade. */
+  public FakeMember setOverdue(double factor) {
+    overdue = factor("how overdue it is", factor);
+    return this;
+  }
+
+  /** Sets {@link #excessFailureRate()}, from 0 to 1. It does not fade. */
+  public FakeMember setExcessFailureRate(double rate) {
+    excessFailureRate = Checks.fraction("the failure rate", rate);
+    return this;
+  }
+
+  private static double factor(String what, double value) {
+    if (!(value >= 1)) {
+      throw new IllegalArgumentException(what + " must be at least 1, not " + value);
+    }
+    return value;
+  }
+
   /** Sets a reported value, with the current time as the time of the report. */
   public <T> FakeMember setReport(Key<T> key, T value) {
     reports.put(key, value, time.nanoTime());
@@ -103,6 +131,21 @@ public final class FakeMember implements Member {
   @Override
   public long latencyAgeNanos() {
     return latencyNanos == 0 ? 0 : time.nanoTime() - measuredAt;
+  }
+
+  @Override
+  public double slowness() {
+    return slowness;
+  }
+
+  @Override
+  public double overdue() {
+    return overdue;
+  }
+
+  @Override
+  public double excessFailureRate() {
+    return excessFailureRate;
   }
 
   @Override

@@ -32,6 +32,32 @@ public interface Member {
   /** How long ago the latency was last measured, or 0 if it never was. */
   long latencyAgeNanos();
 
+  /**
+   * How many times as long as its pool's other members this one has lately taken to respond. It is
+   * 1 unless the member is slower by more than chance explains, and it fades back to 1 within
+   * seconds if the member gets no requests.
+   */
+  default double slowness() {
+    return 1;
+  }
+
+  /**
+   * How many times as long as is usual the member's requests have waited since it last answered
+   * any, from 1 to 64. This shows a pause while it lasts, before any latency does. It fades like
+   * {@link #slowness()}.
+   */
+  default double overdue() {
+    return 1;
+  }
+
+  /**
+   * The share of its recent requests that the member failed, beyond its pool's share and beyond
+   * chance: from 0 to 1. It fades like {@link #slowness()}.
+   */
+  default double excessFailureRate() {
+    return 0;
+  }
+
   /** The latest value that a lease on this member reported under this key. */
   <T> Optional<Report<T>> report(Key<T> key);
 

@@ -39,6 +39,17 @@ public final class Outcome {
     this.name = name;
   }
 
+  /**
+   * What an HTTP status says of the upstream: 502, 503 and 504 are {@link #UNAVAILABLE}, any other
+   * from 500 is an {@link #ERROR}, and the rest are a {@link #SUCCESS}.
+   */
+  public static Outcome ofHttpStatus(int status) {
+    if (status >= 502 && status <= 504) {
+      return UNAVAILABLE;
+    }
+    return status >= 500 ? ERROR : SUCCESS;
+  }
+
   /** Whether this counts against the upstream. */
   public boolean isFault() {
     return this != SUCCESS && this != CANCELLED;

@@ -140,6 +140,7 @@ class WrapperTest {
                     Balancer.preferZone("here", Balancer.random()),
                     Balancer.subset(0, 3, Balancer.twoChoices()),
                     Balancer.peakEwma(),
+                    Balancer.adaptive(),
                     Balancer.consistentHash(),
                     Balancer.consistentHash(1.25))
                 .map(Balancer::toString))

@@ -25,6 +25,7 @@ class BalancerContractTest {
             Balancer.random(),
             Balancer.twoChoices(),
             Balancer.peakEwma(),
+            Balancer.adaptive(),
             Balancer.consistentHash(),
             Balancer.consistentHash(1))
         .flatMap(

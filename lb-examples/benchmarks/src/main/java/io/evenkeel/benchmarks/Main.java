@@ -1,5 +1,6 @@
 package io.evenkeel.benchmarks;
 
+import io.evenkeel.benchmarks.faults.FaultsCommand;
 import io.evenkeel.benchmarks.iomodels.IoModelsCommand;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.origin.OriginCommand;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       MemoryCommand.class,
       ConnectionsCommand.class,
       RoutesCommand.class,
+      FaultsCommand.class,
       IoModelsCommand.class,
       PoolCommand.class,
       SoakCommand.class,
@@ -46,6 +48,7 @@ public final class Main {
   public static void main(String[] args) {
     System.exit(
         new CommandLine(new Main())
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, command))
             .execute(args));
   }

@@ -23,18 +23,10 @@ final class LeasedResponse implements ClientHttpResponse {
     this.response = response;
     this.lease = lease;
     this.deadline = deadline;
-    verdict = outcomeOf(response.getStatusCode().value());
+    verdict = Outcome.ofHttpStatus(response.getStatusCode().value());
     if (verdict == Outcome.SUCCESS) {
       lease.responded();
     }
-  }
-
-  /** As the proxy judges a status by default. */
-  private static Outcome outcomeOf(int status) {
-    if (status >= 502 && status <= 504) {
-      return Outcome.UNAVAILABLE;
-    }
-    return status >= 500 ? Outcome.ERROR : Outcome.SUCCESS;
   }
 
   /** What a failure of the JDK's client, on the calling thread, says of the upstream. */

@@ -33,11 +33,21 @@ public interface Access {
   /** The name of the pool that was asked for an upstream. */
   Optional<String> pool();
 
-  /** The last upstream that was tried. */
+  /** The upstream whose response was taken, or else the last that was tried. */
   Optional<Upstream> upstream();
 
   /** How many times an upstream was tried. */
   int attempts();
+
+  /** How many of the attempts were hedges. */
+  default int hedges() {
+    return 0;
+  }
+
+  /** Whether the response came from a hedge. */
+  default boolean hedgeWon() {
+    return false;
+  }
 
   /** The status sent to the client; empty for TCP, and if the client left before it. */
   OptionalInt status();

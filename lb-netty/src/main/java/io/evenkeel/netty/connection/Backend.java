@@ -71,11 +71,7 @@ public sealed interface Backend extends AutoCloseable permits DefaultBackend {
     private Duration maxAge = Duration.ZERO;
     private @Nullable ToIntFunction<Upstream> warmConnections;
     private List<EventLoop> warmLoops = List.of();
-    private IntFunction<Outcome> statusOutcomes =
-        status ->
-            status >= 502 && status <= 504
-                ? Outcome.UNAVAILABLE
-                : status >= 500 ? Outcome.ERROR : Outcome.SUCCESS;
+    private IntFunction<Outcome> statusOutcomes = Outcome::ofHttpStatus;
 
     private Builder() {}
 

@@ -35,17 +35,12 @@ public sealed interface RetryPolicy permits DefaultRetryPolicy {
     private boolean onTimeout;
     private Duration deadline = Duration.ZERO;
 
-    private Duration hedgeDelay = Duration.ZERO;
-
     private Builder() {}
 
-    /** Also asks another upstream each time this long passes without a response. */
-    Builder hedgeAfter(Duration delay) {
-      hedgeDelay = Checks.positive("the hedge delay", delay);
-      return this;
-    }
-
-    /** How often one request or connection may be tried, the first time included. Default 3. */
+    /**
+     * How often one request or connection may be tried, the first time and hedges included. Default
+     * 3.
+     */
     public Builder attempts(int attempts) {
       this.attempts = Checks.between("attempts", 1, 100, attempts);
       return this;
@@ -79,8 +74,7 @@ public sealed interface RetryPolicy permits DefaultRetryPolicy {
 
     /** Makes a policy with the current settings. */
     public RetryPolicy build() {
-      return new DefaultRetryPolicy(
-          new RetryRules(attempts, statuses, onTimeout, deadline, hedgeDelay));
+      return new DefaultRetryPolicy(new RetryRules(attempts, statuses, onTimeout, deadline));
     }
   }
 }

@@ -2,6 +2,7 @@ package io.evenkeel.netty.health;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.netty.internal.message.Protobuf;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -11,9 +12,7 @@ final class GrpcHealthMessages {
   static final int MALFORMED = -1;
 
   private static final int FRAME_PREFIX = 5;
-  private static final int FIELD_1_VARINT = 0x08;
   private static final int FIELD_1_BYTES = 0x0a;
-  private static final long LARGEST_TAG = 0xffffffffL;
 
   private GrpcHealthMessages() {}
 
@@ -38,44 +37,16 @@ final class GrpcHealthMessages {
     if (body.length < FRAME_PREFIX || in.get() != 0 || in.getInt() != in.remaining()) {
       return MALFORMED;
     }
-    long status = 0;
-    while (in.hasRemaining()) {
-      long tag = varint(in);
-      long value = (tag & 7) == 0 || (tag & 7) == 2 ? varint(in) : 0;
-      long skipped =
-          switch ((int) (tag & 7)) {
-            case 0 -> 0;
-            case 1 -> 8;
-            case 2 -> value;
-            case 5 -> 4;
-            default -> -1;
-          };
-      if (tag < FIELD_1_VARINT
-          || tag > LARGEST_TAG
-          || value < 0
-          || skipped < 0
-          || skipped > in.remaining()) {
-        return MALFORMED;
-      }
-      in.position(in.position() + (int) skipped);
-      status = tag == FIELD_1_VARINT ? value & 0xffffffffL : status; // an enum has 32 bits
-    }
-    return status;
+    Status status = new Status();
+    return Protobuf.read(in, status) ? status.value : MALFORMED;
   }
 
-  /**
-   * Reads a varint, or returns a negative value if it is truncated. The top bit is dropped, since
-   * no value here needs it.
-   */
-  private static long varint(ByteBuffer in) {
-    long value = 0;
-    for (int shift = 0; shift < 70 && in.hasRemaining(); shift += 7) {
-      byte next = in.get();
-      value |= (long) (next & 0x7f) << shift;
-      if (next >= 0) {
-        return value & Long.MAX_VALUE;
-      }
+  private static final class Status implements Protobuf.Fields {
+    long value;
+
+    @Override
+    public void onVarint(int field, long number) {
+      value = field == 1 ? number & 0xffffffffL : value; // an enum has 32 bits
     }
-    return MALFORMED;
   }
 }

@@ -31,6 +31,7 @@ final class HttpProbeCall extends ProbeCall {
 
   @Override
   public void onHead(HttpResponse head, boolean hasBody) {
+    readLoad(head.headers());
     if (!statuses.test(head.status().code())) {
       fail("status " + head.status().code());
     } else if (wanted.isEmpty()) {

@@ -1,7 +1,9 @@
 package io.evenkeel.netty.health;
 
 import io.evenkeel.core.health.ProbeResult;
+import io.evenkeel.core.upstream.LoadReport;
 import io.evenkeel.netty.internal.memory.Budget;
+import io.evenkeel.netty.internal.message.Orca;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.ClientStream;
 import io.evenkeel.netty.internal.upstream.Connection;
@@ -10,14 +12,18 @@ import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.ssl.SslHandler;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a probe's request, in whichever HTTP version the dialer speaks, and reads the response. */
 abstract class ProbeCall implements ClientStream.Listener {
   private final CompletableFuture<ProbeResult> result;
+  private @Nullable LoadReport load;
 
   ProbeCall(CompletableFuture<ProbeResult> result) {
     this.result = result;
@@ -45,8 +51,14 @@ abstract class ProbeCall implements ClientStream.Listener {
     return port == 0 || port == 443 ? host : host + ":" + port;
   }
 
+  /** Keeps the load report in these headers, if there is one, for when the probe passes. */
+  final void readLoad(HttpHeaders headers) {
+    LoadReport found = Orca.take(headers);
+    load = found == null ? load : found;
+  }
+
   final void pass() {
-    result.complete(ProbeResult.healthy());
+    result.complete(load == null ? ProbeResult.healthy() : ProbeResult.healthy(load));
   }
 
   final void fail(String reason) {
@@ -56,6 +68,9 @@ abstract class ProbeCall implements ClientStream.Listener {
   @Override
   public final void onContent(HttpContent content) {
     try {
+      if (content instanceof LastHttpContent last) {
+        readLoad(last.trailingHeaders());
+      }
       if (!result.isDone()) {
         read(content);
       }

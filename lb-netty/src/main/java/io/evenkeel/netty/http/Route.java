@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.pool.Hedging;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
@@ -46,6 +47,9 @@ public final class Route {
   private final Duration responseTimeout;
   private final Duration idleTimeout;
   private final @Nullable RetryPolicy retry;
+  private final @Nullable Hedging hedging;
+  private final boolean idempotent;
+  private final int priority;
   final List<HostPattern> hosts;
   final List<List<String>> pathPrefixes;
   private final List<HttpMethod> methods;
@@ -60,6 +64,9 @@ public final class Route {
     responseTimeout = builder.responseTimeout;
     idleTimeout = builder.idleTimeout;
     retry = builder.retry;
+    hedging = builder.hedging;
+    idempotent = builder.idempotent;
+    priority = builder.priority;
     this.pool = pool;
     this.backend = backend;
     hashKey = builder.hashKey;
@@ -90,6 +97,9 @@ public final class Route {
         responseTimeout.toNanos(),
         idleTimeout.toNanos(),
         retry == null ? null : ((RetryRules.Source) retry).rules(),
+        hedging,
+        idempotent,
+        priority,
         listener,
         new Headroom());
   }
@@ -144,6 +154,9 @@ public final class Route {
     private Duration responseTimeout = Duration.ZERO;
     private Duration idleTimeout = Duration.ZERO;
     private @Nullable RetryPolicy retry;
+    private @Nullable Hedging hedging;
+    private boolean idempotent;
+    private int priority;
     private @Nullable String name;
     private @Nullable RequestKey hashKey;
 
@@ -237,6 +250,33 @@ public final class Route {
     /** Overrides the backend's {@link Backend.Builder#retry}. The budget stays the backend's. */
     public Builder retry(RetryPolicy retry) {
       this.retry = requireNonNull(retry);
+      return this;
+    }
+
+    /**
+     * Overrides the pool's {@link UpstreamPool.Builder#hedging}. The route then has a budget of its
+     * own, and a delay that follows its own latencies.
+     */
+    public Builder hedging(Hedging hedging) {
+      this.hedging = requireNonNull(hedging);
+      return this;
+    }
+
+    /**
+     * Says that every request on this route is safe to send twice whatever its method, as gRPC
+     * reads are. They are then retried and hedged as a GET is. Default: the method decides.
+     */
+    public Builder idempotent(boolean safe) {
+      idempotent = safe;
+      return this;
+    }
+
+    /**
+     * When requests must wait for the pool, a higher priority is served first and a lower one is
+     * shed first. Default 0.
+     */
+    public Builder priority(int priority) {
+      this.priority = priority;
       return this;
     }
 

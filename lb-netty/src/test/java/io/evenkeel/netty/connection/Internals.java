@@ -2,7 +2,6 @@ package io.evenkeel.netty.connection;
 
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
-import java.time.Duration;
 import java.util.function.Function;
 
 /** The settings that the builders offer only to tests. */
@@ -10,10 +9,6 @@ public final class Internals {
   private Internals() {}
 
   /** Dials over other sockets than the event loop's own, such as a simulated network's. */
-  public static RetryPolicy.Builder hedging(RetryPolicy.Builder builder, Duration delay) {
-    return builder.hedgeAfter(delay);
-  }
-
   public static Dialer.Builder over(Dialer.Builder dialer, Function<EventLoop, Channel> sockets) {
     return dialer.tcpSockets(sockets);
   }

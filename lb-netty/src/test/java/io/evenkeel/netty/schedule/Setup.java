@@ -2,6 +2,7 @@ package io.evenkeel.netty.schedule;
 
 import static java.time.Duration.ofSeconds;
 
+import io.evenkeel.core.pool.Hedging;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
@@ -147,6 +148,7 @@ final class Setup {
         .upstreams(UPSTREAMS.subList(first, dice.between(first + fewest, 3)))
         .maxInFlight(plan.drips || plan.relays() ? 100 : dice.pick(List.of(1, 2, 100)))
         .queueSize(plan.owesAnswers() ? 100 : dice.pick(List.of(1, 100)))
+        .hedging(Hedging.builder().after(HEDGE_DELAY).budget(plan.hedges ? 1 : 0).build())
         .queueTimeout(timeout());
   }
 
@@ -163,9 +165,6 @@ final class Setup {
     int attempts = dice.pick(List.of(1, 2, 3, 3, 3));
     mostAttempts = Math.max(mostAttempts, attempts);
     RetryPolicy.Builder retry = RetryPolicy.builder().attempts(attempts).onTimeout(dice.oneIn(2));
-    if (plan.hedges) {
-      Internals.hedging(retry, HEDGE_DELAY);
-    }
     if (dice.oneIn(2)) {
       retry.statuses(status -> status == 503);
     }

@@ -67,6 +67,12 @@ public abstract class Admission {
     progress = Progress.COMPLETED;
   }
 
+  /** Ends a request that another member has served. It counts neither for nor against this one. */
+  protected final void onWithdrawn() {
+    breaker.withdrawn(this);
+    progress = Progress.COMPLETED;
+  }
+
   final boolean hasResponded() {
     return progress == Progress.RESPONDED;
   }

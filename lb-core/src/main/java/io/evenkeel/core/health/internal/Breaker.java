@@ -170,10 +170,7 @@ public final class Breaker {
     }
     boolean abandoned = outcome == Outcome.CANCELLED && pool.answerTime.isOverdue(request, now);
     if (outcome == Outcome.CANCELLED && !abandoned) {
-      if (request.group != null) {
-        request.group.drop();
-      }
-      repeatIfTrial(request);
+      withdrawn(request);
       return;
     }
     boolean fault = outcome != Outcome.SUCCESS;
@@ -189,6 +186,14 @@ public final class Breaker {
     } else if (isCurrent(request) && phase == Phase.SERVING && pool.settings.isEnabled()) {
       count(request, outcome, now);
     }
+  }
+
+  /** The request has ended without showing anything about the member. */
+  void withdrawn(Admission request) {
+    if (request.group != null) {
+      request.group.drop();
+    }
+    repeatIfTrial(request);
   }
 
   private void count(Admission request, Outcome outcome, long now) {

@@ -35,7 +35,7 @@ public final class ProbeLoop {
    */
   @FunctionalInterface
   public interface Listener {
-    void onHealth(ProbeLoop source, boolean healthy, String reason);
+    void onHealth(ProbeLoop source, ProbeResult result, String reason);
   }
 
   /**
@@ -174,9 +174,7 @@ public final class ProbeLoop {
       health = Health.of(healthy);
       contraryResults = 0;
       listener.onHealth(
-          this,
-          healthy,
-          healthy ? "passed " + probes : "failed " + probes + ": " + result.reason());
+          this, result, healthy ? "passed " + probes : "failed " + probes + ": " + result.reason());
     }
   }
 

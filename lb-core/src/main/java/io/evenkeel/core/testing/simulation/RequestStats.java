@@ -14,6 +14,8 @@ final class RequestStats {
   long requests;
   long errors;
   long served;
+  long shed;
+  long hedges;
   double waitedNanos;
   private long ended;
 

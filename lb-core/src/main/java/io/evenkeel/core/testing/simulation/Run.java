@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.health.HealthChecker;
+import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.NoUpstreamException;
 import io.evenkeel.core.pool.PoolEvent;
@@ -82,7 +83,7 @@ final class Run {
     RequestStats warmUp = new RequestStats(servers.size());
     RequestStats measured = new RequestStats(servers.size());
     long end = scenario.warmUpNanos + scenario.durationNanos;
-    for (double due = nextGap(); due < (double) end; due += nextGap()) {
+    for (double due = nextGap(0); due < (double) end; due += nextGap(due)) {
       events.advanceTo((long) due);
       arrive(events.now() < scenario.warmUpNanos ? warmUp : measured);
     }
@@ -96,8 +97,8 @@ final class Run {
         scenario.servers, measured, (double) connections / clients.size(), ejections);
   }
 
-  private double nextGap() {
-    return Draws.exponential(traffic) * 1e9 / scenario.requestsPerSecond;
+  private double nextGap(double now) {
+    return Draws.exponential(traffic) * 1e9 / scenario.rates.floorEntry((long) now).getValue();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // the guard keeps any failure
@@ -119,11 +120,10 @@ final class Run {
                 events.guard(
                     () -> {
                       if (lease != null) {
-                        send(
-                            client,
-                            server(lease.upstream()),
-                            new Call(events, arrivedAt, lease, demand, stats));
-                      } else if (refusal instanceof NoUpstreamException) {
+                        new Call(events, arrivedAt, demand, stats, it -> serverFor(client, it))
+                            .start(lease, scenario);
+                      } else if (refusal instanceof NoUpstreamException none) {
+                        stats.shed += none.isOverload() ? 1 : 0;
                         long waited = events.now() - arrivedAt;
                         stats.ended(waited > 0 ? Outcome.TIMEOUT : Outcome.FAILURE, waited);
                       } else {
@@ -133,13 +133,10 @@ final class Run {
                     }));
   }
 
-  private void send(Client client, RunningServer server, Call call) {
+  private RunningServer serverFor(Client client, Lease lease) {
+    RunningServer server = server(lease.upstream());
     client.touched.set(server.index);
-    call.stats.requestsTo[server.index]++;
-    if (scenario.timeout != null) {
-      call.giveUpAfter(scenario.timeout, scenario.givingUp);
-    }
-    server.accept(call);
+    return server;
   }
 
   private RunningServer server(Upstream upstream) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.evenkeel.core.health.ProbeResult;
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.upstream.Outcome;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -15,7 +16,7 @@ final class RunningServer {
   /** A failure takes a short time, so that its lease counts as load briefly, as a real one does. */
   private static final long FAILURE_NANOS = MILLISECONDS.toNanos(1);
 
-  private record Job(Call call, long work) {}
+  private record Job(Call call, Lease lease, long work) {}
 
   final int index;
   private final Server model;
@@ -36,10 +37,11 @@ final class RunningServer {
     return isDown() ? ProbeResult.unhealthy("connection refused") : ProbeResult.healthy();
   }
 
-  void accept(Call call) {
+  void accept(Call call, Lease lease) {
+    call.stats.requestsTo[index]++;
     if (isDown() || call.demand.bad() || random.nextDouble() < model.failures) {
       Outcome outcome = isDown() ? Outcome.FAILURE : Outcome.UNAVAILABLE;
-      events.post(events.now() + FAILURE_NANOS, () -> call.fail(outcome));
+      events.post(events.now() + FAILURE_NANOS, () -> call.fail(lease, outcome));
       return;
     }
     Duration drawn =
@@ -47,7 +49,7 @@ final class RunningServer {
     long work = Checks.notNegative("a service time", drawn).toNanos();
     call.stats.gaveWork(index, work);
     heldCost += call.demand.cost();
-    waiting.add(new Job(call, work));
+    waiting.add(new Job(call, lease, work));
     startNext();
   }
 
@@ -60,15 +62,16 @@ final class RunningServer {
       Job job = waiting.remove();
       busy++;
       job.call.beginService();
-      events.post(model.incidents.finish(events.now(), job.work), () -> finish(job.call));
+      events.post(
+          model.incidents.finish(events.now(), job.work), () -> finish(job.call, job.lease));
     }
   }
 
-  private void finish(Call call) {
+  private void finish(Call call, Lease lease) {
     busy--;
     startNext();
     heldCost =
         busy == 0 ? 0 : heldCost - call.demand.cost(); // an idle server keeps no rounding error
-    call.respond(model, new ServerLoad(busy + waiting.size(), heldCost));
+    call.respond(lease, model, new ServerLoad(busy + waiting.size(), heldCost));
   }
 }

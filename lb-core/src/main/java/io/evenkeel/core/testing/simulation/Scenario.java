@@ -10,9 +10,12 @@ import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -37,7 +40,10 @@ public final class Scenario {
   private static final long DEFAULT_SEED = 1;
 
   final List<Server> servers;
-  final double requestsPerSecond;
+
+  /** Requests per second, by the time from which each rate holds. */
+  final NavigableMap<Long, Double> rates;
+
   final long warmUpNanos;
   final long durationNanos;
   final int balancers;
@@ -51,10 +57,27 @@ public final class Scenario {
   private final String name;
   private final @Nullable Key<? extends Number> cost;
 
+  private Scenario(Scenario other, Consumer<UpstreamPool.Builder> poolSettings) {
+    name = other.name;
+    servers = other.servers;
+    rates = other.rates;
+    warmUpNanos = other.warmUpNanos;
+    durationNanos = other.durationNanos;
+    balancers = other.balancers;
+    requests = other.requests;
+    cost = other.cost;
+    badRequests = other.badRequests;
+    quietStreams = other.quietStreams;
+    timeout = other.timeout;
+    givingUp = other.givingUp;
+    probeInterval = other.probeInterval;
+    this.poolSettings = poolSettings;
+  }
+
   private Scenario(Builder builder) {
     name = builder.name;
     servers = List.copyOf(builder.servers.values());
-    requestsPerSecond = builder.requestsPerSecond;
+    rates = new TreeMap<>(builder.rates);
     warmUpNanos = builder.warmUp.toNanos();
     durationNanos = builder.duration.toNanos();
     balancers = builder.balancers;
@@ -96,6 +119,11 @@ public final class Scenario {
     return new Run(this, seed, balancers).toEnd();
   }
 
+  /** Returns a copy whose pools get these settings after the scenario's own. */
+  public Scenario withPool(Consumer<UpstreamPool.Builder> settings) {
+    return new Scenario(this, poolSettings.andThen(settings));
+  }
+
   double costOf(LeaseRequest request) {
     double value = cost == null ? 1 : request.attribute(cost).map(Number::doubleValue).orElse(1.0);
     if (!(value >= 0 && Double.isFinite(value))) {
@@ -114,7 +142,7 @@ public final class Scenario {
   public static final class Builder {
     private final String name;
     private final Map<Upstream, Server> servers = new LinkedHashMap<>();
-    private double requestsPerSecond = 100;
+    private final Map<Long, Double> rates = new HashMap<>(Map.of(0L, 100.0));
     private Duration warmUp = Duration.ofSeconds(5);
     private Duration duration = Duration.ofSeconds(60);
     private int balancers = 1;
@@ -141,11 +169,16 @@ public final class Scenario {
 
     /** The mean rate of Poisson arrivals, over all balancers: at most 10^9. Default 100. */
     public Builder requestsPerSecond(double rate) {
+      return requestsPerSecondFrom(Duration.ZERO, rate);
+    }
+
+    /** Changes the rate at a time that counts from the start of the run, warm-up included. */
+    public Builder requestsPerSecondFrom(Duration at, double rate) {
       if (!(rate > 0 && rate <= 1e9)) {
         throw new IllegalArgumentException(
             "the rate must be above 0 and at most 10^9, not " + rate);
       }
-      requestsPerSecond = rate;
+      rates.put(Checks.notNegative("the time of a change", at).toNanos(), rate);
       return this;
     }
 
@@ -226,8 +259,8 @@ public final class Scenario {
     }
 
     /**
-     * Sets up each pool: ejection, slow start, limits. The run then sets the upstreams, strategy,
-     * clock, scheduler and randomness.
+     * Sets up each pool: ejection, slow start, limits, hedging. Every request counts as safe to
+     * hedge. The run then sets the upstreams, strategy, clock, scheduler and randomness.
      */
     public Builder pool(Consumer<UpstreamPool.Builder> settings) {
       poolSettings = requireNonNull(settings);

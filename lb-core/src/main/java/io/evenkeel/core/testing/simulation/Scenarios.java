@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import java.time.Duration;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class Scenarios {
   private static final ServiceTime USUAL = ServiceTime.logNormal(ofMillis(40), 0.5);
 
   private static final Duration PROBE_INTERVAL = ofMillis(250);
+  private static final Key<Integer> COST = Key.named("cost");
   private static final String HOT_KEY = "hot";
 
   private Scenarios() {}
@@ -64,6 +66,44 @@ public final class Scenarios {
   }
 
   /**
+   * Fleets like those of {@link #standard()}, in which the adaptive strategy, hedging or the
+   * adaptive limit should help, or could do harm. The first kind has pauses, slow neighbours and
+   * overload. The second has busy fleets with widely varying service times, fleets that have only
+   * become slower or paused as a whole, costly requests, and many balancers.
+   */
+  public static List<Scenario> stress() {
+    ServiceTime varying = ServiceTime.logNormal(ofMillis(40), 1.2);
+    return Stream.of(
+            fleet("collector pauses", Scenarios::pausing).requestsPerSecond(600),
+            fleet("slow neighbours", Scenarios::oftenSlow).requestsPerSecond(600).balancers(3),
+            fleet("overload", Scenarios::usual).requestsPerSecondFrom(ofSeconds(2), 1500),
+            fleet("overload, five balancers", Scenarios::usual)
+                .requestsPerSecondFrom(ofSeconds(2), 1500)
+                .balancers(5),
+            fleet("overload that passes", Scenarios::usual)
+                .requestsPerSecondFrom(ofSeconds(10), 2000)
+                .requestsPerSecondFrom(ofSeconds(15), 700),
+            fleet("busy, varying times", index -> Server.of(upstream(index), WORKERS, varying))
+                .requestsPerSecond(850),
+            fleet("nearly full", Scenarios::usual).requestsPerSecond(950),
+            fleet("all become slower", Scenarios::slowerWithWorkersToSpare),
+            fleet(
+                "all pause at once", index -> usual(index).withPause(ofSeconds(15), ofMillis(500))),
+            fleet("some requests are costly", Scenarios::usual)
+                .requests(
+                    random ->
+                        LeaseRequest.any().withAttribute(COST, random.nextInt(50) == 0 ? 15 : 1))
+                .cost(COST)
+                .requestsPerSecond(600),
+            fleet("50 balancers, 50 upstreams", 50, Scenarios::usual)
+                .requestsPerSecond(3500)
+                .duration(ofSeconds(15))
+                .balancers(50))
+        .map(Scenario.Builder::build)
+        .toList();
+  }
+
+  /**
    * Equal servers like those of {@link #standard()} at 70% of their capacity, measured for 4 s
    * after 1 s. Each balancer has a pool of all servers, at about 400 bytes of heap a member.
    */
@@ -82,8 +122,12 @@ public final class Scenarios {
   }
 
   private static Scenario.Builder fleet(String name, IntFunction<Server> servers) {
+    return fleet(name, SERVERS, servers);
+  }
+
+  private static Scenario.Builder fleet(String name, int size, IntFunction<Server> servers) {
     Scenario.Builder scenario = Scenario.builder(name);
-    IntStream.range(0, SERVERS).mapToObj(servers).forEach(scenario::server);
+    IntStream.range(0, size).mapToObj(servers).forEach(scenario::server);
     return scenario
         .requestsPerSecond(700)
         .warmUp(ofSeconds(5))
@@ -110,6 +154,30 @@ public final class Scenarios {
 
   private static Server usual(int index) {
     return Server.of(upstream(index), WORKERS, USUAL);
+  }
+
+  /** Each server stops for 0.4 s in every 5, one after another. */
+  private static Server pausing(int index) {
+    Server server = usual(index);
+    for (int round = 0; round < 10; round++) {
+      server = server.withPause(ofMillis(5000L * round + 500L * index), ofMillis(400));
+    }
+    return server;
+  }
+
+  /** Two servers at a time run at a quarter of their speed, and which two changes every 5 s. */
+  private static Server oftenSlow(int index) {
+    Server server = usual(index);
+    for (int round = index % 5; round < 10; round += 5) {
+      server = server.withSlowdown(ofSeconds(5L * round), ofSeconds(5), 0.25);
+    }
+    return server;
+  }
+
+  /** As when a database that all of them use has become slow. */
+  private static Server slowerWithWorkersToSpare(int index) {
+    return Server.of(upstream(index), 10 * WORKERS, USUAL)
+        .withSlowdown(ofSeconds(15), ofSeconds(60), 0.2);
   }
 
   private static Server smallOrBig(int index) {

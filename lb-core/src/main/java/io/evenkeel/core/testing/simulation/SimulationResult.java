@@ -14,6 +14,8 @@ public final class SimulationResult {
   private final long[] latencies;
   private final long requests;
   private final long errors;
+  private final long shed;
+  private final long hedges;
   private final Duration meanWait;
   private final double imbalance;
   private final double connections;
@@ -26,6 +28,8 @@ public final class SimulationResult {
     latencies = stats.latencies.build().sorted().toArray();
     requests = stats.requests;
     errors = stats.errors;
+    shed = stats.shed;
+    hedges = stats.hedges;
     meanWait = Duration.ofNanos(Math.round(stats.waitedNanos / (double) Math.max(1, stats.served)));
     double busiest = 0;
     double work = 0;
@@ -48,6 +52,16 @@ public final class SimulationResult {
   /** How many failed, timed out or found no upstream. */
   public long errors() {
     return errors;
+  }
+
+  /** How many of the errors were requests that a pool refused because of overload. */
+  public long shed() {
+    return shed;
+  }
+
+  /** How many second attempts were sent. A server works on one even after it has been cancelled. */
+  public long hedges() {
+    return hedges;
   }
 
   /**

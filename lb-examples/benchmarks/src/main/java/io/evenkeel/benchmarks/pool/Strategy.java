@@ -6,6 +6,7 @@ import java.util.Locale;
 /** The built-in strategies. Public, like the benchmarks, for the code that JMH generates. */
 public enum Strategy {
   LEAST_CONNECTIONS,
+  ADAPTIVE,
   ROUND_ROBIN,
   RANDOM,
   TWO_CHOICES,
@@ -16,6 +17,7 @@ public enum Strategy {
   Balancer balancer() {
     return switch (this) {
       case LEAST_CONNECTIONS -> Balancer.leastConnections();
+      case ADAPTIVE -> Balancer.adaptive();
       case ROUND_ROBIN -> Balancer.roundRobin();
       case RANDOM -> Balancer.random();
       case TWO_CHOICES -> Balancer.twoChoices();

@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** What nginx needs both as an origin and as a proxy. */
-final class Nginx {
-  static final Program PROGRAM = new Program("nginx", "nginx-light");
+public final class Nginx {
+  public static final Program PROGRAM = new Program("nginx", "nginx-light");
 
   private static final String CONFIGURATION =
       """
@@ -36,7 +36,14 @@ final class Nginx {
   /** Writes a configuration around the given directives, and returns the command that serves it. */
   static List<String> command(Sandbox sandbox, String name, String httpDirectives)
       throws IOException, InterruptedException {
+    return command(sandbox, PROGRAM.path(), name, httpDirectives);
+  }
+
+  /** As above, for another build of nginx than the one on the path. */
+  public static List<String> command(
+      Sandbox sandbox, String program, String name, String httpDirectives)
+      throws IOException, InterruptedException {
     Path file = sandbox.write(name + ".conf", CONFIGURATION.formatted(name, httpDirectives));
-    return List.of(PROGRAM.path(), "-p", file.getParent() + "/", "-c", file.toString());
+    return List.of(program, "-p", file.getParent() + "/", "-c", file.toString());
   }
 }

@@ -1,46 +1,57 @@
 package io.evenkeel.embedding.client;
 
+import io.evenkeel.core.call.Invoker;
 import io.evenkeel.core.pool.Lease;
-import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
-import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.net.http.HttpTimeoutException;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 
-/** Sends each request to the pool's choice, and to another if that one cannot be reached. */
-public record BalancedHttpClient(HttpClient http, UpstreamPool pool) {
+/**
+ * The JDK's HTTP client, balanced over a pool. Reads are retried, and hedged if the pool says so.
+ */
+public final class BalancedHttpClient {
+  private static final Set<String> READS = Set.of("GET", "HEAD");
+
+  private final HttpClient http;
+  private final UpstreamPool pool;
+  private final Invoker<HttpResponse<?>> invoker;
+
+  /** The scheduler times the hedges, and the waits in the pool's queue. */
+  public BalancedHttpClient(
+      HttpClient http, UpstreamPool pool, ScheduledExecutorService scheduler) {
+    this.http = http;
+    this.pool = pool;
+    this.invoker =
+        Invoker.<HttpResponse<?>>builder(pool)
+            .classify(response -> Outcome.ofHttpStatus(response.statusCode()))
+            .scheduler(scheduler)
+            .build();
+  }
 
   /** The request's host is only a name for the service: a member's address takes its place. */
   public HttpResponse<String> send(HttpRequest request) throws IOException, InterruptedException {
-    IOException unreachable = new IOException("no upstream is available in " + pool.name());
-    LeaseRequest wanted = LeaseRequest.any();
-    while (true) {
-      try (Lease lease = pool.tryAcquire(wanted).orElseThrow(() -> unreachable)) {
-        try {
-          HttpResponse<String> response = http.send(aim(request, lease), BodyHandlers.ofString());
-          lease.complete(outcomeOf(response.statusCode()));
-          return response;
-        } catch (ConnectException | HttpConnectTimeoutException nothingWasSent) {
-          lease.complete(Outcome.FAILURE);
-          unreachable.addSuppressed(nothingWasSent);
-          wanted = wanted.avoiding(lease.upstream());
-        } catch (IOException broken) {
-          lease.connected(); // so the request may be what broke it
-          lease.complete(
-              broken instanceof HttpTimeoutException ? Outcome.TIMEOUT : Outcome.FAILURE);
-          throw broken;
-        }
-      }
-    }
+    return invokerFor(request)
+        .call(lease -> http.send(aim(request, lease), BodyHandlers.ofString()));
+  }
+
+  /** As {@link #send}. Only this form is hedged, since its attempts need no thread each. */
+  public CompletableFuture<HttpResponse<String>> sendAsync(HttpRequest request) {
+    return invokerFor(request)
+        .callAsync(lease -> http.sendAsync(aim(request, lease), BodyHandlers.ofString()));
+  }
+
+  private Invoker<HttpResponse<?>> invokerFor(HttpRequest request) {
+    return READS.contains(request.method()) ? invoker.idempotent() : invoker;
   }
 
   private HttpRequest aim(HttpRequest request, Lease lease) {
@@ -55,12 +66,5 @@ public record BalancedHttpClient(HttpClient http, UpstreamPool pool) {
     String target = uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
     URI member = URI.create(uri.getScheme() + "://" + upstream.authority() + target);
     return HttpRequest.newBuilder(request, (name, value) -> true).uri(member).build();
-  }
-
-  private static Outcome outcomeOf(int status) {
-    return switch (status) {
-      case 502, 503, 504 -> Outcome.UNAVAILABLE;
-      default -> status >= 500 ? Outcome.ERROR : Outcome.SUCCESS;
-    };
   }
 }

@@ -7,15 +7,18 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 
 final class ClientDemo {
   private ClientDemo() {}
 
   static void run() throws IOException, InterruptedException {
     HttpRequest request = HttpRequest.newBuilder(URI.create("http://orders/1")).build();
+    ScheduledExecutorService timers = Executors.newSingleThreadScheduledExecutor();
     try (var a = new WebStandIn("a");
         var pool = UpstreamPool.builder("orders").upstreams(List.of(a.upstream)).build()) {
-      var client = new BalancedHttpClient(HttpClient.newHttpClient(), pool);
+      var client = new BalancedHttpClient(HttpClient.newHttpClient(), pool, timers);
       try (var b = new WebStandIn("b")) {
         pool.update(List.of(a.upstream, b.upstream));
         for (int sent = 0; sent < 4; sent++) {
@@ -23,8 +26,10 @@ final class ClientDemo {
         }
       }
       for (int sent = 0; sent < 4; sent++) {
-        System.out.println("with b down: " + client.send(request).body());
+        System.out.println("with b down: " + client.sendAsync(request).join().body());
       }
+    } finally {
+      timers.shutdown();
     }
   }
 }

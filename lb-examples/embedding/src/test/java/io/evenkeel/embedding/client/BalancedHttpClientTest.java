@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.pool.Hedging;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
@@ -11,14 +13,18 @@ import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Wire;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -38,7 +44,11 @@ class BalancedHttpClientTest {
   @AutoClose private final Origin b = Origin.on("127.0.0.1", 0).answering("b");
   private final UpstreamPool pool =
       UpstreamPool.builder("orders").upstreams(List.of(a.upstream(), b.upstream())).build();
-  private final BalancedHttpClient client = new BalancedHttpClient(HTTP, pool);
+
+  @AutoClose("shutdownNow")
+  private final ScheduledExecutorService timers = Executors.newSingleThreadScheduledExecutor();
+
+  private final BalancedHttpClient client = new BalancedHttpClient(HTTP, pool, timers);
 
   @AfterEach
   void noLeaseIsOpen() {
@@ -80,12 +90,26 @@ class BalancedHttpClientTest {
   }
 
   @Test
-  void namesThePoolWhenNobodyCanBeReached() throws IOException {
+  void throwsTheLastFailureWhenNobodyCanBeReached() throws IOException {
     a.close();
     b.close();
-    assertThatThrownBy(() -> client.send(ORDER))
-        .hasMessage("no upstream is available in orders")
-        .satisfies(failure -> assertThat(failure.getSuppressed()).hasSize(2));
+    assertThatThrownBy(() -> client.send(ORDER)).isInstanceOf(ConnectException.class);
+    assertThat(pool.explain()).allMatch(member -> member.faults() == 1);
+  }
+
+  @Test
+  void hedgesAReadThatOneServerNeverAnswers() throws Exception {
+    try (Origin silent = Origin.on("127.0.0.1", 0)) {
+      pool.reconfigure(
+          pool.toBuilder()
+              .upstreams(List.of(silent.upstream(), b.upstream().withPriority(1)))
+              .balancer(Balancer.priorityTiers(Balancer.leastConnections()))
+              .hedging(Hedging.builder().after(Duration.ofMillis(10)).build()));
+      HttpRequest read = HttpRequest.newBuilder(URI.create("http://orders.test/1")).build();
+
+      assertThat(client.sendAsync(read).get().body()).isEqualTo("b");
+      assertThat(pool.explainLoad().hedgesWon()).isEqualTo(1);
+    }
   }
 
   @ParameterizedTest
@@ -94,7 +118,7 @@ class BalancedHttpClientTest {
     pool.update(List.of(Upstream.of(member)));
     // Whatever host a request names, it goes to this test's server.
     ProxySelector toA = ProxySelector.of(new InetSocketAddress("127.0.0.1", a.port()));
-    var proxied = new BalancedHttpClient(HttpClient.newBuilder().proxy(toA).build(), pool);
+    var proxied = new BalancedHttpClient(HttpClient.newBuilder().proxy(toA).build(), pool, timers);
 
     assertThatIllegalArgumentException()
         .isThrownBy(() -> proxied.send(ORDER))

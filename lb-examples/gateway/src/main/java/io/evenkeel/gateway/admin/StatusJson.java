@@ -1,6 +1,7 @@
 package io.evenkeel.gateway.admin;
 
 import io.evenkeel.core.pool.MemberSnapshot;
+import io.evenkeel.core.pool.PoolLoad;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.MemberState;
 import java.io.ByteArrayOutputStream;
@@ -22,11 +23,24 @@ public final class StatusJson {
       for (UpstreamPool pool : pools) {
         json.writeObjectPropertyStart(pool.name()).writeArrayPropertyStart("upstreams");
         pool.explain().forEach(member -> write(member, json));
-        json.writeEndArray().writeEndObject();
+        json.writeEndArray();
+        write(pool.explainLoad(), json);
+        json.writeEndObject();
       }
       json.writeEndObject().writeEndObject().writeRaw('\n');
     }
     return bytes.toByteArray();
+  }
+
+  private static void write(PoolLoad load, JsonGenerator json) {
+    load.limit().ifPresent(limit -> json.writeNumberProperty("limit", limit));
+    json.writeNumberProperty("unanswered", load.unanswered())
+        .writeNumberProperty("queued", load.queued())
+        .writeNumberProperty("shed", load.shed())
+        .writeNumberProperty("hedgesSent", load.hedgesSent())
+        .writeNumberProperty("hedgesWon", load.hedgesWon());
+    load.hedgeDelay()
+        .ifPresent(delay -> json.writeNumberProperty("hedgeDelayMs", delay.toNanos() / 1e6));
   }
 
   private static void write(MemberSnapshot member, JsonGenerator json) {
@@ -45,6 +59,11 @@ public final class StatusJson {
     member
         .latency()
         .ifPresent(latency -> json.writeNumberProperty("latencyMs", latency.toNanos() / 1e6));
+    if (!member.concerns().isEmpty()) {
+      json.writeArrayPropertyStart("concerns");
+      member.concerns().forEach(json::writeString);
+      json.writeEndArray();
+    }
     json.writeEndObject();
   }
 }

@@ -46,6 +46,7 @@ public final class PoolPlan {
                 "warm-connections",
                 "max-in-flight",
                 "queue",
+                "hedge",
                 "retry",
                 "timeouts",
                 "close-on-unhealthy",
@@ -85,10 +86,21 @@ public final class PoolPlan {
   private void readLimits(Section section) {
     section
         .set("slow-start", Value::duration, pool::slowStart)
-        .set("max-in-flight", Value::integer, pool::maxInFlight)
+        .set("hedge", Hedges::of, pool::hedging)
+        .set("max-in-flight", value -> value, this::readMaxInFlight)
         .section("queue", "size", "timeout")
         .set("size", Value::integer, pool::queueSize)
         .set("timeout", Value::duration, pool::queueTimeout);
+  }
+
+  private UpstreamPool.Builder readMaxInFlight(Value value) {
+    if (value.text().equalsIgnoreCase("adaptive")) {
+      return pool.adaptiveLimit(true);
+    }
+    if (Character.isLetter(value.text().charAt(0))) {
+      throw value.error("expected a whole number or 'adaptive', not " + Place.quoted(value.text()));
+    }
+    return pool.maxInFlight(value.integer());
   }
 
   private void readEjection(Value value) {

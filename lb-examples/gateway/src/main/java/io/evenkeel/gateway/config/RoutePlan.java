@@ -29,8 +29,20 @@ final class RoutePlan {
   RoutePlan(Value value, Map<String, PoolPlan> pools, boolean settled) {
     Section section =
         value
-            .section("match", "pool", "name", "filters", "timeouts", "retry")
-            .set("name", Value::text, route::name);
+            .section(
+                "match",
+                "pool",
+                "name",
+                "filters",
+                "timeouts",
+                "retry",
+                "hedge",
+                "idempotent",
+                "priority")
+            .set("name", Value::text, route::name)
+            .set("hedge", Hedges::of, route::hedging)
+            .set("idempotent", Value::flag, route::idempotent)
+            .set("priority", Value::integer, route::priority);
     filters = FilterPlan.of(section, pools);
     Optional<PoolPlan> target =
         (settled || FilterPlan.settle(filters)

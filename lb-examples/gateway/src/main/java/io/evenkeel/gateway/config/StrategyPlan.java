@@ -18,6 +18,7 @@ final class StrategyPlan {
   private static final Map<String, Balancer> BY_NAME =
       Stream.of(
               Balancer.leastConnections(),
+              Balancer.adaptive(),
               Balancer.roundRobin(),
               Balancer.twoChoices(),
               Balancer.random(),

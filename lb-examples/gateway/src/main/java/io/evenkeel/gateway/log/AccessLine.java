@@ -26,6 +26,10 @@ final class AccessLine {
           text(json, "pool", access.pool());
           text(json, "upstream", access.upstream().map(Upstream::authority));
           json.writeNumberProperty("attempts", access.attempts());
+          if (access.hedges() > 0) {
+            json.writeNumberProperty("hedges", access.hedges())
+                .writeBooleanProperty("hedgeWon", access.hedgeWon());
+          }
           access.status().ifPresent(status -> json.writeNumberProperty("status", status));
           json.writeNumberProperty("bytesReceived", access.bytesReceived())
               .writeNumberProperty("bytesSent", access.bytesSent());

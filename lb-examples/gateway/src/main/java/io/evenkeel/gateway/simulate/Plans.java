@@ -1,10 +1,13 @@
 package io.evenkeel.gateway.simulate;
 
 import io.evenkeel.core.balancer.Balancer;
+import io.evenkeel.core.pool.Hedging;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.testing.simulation.Scenario;
 import io.evenkeel.core.testing.simulation.Scenarios;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Which strategies are run in which scenarios. */
 final class Plans {
@@ -14,6 +17,7 @@ final class Plans {
   private static final List<Balancer> STRATEGIES =
       List.of(
           Balancer.leastConnections(),
+          Balancer.adaptive(),
           Balancer.twoChoices(),
           Balancer.peakEwma(),
           Balancer.roundRobin(),
@@ -28,8 +32,50 @@ final class Plans {
    */
   static List<Row> standard(long seed) {
     return Scenarios.standard().parallelStream()
-        .flatMap(scenario -> STRATEGIES.stream().map(it -> Row.of(scenario, seed, index -> it)))
+        .flatMap(
+            scenario ->
+                Stream.concat(
+                    STRATEGIES.stream().map(it -> Row.of(scenario, seed, index -> it)),
+                    Stream.of(withAllFeatures(scenario, seed))))
         .toList();
+  }
+
+  /** Each feature alone, and all together, beside the default settings. */
+  static List<Row> features(long seed) {
+    return Scenarios.stress().parallelStream()
+        .flatMap(
+            scenario ->
+                Stream.of(
+                    Row.of(scenario, seed, index -> Balancer.leastConnections()),
+                    Row.of(scenario, seed, index -> Balancer.adaptive()),
+                    Row.of(
+                            scenario.withPool(Plans::hedge),
+                            seed,
+                            index -> Balancer.leastConnections())
+                        .named("hedging"),
+                    Row.of(
+                            scenario.withPool(Plans::limit),
+                            seed,
+                            index -> Balancer.leastConnections())
+                        .named("adaptive limit"),
+                    withAllFeatures(scenario, seed)))
+        .toList();
+  }
+
+  private static void hedge(UpstreamPool.Builder pool) {
+    pool.hedging(Hedging.builder().build());
+  }
+
+  private static void limit(UpstreamPool.Builder pool) {
+    pool.adaptiveLimit(true);
+  }
+
+  private static Row withAllFeatures(Scenario scenario, long seed) {
+    return Row.of(
+            scenario.withPool(Plans::hedge).withPool(Plans::limit),
+            seed,
+            index -> Balancer.adaptive())
+        .named("adaptive with hedging and limit");
   }
 
   /** One run at a time, since each fills the heap. */

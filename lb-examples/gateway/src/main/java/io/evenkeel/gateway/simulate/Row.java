@@ -17,7 +17,9 @@ record Row(
     double p999,
     double errorPercent,
     double imbalance,
-    double connections) {
+    double connections,
+    double shedPercent,
+    double hedgePercent) {
   static final List<String> HEADINGS =
       List.of(
           "scenario",
@@ -27,7 +29,9 @@ record Row(
           "p99.9 ms",
           "errors %",
           "imbalance",
-          "connections");
+          "connections",
+          "shed %",
+          "hedged %");
 
   static Row of(Scenario scenario, long seed, IntFunction<Balancer> balancers) {
     SimulationResult result = scenario.run(seed, balancers);
@@ -39,7 +43,23 @@ record Row(
         millis(result.latency(0.999)),
         100.0 * result.errors() / result.requests(),
         result.imbalance(),
-        result.connectionsPerBalancer());
+        result.connectionsPerBalancer(),
+        100.0 * result.shed() / result.requests(),
+        100.0 * result.hedges() / result.requests());
+  }
+
+  Row named(String name) {
+    return new Row(
+        scenario,
+        name,
+        p50,
+        p99,
+        p999,
+        errorPercent,
+        imbalance,
+        connections,
+        shedPercent,
+        hedgePercent);
   }
 
   /** In the order of {@link #HEADINGS}. */
@@ -52,7 +72,9 @@ record Row(
         decimal(p999, 1),
         decimal(errorPercent, 2),
         decimal(imbalance, 2),
-        decimal(connections, 0));
+        decimal(connections, 0),
+        decimal(shedPercent, 2),
+        decimal(hedgePercent, 2));
   }
 
   static String decimal(double value, int places) {

@@ -43,6 +43,12 @@ public final class SimulateCommand implements Callable<Integer> {
           "Instead, run 1,000 balancers before 10,000 upstreams, with and without subsets. Needs java -Xmx6g.")
   private boolean large;
 
+  @Option(
+      names = "--stress",
+      description =
+          "Instead, try the adaptive strategy, hedging and the adaptive limit where they could help or harm.")
+  private boolean stress;
+
   @Spec private CommandSpec spec;
 
   @Override
@@ -55,8 +61,11 @@ public final class SimulateCommand implements Callable<Integer> {
             ExitCode.USAGE, "Cannot write " + file + ": name a file in a directory that exists.");
       }
     }
+    if (large && stress) {
+      return fail(ExitCode.USAGE, "Give --large or --stress, not both.");
+    }
     if (!large) {
-      return report(Plans.standard(seed));
+      return report(stress ? Plans.features(seed) : Plans.standard(seed));
     }
     if (Runtime.getRuntime().maxMemory() < LARGE_HEAP_BYTES) {
       return fail(ExitCode.SOFTWARE, MORE_HEAP);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,12 +20,18 @@ import java.util.stream.Stream;
 final class MergedStatus {
   private static final List<String> COUNTS = List.of("inFlight", "requests", "errors");
 
+  private static final List<String> POOL_COUNTS =
+      List.of("limit", "unanswered", "queued", "shed", "hedgesSent", "hedgesWon");
+
   /** Worst first. The page shows the worst, so that one worker's trouble is not hidden. */
   private static final List<String> STATES =
       List.of("draining", "disabled", "unhealthy", "ejected", "unchecked", "available");
 
   /** Each worker's view, by pool and address. Discovery may tell workers different things. */
   private final Map<String, Map<String, List<Map<String, Object>>>> pools = new LinkedHashMap<>();
+
+  /** Each worker's view of each pool as a whole. */
+  private final Map<String, List<Map<String, Object>>> totals = new HashMap<>();
 
   MergedStatus(Collection<String> pages) {
     for (String page : pages) {
@@ -33,6 +40,7 @@ final class MergedStatus {
   }
 
   private void add(String name, Object pool) {
+    totals.computeIfAbsent(name, absent -> new ArrayList<>()).add(JsonTree.object(pool));
     Map<String, List<Map<String, Object>>> views =
         pools.computeIfAbsent(name, absent -> new LinkedHashMap<>());
     for (Object upstream : (List<?>) requireNonNull(JsonTree.object(pool).get("upstreams"))) {
@@ -53,30 +61,51 @@ final class MergedStatus {
 
   byte[] json() {
     Map<String, Object> merged = new LinkedHashMap<>();
-    pools.forEach(
-        (name, views) ->
-            merged.put(
-                name,
-                Map.of("upstreams", views.values().stream().map(MergedStatus::merge).toList())));
+    pools.forEach((name, views) -> merged.put(name, mergePool(name, views.values())));
     return JsonTree.print(Map.of("pools", merged));
+  }
+
+  private Map<String, Object> mergePool(
+      String name, Collection<List<Map<String, Object>>> upstreams) {
+    List<Map<String, Object>> views = requireNonNull(totals.get(name));
+    Map<String, Object> merged = new LinkedHashMap<>();
+    merged.put("upstreams", upstreams.stream().map(MergedStatus::merge).toList());
+    putSums(views, POOL_COUNTS, merged);
+    putMean(views, "hedgeDelayMs", merged);
+    return merged;
   }
 
   private static Map<String, Object> merge(List<Map<String, Object>> views) {
     Map<String, Object> worst = Collections.min(views, Comparator.comparingInt(MergedStatus::rank));
     Map<String, Object> merged = new LinkedHashMap<>(worst);
-    COUNTS.forEach(
-        count -> merged.put(count, numbers(views, count).reduce(BigDecimal.ZERO, BigDecimal::add)));
+    putSums(views, COUNTS, merged);
     merged.put("usable", views.stream().anyMatch(view -> Objects.equals(view.get("usable"), true)));
-    numbers(views, "latencyMs")
-        .mapToDouble(BigDecimal::doubleValue)
-        .average()
-        .ifPresent(mean -> merged.put("latencyMs", BigDecimal.valueOf(mean)));
+    putMean(views, "latencyMs", merged);
+    views.stream()
+        .flatMap(view -> Stream.ofNullable(view.get("concerns")))
+        .findFirst()
+        .ifPresent(concerns -> merged.putIfAbsent("concerns", concerns));
     long alike = views.stream().filter(view -> rank(view) == rank(worst)).count();
     if (alike < views.size()) {
       merged.put(
           "reason", "%s (in %d of %d workers)".formatted(worst.get("reason"), alike, views.size()));
     }
     return merged;
+  }
+
+  private static void putSums(
+      List<Map<String, Object>> views, List<String> fields, Map<String, Object> merged) {
+    for (String field : fields) {
+      numbers(views, field).reduce(BigDecimal::add).ifPresent(sum -> merged.put(field, sum));
+    }
+  }
+
+  private static void putMean(
+      List<Map<String, Object>> views, String field, Map<String, Object> merged) {
+    numbers(views, field)
+        .mapToDouble(BigDecimal::doubleValue)
+        .average()
+        .ifPresent(mean -> merged.put(field, BigDecimal.valueOf(mean)));
   }
 
   private static int rank(Map<String, Object> view) {

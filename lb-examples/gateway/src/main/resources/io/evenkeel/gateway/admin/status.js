@@ -46,6 +46,7 @@ function showRow(pool, row) {
   part(".weight").textContent = "weight " + upstream.weight;
   part("b").textContent = part("b").className = upstream.state;
   part(".reason").textContent = upstream.reason.replace(/^\w+ \((.*)\)/, "$1");
+  part(".concerns").textContent = (upstream.concerns ?? []).join("; ");
   const action = upstream.state === "draining" ? "restore" : "drain";
   part("button").textContent = action === "drain" ? "Drain" : "Restore";
   part("button").onclick = async () => {
@@ -66,6 +67,15 @@ function showChart(rows, chart) {
   }
 }
 
+function summary({limit, queued, shed, hedgesSent, hedgesWon}) {
+  return [
+    limit && `Overloaded: limited to ${limit} unanswered requests.`,
+    queued && `${queued} waiting.`,
+    shed && `${shed} shed.`,
+    hedgesSent && `${hedgesSent} hedges sent, ${hedgesWon} won.`,
+  ].filter(Boolean).join(" ");
+}
+
 function show(status) {
   sync(pools, Object.keys(status.pools), "pool", document.querySelector("main"));
   for (const [name, pool] of pools) {
@@ -73,6 +83,7 @@ function show(status) {
     const shown = all.length <= MOST_ROWS ? all : [...all].sort((a, b) => a.available - b.available).slice(0, MOST_ROWS);
     pool.element.querySelector("h2").textContent =
       name + (shown === all ? "" : ` (${MOST_ROWS} of ${all.length}, with the unavailable first)`);
+    pool.element.querySelector(".summary").textContent = summary(status.pools[name]);
     sync(pool.rows, shown.map(upstream => upstream.address), "upstream", pool.element.querySelector("tbody"));
     for (const upstream of shown) {
       record(pool.rows.get(upstream.address), upstream, performance.now());

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.health.HealthCheck;
+import io.evenkeel.core.pool.Hedging;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
@@ -57,6 +58,7 @@ class KeptSettingsTest {
         .withEqualsForType((one, other) -> sameForEveryStatus(one, other), IntFunction.class)
         .ignoringFields("warmConnections") // a function of the file's list, which --check shows
         .ignoringFieldsMatchingRegexes("(.*\\.)?names") // a cache, which each dialer has for itself
+        .ignoringFieldsMatchingRegexes(".*\\.nextWarning") // a time, and no setting
         .ignoringFieldsOfTypesMatchingRegexes(
             "java\\.util\\.function\\..*Lambda.*") // closed to reflection
         .isEqualTo(expected);
@@ -241,6 +243,31 @@ class KeptSettingsTest {
     assertSame(
         builderOf(listeners.get(1)),
         TcpProxy.builder().tunnelTimeout(ofSeconds(22)).route("*.db.test", canary));
+  }
+
+  @Test
+  void theOverloadKeysReachTheirSettings() {
+    GatewayPlan plan = KeptSamples.read("overload.yaml");
+    assertSame(
+        plan.pools().get(0).pool(group),
+        UpstreamPool.builder("app")
+            .scheduler(group)
+            .balancer(Balancer.adaptive())
+            .hedging(Hedging.builder().budget(0.05).build())
+            .adaptiveLimit(true));
+    Hedging own = Hedging.builder().budget(0.1).after(ofMillis(200)).build();
+    assertSame(
+        builderOf(plan.listeners().get(0)),
+        HttpProxy.builder()
+            .backend(stable)
+            .route(
+                Route.builder()
+                    .pathPrefix("/search")
+                    .idempotent(true)
+                    .priority(-2)
+                    .hedging(own)
+                    .to(stable))
+            .route(Route.builder().pathPrefix("/poll").hedging(Hedging.off()).to(stable)));
   }
 
   @Test

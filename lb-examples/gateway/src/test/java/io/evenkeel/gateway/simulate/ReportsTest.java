@@ -15,7 +15,7 @@ import org.w3c.dom.NodeList;
 class ReportsTest {
   private static final String MARKUP = "<b>\"a\", & 100%s</b>";
   private static final List<Row> ROWS =
-      List.of(new Row(MARKUP, "</text>", 1, 10, 100, 0.5, 1.25, 3));
+      List.of(new Row(MARKUP, "</text>", 1, 10, 100, 0.5, 1.25, 3, 0.25, 4));
 
   private static List<Element> chartElements(String tag) throws Exception {
     Document chart =
@@ -50,7 +50,7 @@ class ReportsTest {
   void namesStayOneCellInTheCsv() {
     assertThat(Tables.csv(ROWS).lines())
         .last()
-        .isEqualTo("\"<b>\"\"a\"\", & 100%s</b>\",</text>,1.0,10.0,100.0,0.50,1.25,3");
+        .isEqualTo("\"<b>\"\"a\"\", & 100%s</b>\",</text>,1.0,10.0,100.0,0.50,1.25,3,0.25,4.00");
   }
 
   @Test

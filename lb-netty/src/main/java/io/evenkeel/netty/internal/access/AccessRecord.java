@@ -24,6 +24,8 @@ public final class AccessRecord implements Recorder {
   private @Nullable String pool;
   private @Nullable Upstream upstream;
   private int attempts;
+  private int hedges;
+  private boolean hedgeWon;
   private int status;
   private long received;
   private long sent;
@@ -66,6 +68,16 @@ public final class AccessRecord implements Recorder {
     this.pool = pool;
     this.upstream = upstream;
     this.attempts = attempts;
+  }
+
+  @Override
+  public void hedged() {
+    hedges++;
+  }
+
+  @Override
+  public void chose(boolean hedge) {
+    hedgeWon = hedge;
   }
 
   @Override
@@ -113,6 +125,8 @@ public final class AccessRecord implements Recorder {
             pool,
             upstream,
             attempts,
+            hedges,
+            hedgeWon,
             status,
             received,
             sent,

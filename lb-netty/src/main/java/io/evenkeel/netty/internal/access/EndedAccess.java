@@ -19,6 +19,8 @@ record EndedAccess(
     @Nullable String poolName,
     @Nullable Upstream lastTried,
     int attempts,
+    int hedges,
+    boolean hedgeWon,
     int code,
     long bytesReceived,
     long bytesSent,

@@ -14,6 +14,11 @@ public interface Recorder {
 
   default void tried(String pool, @Nullable Upstream upstream, int attempts) {}
 
+  default void hedged() {}
+
+  /** The response is that of one of several attempts. */
+  default void chose(boolean hedge) {}
+
   default void connected() {}
 
   default void responded(int status) {}

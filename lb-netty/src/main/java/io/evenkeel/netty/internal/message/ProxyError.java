@@ -110,6 +110,9 @@ public enum ProxyError {
         .headers()
         .set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8")
         .set(PROXY_STATUS, proxyStatus(detail));
+    if (this == OVERLOAD) {
+      response.headers().setInt(HttpHeaderNames.RETRY_AFTER, 1);
+    }
     return response;
   }
 }

@@ -85,7 +85,7 @@ final class FilteredRequest implements InternalExchange {
     recorder.routed(found.name(), found.listener());
   }
 
-  /** Takes the route's backend and hash key, where no filter has chosen one. */
+  /** Takes the route's settings. A backend or hash key that a filter has chosen stays. */
   void applyRouteDefaults() throws Refusal {
     backend = backend == null ? destination.backend() : backend;
     if (backend == null) {
@@ -94,6 +94,12 @@ final class FilteredRequest implements InternalExchange {
     RequestKey source = destination.hashKey();
     String key = source == null || leaseRequest.hashKey().isPresent() ? null : source.of(this);
     leaseRequest = key == null ? leaseRequest : leaseRequest.withHashKey(key);
+    if (destination.priority() != 0) {
+      leaseRequest = leaseRequest.withPriority(destination.priority());
+    }
+    if (destination.hedging() != null) {
+      leaseRequest = leaseRequest.withHedging(destination.hedging());
+    }
   }
 
   /** The client's credentials were for this proxy and its filters (RFC 9110 11.7.2). */

@@ -165,8 +165,25 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   public boolean isIdempotent() {
     return switch (request.method().name()) {
       case "GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE" -> true;
-      default -> false;
+      default -> request.destination().idempotent();
     };
+  }
+
+  @Override
+  public boolean isUpgrade() {
+    return request.head.headers().contains(HttpHeaderNames.UPGRADE);
+  }
+
+  @Override
+  public boolean isUploading() {
+    return !body.hasEnded();
+  }
+
+  @Override
+  public long nanosLeft() {
+    return Math.min(
+        grpc == null ? Long.MAX_VALUE : grpc.nanosLeft(),
+        deadline == null ? Long.MAX_VALUE : deadline.nanosLeft());
   }
 
   @Override

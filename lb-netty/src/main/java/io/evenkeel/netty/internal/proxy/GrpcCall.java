@@ -44,8 +44,12 @@ final class GrpcCall {
    */
   void passOnDeadline(HttpHeaders headers) {
     if (timer != null) {
-      headers.set(Grpc.TIMEOUT, Grpc.formatTimeout(deadline - loop.ticker().nanoTime()));
+      headers.set(Grpc.TIMEOUT, Grpc.formatTimeout(nanosLeft()));
     }
+  }
+
+  long nanosLeft() {
+    return timer == null ? Long.MAX_VALUE : deadline - loop.ticker().nanoTime();
   }
 
   boolean hasDeadline() {

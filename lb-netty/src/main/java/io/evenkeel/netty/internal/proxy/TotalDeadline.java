@@ -19,6 +19,7 @@ final class TotalDeadline {
   private final Backpressure backpressure;
   private final EventLoop loop;
   private final long halfNanos;
+  private final long due;
   private Deadline timer;
 
   TotalDeadline(
@@ -32,7 +33,12 @@ final class TotalDeadline {
     this.backpressure = backpressure;
     this.loop = loop;
     this.halfNanos = total.toNanos() / 2;
+    this.due = loop.ticker().nanoTime() + total.toNanos();
     this.timer = Deadline.after(loop, halfNanos, this::atHalfTime);
+  }
+
+  long nanosLeft() {
+    return due - loop.ticker().nanoTime();
   }
 
   void cancel() {

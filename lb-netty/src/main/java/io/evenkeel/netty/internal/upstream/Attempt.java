@@ -7,17 +7,20 @@ import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.NoUpstreamException;
 import io.evenkeel.core.pool.UpstreamPool;
+import io.evenkeel.core.upstream.LoadReport;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.netty.internal.channel.IntrusiveList;
 import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.dial.SocketDialer;
 import io.evenkeel.netty.internal.http2.Http2ClientConnection;
+import io.evenkeel.netty.internal.message.Orca;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.ClientStream;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.LastHttpContent;
@@ -42,6 +45,9 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
     Caller caller();
 
     void onLeased(Attempt attempt, Member member);
+
+    /** The request as it should wait in the queue, which is with its deadline if it has one. */
+    LeaseRequest forQueue(LeaseRequest request);
 
     /** The owner must now {@linkplain #send send} a request, or begin a relay, or end it. */
     void onConnected(Attempt attempt);
@@ -69,6 +75,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   private final Target target;
   private final Owner owner;
   private final PoolBackend.Local local;
+  final boolean isHedge;
 
   private AttemptState state = AttemptState.QUEUED;
   private @Nullable Lease lease;
@@ -87,7 +94,8 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   /** What the response's status says of the upstream. CANCELLED until there is one. */
   private Outcome byStatus = Outcome.CANCELLED;
 
-  Attempt(Target target, Owner owner) {
+  Attempt(Target target, Owner owner, boolean isHedge) {
+    this.isHedge = isHedge;
     this.target = target;
     this.owner = owner;
     this.local = target.backend().local(target.loop());
@@ -117,7 +125,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
     try {
       granted = pool.tryAcquire(firstChoice).orElse(null);
       if (granted == null) {
-        await(pool.acquire(request, target.loop()));
+        await(pool.acquire(owner.forQueue(request), target.loop()));
         return;
       }
     } catch (RuntimeException strategyFailure) {
@@ -322,15 +330,25 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   @Override
   public void onHead(HttpResponse head, boolean hasBody) {
     state = AttemptState.RESPONDING;
+    takeLoadReport(head.headers());
     requireNonNull(receiver).onResponseHead(this, head, hasBody);
   }
 
   @Override
   public void onContent(HttpContent content) {
-    if (content instanceof LastHttpContent) {
+    if (content instanceof LastHttpContent last) {
       state = AttemptState.ANSWERED;
+      takeLoadReport(last.trailingHeaders());
     }
     requireNonNull(receiver).onResponseContent(this, content);
+  }
+
+  /** The report is for the balancer. It is no business of the client's. */
+  private void takeLoadReport(HttpHeaders headers) {
+    LoadReport report = headers.isEmpty() ? null : Orca.take(headers);
+    if (report != null) {
+      requireNonNull(lease).report(LoadReport.KEY, report);
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.upstream;
 
+import io.evenkeel.core.call.internal.RetryBudget;
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.PoolListener;
@@ -7,6 +8,7 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.internal.channel.IntrusiveList;
+import io.evenkeel.netty.internal.channel.SharedTimer;
 import io.evenkeel.netty.internal.dial.SocketDialer;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.netty.channel.EventLoop;
@@ -56,7 +58,11 @@ public abstract class PoolBackend {
   public void close() {
     closed = true;
     pool.removeListener(listener);
-    onEachLoop(local -> local.pools.close());
+    onEachLoop(
+        local -> {
+          local.pools.close();
+          local.hedgeTimer.stopIfIdle();
+        });
   }
 
   boolean isClosed() {
@@ -99,11 +105,13 @@ public abstract class PoolBackend {
   /** This backend's connection pools and open attempts on one event loop. Confined to that loop. */
   final class Local {
     final IntrusiveList<Attempt> attempts = new IntrusiveList<>();
+    final SharedTimer hedgeTimer;
     private final EventLoop loop;
     private ConnectionPools pools;
 
     private Local(EventLoop loop) {
       this.loop = loop;
+      this.hedgeTimer = new SharedTimer(loop);
       this.pools = new ConnectionPools(PoolBackend.this, settings.dialer(), loop);
     }
 

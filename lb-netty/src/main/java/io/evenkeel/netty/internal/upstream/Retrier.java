@@ -2,28 +2,27 @@ package io.evenkeel.netty.internal.upstream;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.core.call.internal.Repeats;
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.netty.internal.access.Recorder;
-import io.evenkeel.netty.internal.channel.Deadline;
+import io.evenkeel.netty.internal.channel.SharedTimer;
 import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.stream.Cause;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Starts the attempts of one request or TCP connection, and takes the first good response. Several
  * attempts may be open at once, until it commits to one. Confined to the target's event loop.
  */
-public final class Retrier implements Attempt.Owner {
-  private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
-
+public final class Retrier extends Repeats implements Attempt.Owner {
   /** The request or TCP connection. It may be called before {@link #start} returns. */
   public interface Owner {
     /** On whose behalf a new connection is opened. */
@@ -40,7 +39,25 @@ public final class Retrier implements Attempt.Owner {
 
     /** Whether it is harmless if two upstreams act on the request. */
     boolean isIdempotent();
+
+    /** Whether the request asks for a tunnel, of which a client must not get two. */
+    default boolean isUpgrade() {
+      return false;
+    }
+
+    /** Whether the request is still on its way from the client, which is then the slow side. */
+    default boolean isUploading() {
+      return false;
+    }
+
+    /** The nanoseconds until the request's deadline, or {@link Long#MAX_VALUE} if it has none. */
+    default long nanosLeft() {
+      return Long.MAX_VALUE;
+    }
   }
+
+  /** A deadline beyond this is as good as none. */
+  private static final long FURTHEST_DEADLINE = Duration.ofDays(1).toNanos();
 
   private final Target target;
   private final RetryRules rules;
@@ -52,21 +69,18 @@ public final class Retrier implements Attempt.Owner {
    */
   private List<Attempt> open = List.of();
 
-  private LeaseRequest request;
-  private int attemptsLeft;
   private int tries;
   private @Nullable Member lastTried;
   private @Nullable ProxyError lastError;
-  private @Nullable Deadline hedgeTimer;
+  private SharedTimer.@Nullable Timeout hedgeTimer;
 
   public Retrier(
       Target target, RetryRules rules, LeaseRequest request, Recorder recorder, Owner owner) {
+    super(target.pin() == null ? request : target.pin().steer(request), rules.attempts());
     this.target = target;
     this.rules = rules;
-    this.request = target.pin() == null ? request : target.pin().steer(request);
     this.recorder = recorder;
     this.owner = owner;
-    this.attemptsLeft = rules.attempts();
   }
 
   public void start() {
@@ -74,8 +88,7 @@ public final class Retrier implements Attempt.Owner {
     if (rules.needsBudget()) {
       target.backend().retryBudget.earn(target.settings().retryBudget());
     }
-    scheduleHedge();
-    newAttempt().start(request, request);
+    newAttempt(false).start(request, request);
   }
 
   /** The attempts that have not ended, oldest first. */
@@ -98,13 +111,24 @@ public final class Retrier implements Attempt.Owner {
     return open.isEmpty() ? null : open.get(0).lease();
   }
 
-  private UpstreamPool pool() {
+  @Override
+  protected UpstreamPool pool() {
     return target.backend().pool();
   }
 
-  private Attempt newAttempt() {
+  @Override
+  protected List<Lease> openLeases() {
+    return open.stream().map(Attempt::lease).filter(Objects::nonNull).toList();
+  }
+
+  @Override
+  protected boolean isRepeatable() {
+    return owner.canReplay() && owner.isIdempotent();
+  }
+
+  private Attempt newAttempt(boolean isHedge) {
     attemptsLeft--;
-    Attempt attempt = new Attempt(target, this);
+    Attempt attempt = new Attempt(target, this, isHedge);
     open =
         open.isEmpty()
             ? List.of(attempt)
@@ -121,11 +145,20 @@ public final class Retrier implements Attempt.Owner {
 
   @Override
   public void onLeased(Attempt attempt, Member member) {
-    if (lastTried != null) {
+    if (attempt.isHedge && !attempt.isReconnecting()) {
+      recorder.hedged();
+    } else if (lastTried != null) {
       target.backend().traffic.retriedAfter(lastTried);
     }
     lastTried = member;
     recorder.tried(pool().name(), member.upstream(), ++tries);
+    scheduleHedge();
+  }
+
+  @Override
+  public LeaseRequest forQueue(LeaseRequest waiting) {
+    long nanos = Math.max(0, owner.nanosLeft());
+    return nanos > FURTHEST_DEADLINE ? waiting : waiting.withDeadline(Duration.ofNanos(nanos));
   }
 
   @Override
@@ -164,7 +197,7 @@ public final class Retrier implements Attempt.Owner {
     if (allows(verdict.retry())) {
       // A session is not moved by one refusal, as long as an attempt is left to go elsewhere.
       boolean stays = lease != null && attemptsLeft > 1 && request.sticksTo(lease.upstream());
-      newAttempt().start(stays ? request : elsewhere, request);
+      newAttempt(false).start(stays ? request : elsewhere, request);
     } else {
       stopStarting();
       owner.onFailed(requireNonNull(lastError));
@@ -177,10 +210,6 @@ public final class Retrier implements Attempt.Owner {
       case IF_IDEMPOTENT -> mayRepeat();
       case NEVER, RECONNECT, IF_POLICY -> false;
     };
-  }
-
-  private boolean mayRepeat() {
-    return attemptsLeft > 0 && owner.canReplay() && owner.isIdempotent();
   }
 
   // Choosing the response.
@@ -198,8 +227,8 @@ public final class Retrier implements Attempt.Owner {
     if (rules.retriesStatus(status) && replace(attempt, Cause.RESPONSE_DISCARDED)) {
       return false;
     }
+    attempt.reportResponse(); // first, so that the pool knows the others for losers
     commit(attempt);
-    attempt.reportResponse();
     return true;
   }
 
@@ -212,60 +241,46 @@ public final class Retrier implements Attempt.Owner {
     Lease lease = winner.lease();
     if (tries > 1 && lease != null) {
       recorder.tried(pool().name(), lease.upstream(), tries);
+      recorder.chose(winner.isHedge);
     }
   }
 
-  // Further attempts that add load, and so draw on the retry budget.
+  // Further attempts that add load, and so draw on a budget.
 
   /** Returns false, having changed nothing, so that the client can still get what this one said. */
   private boolean replace(Attempt attempt, Cause cause) {
-    Lease other = leaseAnother();
+    Lease other = leaseForRetry(target.backend().retryBudget);
     if (other == null) {
       return false;
     }
     request = request.avoiding(requireNonNull(attempt.lease()).upstream());
     end(attempt, cause);
-    newAttempt().start(other);
+    newAttempt(false).start(other);
     return true;
   }
 
   private void scheduleHedge() {
-    if (!rules.hedgeDelay().isZero() && attemptsLeft > 1 && owner.isIdempotent()) {
-      hedgeTimer = Deadline.after(target.loop(), rules.hedgeDelay().toNanos(), this::hedge);
+    cancelHedge();
+    Lease oldest = lease();
+    long nanos = oldest == null || target.pin() != null ? -1 : nanosUntilHedge(oldest);
+    if (nanos >= 0) {
+      hedgeTimer = target.backend().local(target.loop()).hedgeTimer.after(nanos, this::hedge);
     }
   }
 
   /** Sends the request to one more upstream, while the earlier attempts go on. */
   private void hedge() {
     hedgeTimer = null;
-    Lease other = lease() == null ? null : leaseAnother();
-    if (other != null) {
-      scheduleHedge();
-      newAttempt().start(other);
+    Lease oldest = lease();
+    if (oldest == null || owner.isUpgrade()) {
+      return;
     }
-  }
-
-  /** A lease on an upstream that no attempt has, if one is free now and the budget allows. */
-  private @Nullable Lease leaseAnother() {
-    RetryBudget budget = target.backend().retryBudget;
-    if (!mayRepeat() || !budget.spend()) {
-      return null;
-    }
-    LeaseRequest elsewhere = request;
-    for (Attempt attempt : open) {
-      Lease lease = attempt.lease();
-      elsewhere = lease == null ? elsewhere : elsewhere.avoiding(lease.upstream());
-    }
-    Lease other = null;
-    try {
-      other = pool().tryAcquire(elsewhere).orElse(null);
-    } catch (RuntimeException strategyFailure) {
-      LOG.warn("Pool {} failed to choose an upstream", pool().name(), strategyFailure);
-    }
+    Lease other = owner.isUploading() && oldestSent() != null ? null : leaseForHedge(oldest);
     if (other == null) {
-      budget.refund();
+      scheduleHedge();
+    } else {
+      newAttempt(true).start(other);
     }
-    return other;
   }
 
   // The end.
@@ -292,6 +307,10 @@ public final class Retrier implements Attempt.Owner {
 
   private void stopStarting() {
     attemptsLeft = -1;
+    cancelHedge();
+  }
+
+  private void cancelHedge() {
     if (hedgeTimer != null) {
       hedgeTimer.cancel();
       hedgeTimer = null;

@@ -8,15 +8,9 @@ import org.jspecify.annotations.Nullable;
  * The values of a retry policy.
  *
  * @param deadline zero for none
- * @param hedgeDelay how long to wait for a response before also asking another upstream; zero for
- *     never
  */
 public record RetryRules(
-    int attempts,
-    @Nullable IntPredicate statuses,
-    boolean retriesTimeout,
-    Duration deadline,
-    Duration hedgeDelay) {
+    int attempts, @Nullable IntPredicate statuses, boolean retriesTimeout, Duration deadline) {
   /** Lets internal code read the rules of a public retry policy without depending on its type. */
   public interface Source {
     RetryRules rules();
@@ -28,6 +22,6 @@ public record RetryRules(
 
   /** Whether any attempt under these rules draws on the retry budget. */
   boolean needsBudget() {
-    return statuses != null || retriesTimeout || !hedgeDelay.isZero();
+    return statuses != null || retriesTimeout;
   }
 }

@@ -1,4 +1,4 @@
-package io.evenkeel.netty.internal.upstream;
+package io.evenkeel.core.call.internal;
 
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * few retries can be saved up. However long an outage lasts, retries then raise the load by that
  * fraction at most. Thread-safe.
  */
-final class RetryBudget {
+public final class RetryBudget {
   private static final long ONE = 1000;
 
   /**
@@ -17,7 +17,7 @@ final class RetryBudget {
 
   private final AtomicLong balance = new AtomicLong(MOST_SAVED);
 
-  void earn(double fraction) {
+  public void earn(double fraction) {
     if (balance.get() < MOST_SAVED) {
       balance.addAndGet(Math.round(fraction * ONE));
     }

@@ -1,0 +1,78 @@
+package io.evenkeel.core.load.internal;
+
+/**
+ * Tells overload from a fleet that has only become slower. Both raise the latency and the number of
+ * open requests. In a slower fleet they level off after a round or two, as responses catch up with
+ * arrivals. Under overload they go on growing until callers give up.
+ */
+final class OverloadDetector {
+  /** A step is a growth by this factor, in both the latency and the open requests. */
+  private static final double STEP = 1.25;
+
+  private static final int STEPS_TO_OVERLOAD = 3;
+
+  /**
+   * Overloaded members cannot raise their throughput, so a rise beyond this and chance is no step.
+   */
+  private static final double CATCHING_UP = 1.05;
+
+  /** Without a step in this many rounds, responses are keeping up with arrivals. */
+  private static final int ROUNDS_TO_SETTLE = 14;
+
+  private final BaseLatency base;
+  private int steps;
+  private int roundsSinceStep;
+  private double latencyAtStep;
+  private int unansweredAtStep;
+  private double throughputAtStep;
+
+  OverloadDetector(BaseLatency base) {
+    this.base = base;
+  }
+
+  /** Whether latency is high and has grown more than once, though overload is not yet certain. */
+  boolean isSuspicious() {
+    return steps > 1;
+  }
+
+  void reset() {
+    steps = 0;
+  }
+
+  /** Whether most callers gave up on waits that were well above the usual. */
+  static boolean losesCallers(Round round, BaseLatency base) {
+    return round.abandonedShare() > 0.5 && round.latency() > 1.25 * base.nanos();
+  }
+
+  boolean isOverloadedAfter(Round round, int unanswered, long now) {
+    double latency = round.latency();
+    if (losesCallers(round, base)) {
+      return true;
+    }
+    if (latency <= base.tolerated()) {
+      steps = 0;
+    } else if (steps == 0 || (latency > STEP * latencyAtStep && hasGrown(unanswered))) {
+      double throughput = round.throughput(now);
+      boolean catchingUp =
+          steps > 0 && throughput > (CATCHING_UP + 2 / Math.sqrt(round.count())) * throughputAtStep;
+      steps += catchingUp ? 0 : 1;
+      throughputAtStep = throughput;
+      roundsSinceStep = 0;
+      latencyAtStep = latency;
+      unansweredAtStep = unanswered;
+    } else if (++roundsSinceStep >= ROUNDS_TO_SETTLE) {
+      steps = 0;
+      base.accept(latency);
+    }
+    // A slowdown lowers the throughput at first. A higher one shows that more requests are coming.
+    boolean surge = round.throughput(now) > STEP * base.usualThroughput();
+    // A burst on a busy fleet can make the steps too, but leaves a smaller backlog.
+    return steps >= STEPS_TO_OVERLOAD - (surge ? 1 : 0)
+        && unanswered > 2 * base.bestThroughput() * base.concurrencyPerThroughput();
+  }
+
+  /** A small count varies by more than a step through chance alone. */
+  private boolean hasGrown(int unanswered) {
+    return unanswered > STEP * unansweredAtStep + Math.sqrt(unansweredAtStep);
+  }
+}
