@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Adaptive implements Balancer {
   private static final int CANDIDATES = 8;
 
-  /** A member that fails 1% more than its peers counts as twice as loaded. */
-  private static final double FAILURE_COST = 100;
+  /** A member that fails 1% more than its peers counts as three times as loaded. */
+  private static final double FAILURE_COST = 200;
 
   /** Past this much more load on its peers, even a failing member is the better choice. */
   private static final double HIGHEST_FAILURE_FACTOR = 16;
@@ -77,7 +77,11 @@ final class Adaptive implements Balancer {
 
     private double penalty(Member member) {
       double failing = 1 + FAILURE_COST * member.excessFailureRate();
-      return Math.max(member.slowness(), member.overdue())
+      // Slowness is cubed because load overstates the wait at a member with workers to spare,
+      // whereas
+      // a slow member makes every request slow.
+      double slowness = member.slowness();
+      return Math.max(slowness * slowness * slowness, member.overdue())
           * Math.min(failing, HIGHEST_FAILURE_FACTOR)
           * reports.penalty(member);
     }

@@ -50,7 +50,7 @@ public final class Hedging {
 
     /**
      * Hedges after a fixed wait. By default the wait is a percentile of recent latencies, which
-     * follows from the budget: the 97th for 0.05.
+     * follows from the budget: the 96th for 0.05.
      */
     public Builder after(Duration wait) {
       after = Checks.positive("the wait before a hedge", wait);

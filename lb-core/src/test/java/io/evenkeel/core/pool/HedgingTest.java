@@ -63,7 +63,7 @@ class HedgingTest {
   }
 
   @Test
-  void theDelayFollowsThe97thPercentile() {
+  void theDelayFollowsThe96thPercentile() {
     UpstreamPool pool = hedging(Hedging.builder());
     assertThat(pool.explainLoad().hedgeDelay()).isEmpty();
     SplittableRandom random = new SplittableRandom(1);

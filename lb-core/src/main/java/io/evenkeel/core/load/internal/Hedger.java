@@ -11,7 +11,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
  */
 public final class Hedger {
   /** The delay is chosen so that ordinary slow requests use this share of the budget. */
-  private static final double ORDINARY_SHARE = 0.6;
+  private static final double ORDINARY_SHARE = 0.8;
 
   /** A wait of this many delays is one of the longest. */
   private static final int LONG_WAIT = 2;

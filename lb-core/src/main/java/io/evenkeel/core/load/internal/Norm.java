@@ -13,7 +13,7 @@ public final class Norm {
   private static final int SPREAD_SAMPLES = 512;
 
   /** Knowledge of a member fades over this time, or over 20 latencies if that is longer. */
-  private static final double SHORTEST_FADE_NANOS = SECONDS.toNanos(3);
+  private static final double SHORTEST_FADE_NANOS = SECONDS.toNanos(4);
 
   private static final int FADE_LATENCIES = 20;
 

@@ -11,11 +11,6 @@ final class OverloadDetector {
 
   private static final int STEPS_TO_OVERLOAD = 3;
 
-  /**
-   * Overloaded members cannot raise their throughput, so a rise beyond this and chance is no step.
-   */
-  private static final double CATCHING_UP = 1.05;
-
   /** Without a step in this many rounds, responses are keeping up with arrivals. */
   private static final int ROUNDS_TO_SETTLE = 14;
 
@@ -52,11 +47,9 @@ final class OverloadDetector {
     if (latency <= base.tolerated()) {
       steps = 0;
     } else if (steps == 0 || (latency > STEP * latencyAtStep && hasGrown(unanswered))) {
-      double throughput = round.throughput(now);
-      boolean catchingUp =
-          steps > 0 && throughput > (CATCHING_UP + 2 / Math.sqrt(round.count())) * throughputAtStep;
+      boolean catchingUp = steps > 0 && isHigher(round, throughputAtStep, now);
       steps += catchingUp ? 0 : 1;
-      throughputAtStep = throughput;
+      throughputAtStep = round.throughput(now);
       roundsSinceStep = 0;
       latencyAtStep = latency;
       unansweredAtStep = unanswered;
@@ -65,10 +58,17 @@ final class OverloadDetector {
       base.accept(latency);
     }
     // A slowdown lowers the throughput at first. A higher one shows that more requests are coming.
-    boolean surge = round.throughput(now) > STEP * base.usualThroughput();
+    boolean surge = isHigher(round, base.usualThroughput(), now);
     // A burst on a busy fleet can make the steps too, but leaves a smaller backlog.
     return steps >= STEPS_TO_OVERLOAD - (surge ? 1 : 0)
-        && unanswered > 2 * base.bestThroughput() * base.concurrencyPerThroughput();
+        && unanswered > (surge ? 2 : 3) * base.bestThroughput() * base.concurrencyPerThroughput();
+  }
+
+  /**
+   * Whether the round's throughput is above this by more than chance. Overloaded members' is not.
+   */
+  private static boolean isHigher(Round round, double throughput, long now) {
+    return round.throughput(now) > (1.1 + 2 / Math.sqrt(round.count())) * throughput;
   }
 
   /** A small count varies by more than a step through chance alone. */

@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
  * <p>It is written under the pool's lock. Another thread may read a figure that is a little stale.
  */
 public final class TrackRecord {
-  /** A busy member is judged by about this many of its latest requests. */
+  /** A busy member is judged by about this many of its latest requests, or more if they vary. */
   private static final double LATENCY_SAMPLES = 8;
 
   private static final double RESULT_SAMPLES = 128;
@@ -28,7 +28,7 @@ public final class TrackRecord {
    * How much a difference counts that may be chance: enough to choose between members of equal
    * load. One of many balancers has too few samples for anything more.
    */
-  private static final double HINT = 0.1;
+  private static final double HINT = 0.03;
 
   /** As if each member had this many successes more, so that one failure is no certainty. */
   private static final double ASSUMED_SUCCESSES = 4;
@@ -76,7 +76,8 @@ public final class TrackRecord {
   }
 
   private void addLatency(double excess) {
-    double kept = Math.min(1, (LATENCY_SAMPLES - 1) / Math.max(1, samples));
+    double most = LATENCY_SAMPLES * Math.max(1, 2 * norm.variance());
+    double kept = Math.min(1, (most - 1) / Math.max(1, samples));
     samples = kept * samples + 1;
     logExcess = kept * logExcess + excess;
   }
@@ -128,7 +129,9 @@ public final class TrackRecord {
   private double provenLogExcess(double fade) {
     // Half a sample at the norm is assumed, which draws an old average toward it.
     double weight = fade * samples + 0.5;
-    double chance = CHANCE * Math.sqrt(norm.variance() / (2 * weight));
+    // Where latencies vary widely, one long request delays the next few, so samples are not
+    // independent and chance explains more.
+    double chance = (CHANCE + norm.variance()) * Math.sqrt(norm.variance() / (2 * weight));
     double excess = fade * logExcess / weight - NEGLIGIBLE;
     return Math.max(HINT * excess, excess - Math.max(0, chance - NEGLIGIBLE));
   }
@@ -142,9 +145,14 @@ public final class TrackRecord {
     // The more latencies vary, the longer a healthy member can be silent. The polynomial is close
     // to the second moment of a log-normal latency, divided by its mean and its median.
     double variance = norm.variance();
-    double usual = CHANCE * norm.typicalNanos() * (1 + variance * (1.5 + 3 * variance));
+    double usual = 2 * norm.typicalNanos() * (1 + variance * (1.5 + 3 * variance));
     double ratio = (waitedNanos + (double) unanswered * (double) (now - countedAt)) / usual;
-    return ratio <= 1 ? 1 : 1 + (Math.min(ratio, MOST_OVERDUE) - 1) * norm.fade(now - askedAt);
+    if (ratio <= 1) {
+      return 1;
+    }
+    // With no request left open, only a new one can show that a pause has ended.
+    double fade = norm.fade((now - askedAt) * (unanswered == 0 ? 3 : 1));
+    return 1 + (Math.min(ratio, MOST_OVERDUE) - 1) * fade;
   }
 
   /** See {@link Member#excessFailureRate()}. */
@@ -152,7 +160,12 @@ public final class TrackRecord {
     if (provenFailures(1) <= 0) {
       return 0;
     }
-    return Math.max(0, provenFailures(norm.fade(clock.getAsLong() - fadedAt)));
+    return Math.max(0, provenFailures(failureFade(norm.fade(clock.getAsLong() - fadedAt))));
+  }
+
+  /** Failures fade half as fast as latencies, since trying a member again may cost a request. */
+  private static double failureFade(double fade) {
+    return Math.sqrt(fade);
   }
 
   private double provenFailures(double fade) {
@@ -180,8 +193,8 @@ public final class TrackRecord {
       double fade = norm.fade(now - fadedAt);
       samples *= fade;
       logExcess *= fade;
-      results *= fade;
-      failures *= fade;
+      results *= failureFade(fade);
+      failures *= failureFade(fade);
       fadedAt = now;
     }
   }
