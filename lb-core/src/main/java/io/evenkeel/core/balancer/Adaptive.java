@@ -49,7 +49,7 @@ final class Adaptive implements Balancer {
         return null;
       }
       double leastLoad = load(best);
-      double lowest = leastLoad * penalty(best);
+      double lowest = cost(best);
       for (int drawn = 0; drawn < CANDIDATES && lowest > leastLoad; drawn++) {
         Member member = draw.next(pick);
         if (member == null) {
@@ -57,7 +57,7 @@ final class Adaptive implements Balancer {
         }
         // A member in slow start is often idle, and would win far more than its share.
         if (load(member) < lowest && (drawn == 0 || !isStarting(member) || isStarting(best))) {
-          double cost = load(member) * penalty(member);
+          double cost = cost(member);
           best = cost < lowest ? member : best;
           lowest = Math.min(cost, lowest);
         }
@@ -75,13 +75,15 @@ final class Adaptive implements Balancer {
       return member.effectiveWeight() < member.upstream().weight();
     }
 
-    private double penalty(Member member) {
-      double failing = 1 + FAILURE_COST * member.excessFailureRate();
-      // Slowness is cubed because load overstates the wait at a member with workers to spare,
-      // whereas
-      // a slow member makes every request slow.
+    private double cost(Member member) {
       double slowness = member.slowness();
-      return Math.max(slowness * slowness * slowness, member.overdue())
+      // The first few requests at a quick member wait for nothing, whereas a slow member delays
+      // even
+      // its first. So a slow one counts as having more load than it has.
+      double load = load(member) + slowness * slowness - 1;
+      double failing = 1 + FAILURE_COST * member.excessFailureRate();
+      return load
+          * Math.max(slowness, member.overdue())
           * Math.min(failing, HIGHEST_FAILURE_FACTOR)
           * reports.penalty(member);
     }

@@ -32,7 +32,7 @@ public final class MemberSnapshot {
     completed = member.completed;
     faults = member.faults;
     usable = member.isUsable();
-    concerns = concernsAbout(member);
+    concerns = state == MemberState.AVAILABLE ? concernsAbout(member) : List.of();
     explanation = explain(member);
   }
 
@@ -123,7 +123,8 @@ public final class MemberSnapshot {
 
   /**
    * What the pool has lately seen against the member, in words for an operator. These are the
-   * reasons for which the adaptive strategy sends it less. Empty for a healthy member.
+   * reasons for which the adaptive strategy sends it less. Empty for a healthy member, and for one
+   * that is not available.
    */
   public List<String> concerns() {
     return concerns;

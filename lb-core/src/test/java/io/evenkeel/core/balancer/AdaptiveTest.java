@@ -120,7 +120,7 @@ class AdaptiveTest {
 
   @Test
   void aPenaltyIsWeighedAgainstLoad() {
-    FakeMember slow = fixture.add("slow:80").setSlowness(3);
+    FakeMember slow = fixture.add("slow:80").setSlowness(1.5);
     FakeMember quick = fixture.add("quick:80").setInFlight(1);
     assertThat(fixture.tally(20)).containsEntry(quick, 20);
     quick.setInFlight(3);

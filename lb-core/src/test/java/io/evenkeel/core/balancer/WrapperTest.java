@@ -150,6 +150,7 @@ class WrapperTest {
             "random preferring zone here",
             "two-choices on a subset of 3",
             "peak-ewma",
+            "adaptive",
             "consistent-hash",
             "consistent-hash bounded at 1.25");
   }

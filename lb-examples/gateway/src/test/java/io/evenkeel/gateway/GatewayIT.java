@@ -11,6 +11,7 @@ import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.testing.Message;
 import io.evenkeel.netty.testing.Origin;
 import io.evenkeel.netty.testing.Rig;
+import io.evenkeel.netty.testing.Waits;
 import io.evenkeel.netty.testing.Wire;
 import io.evenkeel.netty.transport.Transport;
 import java.io.IOException;
@@ -24,6 +25,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The packaged jar, as an operator runs it. */
 class GatewayIT {
@@ -107,6 +110,18 @@ class GatewayIT {
     eventually(() -> assertThat(demo.output()).contains("Transport nio", "curl http://127.0.0.1:"));
     assertThat(rig.connect(demo.port(":(\\d+)/-/stages")).ask("GET /-/stages").body)
         .containsPattern("\"handle\": .*\"threads\": [1-9]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"pause, hedgesWon", "overload, shed"})
+  void theDemoShowsTheFeaturesAtWorkInOnePoolOnly(String fault, String figure) throws IOException {
+    Child demo = rig.own(Child.gateway(folder, "demo", fault, "--port", "0"));
+    Waits.onceStarted(
+        () ->
+            assertThat(admin(demo, "/status").body)
+                .containsPattern(
+                    "(?s)\"default\".*\"%s\":0.*\"adaptive\".*\"%1$s\":[1-9]".formatted(figure)));
+    eventually(() -> assertThat(demo.output()).containsPattern("served.*slowest.*served.*slowest"));
   }
 
   @Test

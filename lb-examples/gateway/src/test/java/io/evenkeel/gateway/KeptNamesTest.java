@@ -173,7 +173,12 @@ class KeptNamesTest {
             "usable",
             "state",
             "reason",
-            "latencyMs");
+            "latencyMs",
+            "unanswered",
+            "queued",
+            "shed",
+            "hedgesSent",
+            "hedgesWon");
     assertNamedIn("gateway.md", fields.stream());
   }
 

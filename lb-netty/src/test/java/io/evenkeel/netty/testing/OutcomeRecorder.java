@@ -23,10 +23,14 @@ public final class OutcomeRecorder {
           if (result instanceof CompletableFuture<?> wait && method.getName().equals("acquire")) {
             return wrap(wait, sink);
           }
-          return result instanceof Optional<?> found && found.orElse(null) instanceof Lease lease
-              ? Optional.of(wrap(lease, sink))
-              : result;
+          return wrapIfLease(result, sink);
         });
+  }
+
+  private static Object wrapIfLease(Object result, Consumer<Outcome> sink) {
+    return result instanceof Optional<?> found && found.orElse(null) instanceof Lease lease
+        ? Optional.of(wrap(lease, sink))
+        : result;
   }
 
   /** A dependent stage would not pass its cancellation on to the wait in the queue. */
@@ -54,7 +58,7 @@ public final class OutcomeRecorder {
             case "close" -> sink.accept(Outcome.CANCELLED);
             default -> {}
           }
-          return result;
+          return wrapIfLease(result, sink);
         });
   }
 

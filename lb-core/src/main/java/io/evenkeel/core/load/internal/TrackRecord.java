@@ -16,7 +16,7 @@ public final class TrackRecord {
   /** A busy member is judged by about this many of its latest requests, or more if they vary. */
   private static final double LATENCY_SAMPLES = 8;
 
-  private static final double RESULT_SAMPLES = 128;
+  private static final double RESULT_SAMPLES = 64;
 
   /** How many standard errors of a difference are put down to chance. */
   private static final double CHANCE = 2.5;
