@@ -16,7 +16,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The adaptive limit's queue. How well the limit is chosen is tested with the simulator. */
 class OverloadTest {
@@ -60,6 +63,20 @@ class OverloadTest {
         .hasMessageContaining(cause)
         .isInstanceOfSatisfying(
             NoUpstreamException.class, it -> assertThat(it.isOverload()).isTrue());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 500})
+  void callersThatAllLeaveAtOnceAreNoOverload(int afterMillis) {
+    run(2000, 1);
+    List<Lease> leaving =
+        Stream.generate(() -> pool.tryAcquire().orElseThrow()).limit(500).toList();
+    time.advance(ofMillis(afterMillis));
+    leaving.forEach(Lease::close);
+    for (int step = 0; step < 1000; step++) {
+      run(1, 1);
+      assertThat(pool.explainLoad().limit()).isEmpty();
+    }
   }
 
   @Test

@@ -8,7 +8,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
  */
 final class BaseLatency {
   /** Less queueing than this is never overload, however fast the members usually are. */
-  private static final double HARMLESS_NANOS = MILLISECONDS.toNanos(40);
+  static final double HARMLESS_NANOS = MILLISECONDS.toNanos(40);
 
   /** The estimates are averages over about this many requests. */
   private static final double SAMPLES = 400;

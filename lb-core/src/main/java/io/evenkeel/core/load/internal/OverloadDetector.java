@@ -15,6 +15,10 @@ final class OverloadDetector {
   private static final int ROUNDS_TO_SETTLE = 14;
 
   private final BaseLatency base;
+
+  /** How many were unanswered after the last round, if that lost its callers. Otherwise 0. */
+  private int unansweredAtLoss;
+
   private int steps;
   private int roundsSinceStep;
   private double latencyAtStep;
@@ -31,17 +35,24 @@ final class OverloadDetector {
   }
 
   void reset() {
+    unansweredAtLoss = 0;
     steps = 0;
   }
 
   /** Whether most callers gave up on waits that were well above the usual. */
   static boolean losesCallers(Round round, BaseLatency base) {
-    return round.abandonedShare() > 0.5 && round.latency() > 1.25 * base.nanos();
+    return round.abandonedShare() > 0.5
+        && round.latency()
+            > Math.max(STEP * base.nanos(), base.nanos() + BaseLatency.HARMLESS_NANOS);
   }
 
   boolean isOverloadedAfter(Round round, int unanswered, long now) {
     double latency = round.latency();
-    if (losesCallers(round, base)) {
+    // Many callers also leave when their own process stops, but then none take their places.
+    boolean losing = losesCallers(round, base);
+    boolean keepsLosing = losing && unansweredAtLoss > 0 && unanswered > unansweredAtLoss / 2;
+    unansweredAtLoss = losing ? unanswered : 0;
+    if (keepsLosing) {
       return true;
     }
     if (latency <= base.tolerated()) {

@@ -44,6 +44,13 @@ public final class ComparisonOptions {
           "Measure the gateway with these space-separated flags too, as gateway-flags2 and so on. May be repeated.")
   List<String> otherJvmFlags = new ArrayList<>();
 
+  @Option(
+      names = "--also-pool",
+      paramLabel = "KEYS",
+      description =
+          "Measure the gateway with these keys in its pool too, as gateway-pool2 and so on. May be repeated.")
+  List<String> otherPools = new ArrayList<>();
+
   /** The gateway, and then each variant, which differs from it in one thing. */
   List<Gateway> gateways() {
     List<Gateway> gateways = new ArrayList<>();
@@ -57,6 +64,9 @@ public final class ComparisonOptions {
     for (int i = 0; i < otherJvmFlags.size(); i++) {
       List<String> flags = words(otherJvmFlags.get(i));
       gateways.add(variant("flags" + (i + 2), jar.withJvmFlags(flags)));
+    }
+    for (int i = 0; i < otherPools.size(); i++) {
+      gateways.add(variant("pool" + (i + 2), jar).withPoolSettings(otherPools.get(i)));
     }
     return gateways;
   }

@@ -14,18 +14,29 @@ import java.util.List;
  * Evenkeel's gateway with its default settings.
  *
  * @param routing the listener's one line of YAML that leads to the pool {@code origins}
+ * @param poolSettings more keys of the pool, as in a YAML flow mapping
  * @param maxConnections the listener's limit, or 0 for the default
  */
-record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing, int maxConnections)
+record Gateway(
+    String name,
+    GatewayJar jar,
+    int warmUpSeconds,
+    String routing,
+    int maxConnections,
+    String poolSettings)
     implements Contender {
   static final String NAME = "gateway";
 
   Gateway(String name, GatewayJar jar, int warmUpSeconds) {
-    this(name, jar, warmUpSeconds, "pool: origins", 0);
+    this(name, jar, warmUpSeconds, "pool: origins", 0, "");
   }
 
   Gateway withRouting(String routing) {
-    return new Gateway(name, jar, warmUpSeconds, routing, maxConnections);
+    return new Gateway(name, jar, warmUpSeconds, routing, maxConnections, poolSettings);
+  }
+
+  Gateway withPoolSettings(String settings) {
+    return new Gateway(name, jar, warmUpSeconds, routing, maxConnections, settings);
   }
 
   /**
@@ -33,11 +44,12 @@ record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing, i
    * clients. This one is twice their number, since those of the last round may still be closing.
    */
   Gateway withRoomFor(int clients) {
-    return new Gateway(name, jar, warmUpSeconds, routing, 2 * clients);
+    return new Gateway(name, jar, warmUpSeconds, routing, 2 * clients, poolSettings);
   }
 
   Gateway withJvmFlags(List<String> flags) {
-    return new Gateway(name, jar.withJvmFlags(flags), warmUpSeconds, routing, maxConnections);
+    return new Gateway(
+        name, jar.withJvmFlags(flags), warmUpSeconds, routing, maxConnections, poolSettings);
   }
 
   @Override
@@ -69,8 +81,7 @@ record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing, i
             %s
             %s
         pools:
-          origins:
-            upstreams: ["%s"]
+          origins: {upstreams: ["%s"], %s}
         admin:
           bind: %s
         """
@@ -81,6 +92,7 @@ record Gateway(String name, GatewayJar jar, int warmUpSeconds, String routing, i
                 maxConnections == 0 ? "" : "max-connections: " + maxConnections,
                 workload.usesTls() ? tls(rig.certificate()) : "",
                 String.join("\", \"", origins),
+                poolSettings,
                 admin);
     Path file = rig.sandbox().write("gateway.yaml", configuration);
     Child process = rig.startMeasured(name, jar.command(List.of(), file, 1));
