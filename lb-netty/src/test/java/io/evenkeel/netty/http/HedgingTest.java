@@ -112,6 +112,16 @@ class HedgingTest extends ProxyTest {
     assertThat(client.message().body).isEqualTo("stored");
   }
 
+  /**
+   * Leaves an idle connection to the origin, because a connect that outlasts the delay is hedged.
+   */
+  private Wire connectedThrough(Wire client) {
+    client.send(request("POST /first", "Content-Length: 0"));
+    Wire far = arrival().send(ok("first"));
+    assertThat(client.message().body).isEqualTo("first");
+    return far;
+  }
+
   /** A later request's hedge shows that the delay has passed for the earlier one too. */
   private void assertNoHedgeSoFar() {
     rig.connect(port).send(request("GET /later"));
@@ -121,8 +131,11 @@ class HedgingTest extends ProxyTest {
 
   @Test
   void anUploadIsHedgedOnlyOnceItHasAllCome() {
-    Wire client = startHedging().send(request("PUT /", "Content-Length: 10") + "start");
-    assertThat(arrival().read(5)).isEqualTo("start");
+    Wire client = startHedging();
+    Wire first = connectedThrough(client);
+    client.send(request("PUT /", "Content-Length: 10") + "start");
+    first.readHead();
+    assertThat(first.read(5)).isEqualTo("start");
     assertNoHedgeSoFar();
 
     client.send("-rest");
@@ -132,8 +145,10 @@ class HedgingTest extends ProxyTest {
   @Test
   void aBodyTooLargeToKeepIsNeverHedged() {
     String body = noise(70_000);
-    Wire client = startHedging().send(request("PUT /", "Content-Length: " + body.length()));
-    Wire first = arrival();
+    Wire client = startHedging();
+    Wire first = connectedThrough(client);
+    client.send(request("PUT /", "Content-Length: " + body.length()));
+    first.readHead();
     client.send(body);
     assertThat(first.read(body.length())).isEqualTo(body);
     assertNoHedgeSoFar();

@@ -29,6 +29,7 @@ public final class NettyVersion {
           Map.entry("netty-handler", "io.netty.handler.ssl.SslProvider"),
           Map.entry("netty-codec-http", "io.netty.handler.codec.http.HttpMethod"),
           Map.entry("netty-codec-http2", "io.netty.handler.codec.http2.Http2Error"),
+          Map.entry("netty-codec-dns", "io.netty.handler.codec.dns.DnsOpCode"),
           Map.entry("netty-codec-haproxy", "io.netty.handler.codec.haproxy.HAProxyCommand"),
           Map.entry("netty-transport-classes-epoll", "io.netty.channel.epoll.Epoll"));
 
