@@ -15,6 +15,8 @@ public final class Nginx {
       daemon off;
       # A lone worker keeps the caller's user, and so can read the scratch files.
       master_process off;
+      # Some builds look up the group "nobody", which Debian lacks, though no worker changes to it.
+      user nobody nogroup;
       pid %s.pid;
       error_log stderr;
       events { worker_connections 16384; }
@@ -44,6 +46,6 @@ public final class Nginx {
       Sandbox sandbox, String program, String name, String httpDirectives)
       throws IOException, InterruptedException {
     Path file = sandbox.write(name + ".conf", CONFIGURATION.formatted(name, httpDirectives));
-    return List.of(program, "-p", file.getParent() + "/", "-c", file.toString());
+    return List.of(program, "-e", "stderr", "-p", file.getParent() + "/", "-c", file.toString());
   }
 }
