@@ -87,12 +87,18 @@ public final class FaultsCommand extends Part {
     Map<Fault, Map<String, Figures>> results = new LinkedHashMap<>();
     for (Fault fault : faults) {
       progress().printf("%s: %s%n", fault, fault.description);
-      try (Trial trial = new Trial(fault)) {
-        for (Proxy proxy : proxies) {
-          trial.add(proxy, sandbox, loopback.freeAddress());
+      Map<String, Figures> figures = new LinkedHashMap<>();
+      // Under overload most clients need a new connection, and two cores cannot open them for all.
+      int atOnce = fault == Fault.OVERLOAD ? 2 : proxies.size();
+      for (int first = 0; first < proxies.size(); first += atOnce) {
+        try (Trial trial = new Trial(fault)) {
+          for (Proxy proxy : proxies.subList(first, Math.min(proxies.size(), first + atOnce))) {
+            trial.add(proxy, sandbox, loopback.freeAddress());
+          }
+          figures.putAll(trial.run(seconds));
         }
-        results.put(fault, trial.run(seconds));
       }
+      results.put(fault, figures);
     }
     return "%s\n\n%s\nEach fault ran once, for %d s after %d s.\n\n- Versions: %s\n- Hardware: %s"
         .formatted(

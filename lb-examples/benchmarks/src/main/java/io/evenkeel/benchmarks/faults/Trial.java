@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 
-/** One fault, for all proxies at once: each has its own fleet, and gets the same requests. */
+/** One fault, for several proxies at once: each has its own fleet, and gets the same requests. */
 final class Trial implements AutoCloseable {
   static final int WARM_UP_SECONDS = 8;
 
@@ -37,7 +37,7 @@ final class Trial implements AutoCloseable {
   /** The origins are healthy until this has passed, so it starts far in the future. */
   private volatile long startedAt = System.nanoTime() + Duration.ofDays(1).toNanos();
 
-  /** Requests that could not be sent on time. Confined to the event loop. */
+  /** Requests after the warm-up that could not be sent on time. Confined to the event loop. */
   private long late;
 
   Trial(Fault fault) {
@@ -79,7 +79,7 @@ final class Trial implements AutoCloseable {
   private void send(long number, double due) {
     loop.runOnContext(
         unused -> {
-          late += now() - due > LATE_SECONDS ? 1 : 0;
+          late += due >= WARM_UP_SECONDS && now() - due > LATE_SECONDS ? 1 : 0;
           sides.values().forEach(side -> side.clients.send(number, due, due >= WARM_UP_SECONDS));
         });
   }
