@@ -87,6 +87,16 @@
         <type>test-jar</type>
       </dependency>
       <dependency>
+        <groupId>com.google.re2j</groupId>
+        <artifactId>re2j</artifactId>
+        <version>1.9</version>
+      </dependency>
+      <dependency>
+        <groupId>com.nimbusds</groupId>
+        <artifactId>nimbus-jose-jwt</artifactId>
+        <version>10.11.1</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
@@ -350,6 +360,17 @@
                   <exclude>*.internal</exclude>
                   <!-- Removed because a half-closed connection can hang on that transport. -->
                   <exclude>io.evenkeel.netty.transport.Transport#ioUring()</exclude>
+                  <!-- Added to an interface that only the library implements. -->
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#refuse(io.netty.handler.codec.http.HttpResponseStatus,java.lang.String)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#readBody(int,java.util.function.Consumer)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#transformBody(io.evenkeel.netty.http.exchange.BodyTransformer)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#readResponseBody(int,java.util.function.Predicate,java.util.function.BiConsumer)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#transformResponseBody(java.util.function.Function)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#encodeResponseBody(java.util.function.Function)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#onAttempt(java.util.function.Consumer)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#setFallback(io.evenkeel.netty.http.exchange.Filter)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#mirrorTo(io.evenkeel.netty.connection.Backend)</exclude>
+                  <exclude>io.evenkeel.netty.http.exchange.Exchange#call(io.evenkeel.netty.connection.Backend,io.netty.handler.codec.http.FullHttpRequest,int)</exclude>
                 </excludes>
                 <!-- japicmp looks up the old classes' supertypes in the new jar, so without this it
                      stops when an internal interface is renamed. -->

@@ -9,6 +9,7 @@ module io.evenkeel.netty {
   requires transitive micrometer.core;
   requires transitive micrometer.observation;
   requires io.netty.codec;
+  requires io.netty.codec.compression;
   requires io.netty.codec.dns;
   requires io.netty.codec.haproxy;
   requires io.netty.codec.http2;
@@ -19,6 +20,9 @@ module io.evenkeel.netty {
   requires jdk.management;
   requires micrometer.commons;
   requires org.slf4j;
+  requires static com.aayushatharva.brotli4j;
+  requires static com.google.re2j;
+  requires static com.nimbusds.jose.jwt;
   // These hold only the native library. Unless a module requires them, Netty cannot find it.
   requires io.netty.transport.epoll.linux.aarch_64;
   requires io.netty.transport.epoll.linux.x86_64;
@@ -30,6 +34,7 @@ module io.evenkeel.netty {
   exports io.evenkeel.netty.http;
   exports io.evenkeel.netty.http.exchange;
   exports io.evenkeel.netty.http.filter;
+  exports io.evenkeel.netty.http.testing;
   exports io.evenkeel.netty.ingress;
   exports io.evenkeel.netty.memory;
   exports io.evenkeel.netty.metrics;

@@ -39,10 +39,13 @@ class ArchitectureTest {
           "connection",
           "health",
           "http.exchange",
+          "internal.body",
+          "internal.handlers",
           "internal.proxy",
           "tcp",
           "http.filter",
           "http",
+          "http.testing",
           "metrics");
 
   private static final JavaClasses SOURCE =

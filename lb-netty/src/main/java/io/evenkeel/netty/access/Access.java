@@ -1,5 +1,6 @@
 package io.evenkeel.netty.access;
 
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -47,6 +48,11 @@ public interface Access {
   /** Whether the response came from a hedge. */
   default boolean hedgeWon() {
     return false;
+  }
+
+  /** What a filter, or the application's handler, had attached to the exchange by its end. */
+  default <T> Optional<T> attribute(Key<T> key) {
+    return Optional.empty();
   }
 
   /** The status sent to the client; empty for TCP, and if the client left before it. */

@@ -1,8 +1,11 @@
 package io.evenkeel.netty.http;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.internal.message.HostPattern;
 import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.PathTemplate;
 import io.evenkeel.netty.internal.message.ReservedHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import java.util.Locale;
@@ -18,6 +21,15 @@ final class Conditions {
           "the host " + Text.quoted(text), "it has an empty label; subdomains are *.api.test");
     }
     return host;
+  }
+
+  static PathTemplate prefix(String text) {
+    try {
+      return PathTemplate.prefix(text);
+    } catch (PathTemplate.BadVariableException malformed) {
+      throw new UnmatchableConditionException(
+          "this prefix", requireNonNull(malformed.getMessage()));
+    }
   }
 
   static HttpMethod method(String text) {

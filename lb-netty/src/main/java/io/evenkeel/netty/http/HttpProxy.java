@@ -6,7 +6,10 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.exchange.ErrorHandler;
+import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
+import io.evenkeel.netty.http.exchange.RequestAttribute;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.ingress.Ingress;
 import io.evenkeel.netty.internal.access.AccessListeners;
@@ -26,6 +29,7 @@ import io.evenkeel.netty.memory.MemoryBudget;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.ssl.ApplicationProtocolNames;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,6 +37,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -95,46 +100,67 @@ public final class HttpProxy implements AutoCloseable {
     current = next;
   }
 
+  /**
+   * Replaces the routes in one step, and keeps every other setting, TLS sessions included. The pool
+   * or backend for requests that no route matches stays.
+   */
+  public synchronized void replaceRoutes(List<Route> routes) {
+    Builder next = toBuilder().clearRoutes();
+    routes.forEach(next::route);
+    current = new Generation(next, settingsOf(next), current.ingress, current.initializer);
+  }
+
   private HttpSettings latest() {
     return current.settings;
   }
 
   private Generation generation(Builder builder) {
-    if (builder.routes.isEmpty() && builder.filters.isEmpty() && builder.fallback == null) {
-      throw new IllegalStateException("an HTTP proxy needs a pool, a backend, a route or a filter");
-    }
-    List<Route> routes = new ArrayList<>(builder.routes);
-    if (builder.fallback != null) {
-      routes.add(builder.fallback);
-    }
-    Map<String, AccessListener> listeners =
-        AccessListeners.byRoute(
-            builder.listeners, AccessListeners.HTTP, routes.stream().map(Route::name));
-    Budget budget = (Budget) builder.memoryBudget;
-    long idleNanos = builder.idleTimeout.toNanos();
-    HttpSettings settings =
-        new HttpSettings(
-            new Acceptor.Settings(
-                builder.requestHeadTimeout.toNanos(),
-                idleNanos,
-                builder.answerHalfClosed,
-                clients,
-                budget),
-            List.copyOf(builder.filters),
-            new Router(builder.filters, routes, builder.hashKey, defaults, listeners),
-            Destination.unrouted(listeners.get(AccessListeners.NO_ROUTE)),
-            builder.trustedProxies,
-            new Timeouts(
-                builder.filterTimeout.toNanos(), idleNanos, builder.tunnelTimeout.toNanos()));
+    HttpSettings settings = settingsOf(builder);
     IngressPipeline ingress = (IngressPipeline) builder.ingress;
+    Consumer<ChannelPipeline> handlers = builder.connectionHandlers;
     return new Generation(
         new Builder(builder),
         settings,
         ingress,
         ingress.initializer(
             List.of(ApplicationProtocolNames.HTTP_2, ApplicationProtocolNames.HTTP_1_1),
-            budget,
-            channel -> HttpAcceptor.serve(channel, latest)));
+            (Budget) builder.memoryBudget,
+            channel -> {
+              if (handlers != null) {
+                handlers.accept(channel.pipeline());
+              }
+              HttpAcceptor.serve(channel, latest);
+            }));
+  }
+
+  private HttpSettings settingsOf(Builder builder) {
+    if (builder.routes.isEmpty() && builder.filters.isEmpty() && builder.defaultRoute == null) {
+      throw new IllegalStateException("an HTTP proxy needs a pool, a backend, a route or a filter");
+    }
+    List<Route> routes = new ArrayList<>(builder.routes);
+    if (builder.defaultRoute != null) {
+      routes.add(builder.defaultRoute);
+    }
+    Map<String, AccessListener> listeners =
+        AccessListeners.byRoute(
+            builder.listeners, AccessListeners.HTTP, routes.stream().map(Route::name));
+    Budget budget = (Budget) builder.memoryBudget;
+    long idleNanos = builder.idleTimeout.toNanos();
+    Router router = new Router(builder.filters, routes, builder.hashKey, defaults, listeners);
+    return new HttpSettings(
+        new Acceptor.Settings(
+            builder.requestHeadTimeout.toNanos(),
+            idleNanos,
+            builder.answerHalfClosed,
+            clients,
+            budget),
+        CorsRouting.arrange(builder.filters, routes, router.index),
+        router,
+        Destination.unrouted(listeners.get(AccessListeners.NO_ROUTE)),
+        builder.trustedProxies,
+        new Timeouts(builder.filterTimeout.toNanos(), idleNanos, builder.tunnelTimeout.toNanos()),
+        builder.errors,
+        builder.requestHandlers);
   }
 
   /** Starts from the default settings. */
@@ -185,7 +211,7 @@ public final class HttpProxy implements AutoCloseable {
     private Ingress ingress = Ingress.builder().build();
     private MemoryBudget memoryBudget = MemoryBudget.shared();
     private Duration filterTimeout = Duration.ofSeconds(10);
-    private @Nullable Route fallback;
+    private @Nullable Route defaultRoute;
     private @Nullable RequestKey hashKey;
     private AddressRanges trustedProxies = AddressRanges.NONE;
     private Duration requestHeadTimeout = Duration.ofSeconds(10);
@@ -193,6 +219,9 @@ public final class HttpProxy implements AutoCloseable {
     private Duration tunnelTimeout = Duration.ofHours(1);
     private boolean answerHalfClosed;
     private boolean allowsDowngrade;
+    private @Nullable ErrorHandler errors;
+    private @Nullable Consumer<ChannelPipeline> connectionHandlers;
+    private @Nullable Consumer<ChannelPipeline> requestHandlers;
 
     private Builder() {}
 
@@ -203,13 +232,16 @@ public final class HttpProxy implements AutoCloseable {
       ingress = other.ingress;
       memoryBudget = other.memoryBudget;
       filterTimeout = other.filterTimeout;
-      fallback = other.fallback;
+      defaultRoute = other.defaultRoute;
       hashKey = other.hashKey;
       trustedProxies = other.trustedProxies;
       requestHeadTimeout = other.requestHeadTimeout;
       idleTimeout = other.idleTimeout;
       tunnelTimeout = other.tunnelTimeout;
       answerHalfClosed = other.answerHalfClosed;
+      errors = other.errors;
+      connectionHandlers = other.connectionHandlers;
+      requestHandlers = other.requestHandlers;
     }
 
     /**
@@ -240,6 +272,37 @@ public final class HttpProxy implements AutoCloseable {
     /** Adds a filter for every request. These run in order, before routing. */
     public Builder filter(Filter filter) {
       filters.add(requireNonNull(filter));
+      return this;
+    }
+
+    /**
+     * Shapes every error response that the proxy makes itself, or that a filter makes with {@link
+     * Exchange#refuse} or a bare status. gRPC clients get a gRPC status instead. Default: a line of
+     * plain text.
+     */
+    public Builder errors(ErrorHandler handler) {
+      errors = requireNonNull(handler);
+      return this;
+    }
+
+    /**
+     * Adds the application's handlers to each connection that comes through {@link
+     * HttpProxy#initializer()}. Added last, they stand between TLS and the HTTP codec, and see
+     * plain bytes. It is called on the connection's event loop.
+     */
+    public Builder connectionHandlers(Consumer<ChannelPipeline> setUp) {
+      connectionHandlers = requireNonNull(setUp);
+      return this;
+    }
+
+    /**
+     * Gives each request, in any version of HTTP, a channel of its own with the application's
+     * handlers. They read its {@code HttpRequest} and {@code HttpContent} before any filter, and
+     * the response is written through them. They may respond themselves, and may fire a {@link
+     * RequestAttribute}. The channel's parent is the connection. It is called on that event loop.
+     */
+    public Builder requestHandlers(Consumer<ChannelPipeline> setUp) {
+      requestHandlers = requireNonNull(setUp);
       return this;
     }
 
@@ -281,13 +344,13 @@ public final class HttpProxy implements AutoCloseable {
      * a pool or a backend, such requests get 404.
      */
     public Builder pool(UpstreamPool pool) {
-      fallback = Route.builder().to(pool);
+      defaultRoute = Route.builder().to(pool);
       return this;
     }
 
     /** Takes whatever no route matches. The proxy never closes it. */
     public Builder backend(Backend backend) {
-      fallback = Route.builder().to(backend);
+      defaultRoute = Route.builder().to(backend);
       return this;
     }
 

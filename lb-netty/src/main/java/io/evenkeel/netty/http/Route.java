@@ -13,24 +13,35 @@ import io.evenkeel.netty.connection.RetryPolicy;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
+import io.evenkeel.netty.http.filter.Filters;
 import io.evenkeel.netty.internal.memory.Headroom;
+import io.evenkeel.netty.internal.message.Cookies;
 import io.evenkeel.netty.internal.message.HostPattern;
-import io.evenkeel.netty.internal.message.PathSegments;
+import io.evenkeel.netty.internal.message.HttpSyntax;
+import io.evenkeel.netty.internal.message.OptionalLibrary;
+import io.evenkeel.netty.internal.message.PathMatcher;
+import io.evenkeel.netty.internal.message.PathRegex;
+import io.evenkeel.netty.internal.message.PathTemplate;
+import io.evenkeel.netty.internal.message.Query;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
 import io.evenkeel.netty.internal.proxy.Destination;
 import io.evenkeel.netty.internal.upstream.RetryRules;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.AsciiString;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which requests go to one pool, and through which filters. A request must meet every condition
- * given. Several hosts, path prefixes or methods are alternatives, of which one must match.
+ * given. Several conditions of one kind, such as two hosts, are alternatives, of which one must
+ * match.
  *
  * <pre>{@code
  * Route canary = Route.builder().host("*.api.test").pathPrefix("/v1").header("x-canary", "1").to(next);
@@ -51,7 +62,10 @@ public final class Route {
   private final boolean idempotent;
   private final int priority;
   final List<HostPattern> hosts;
-  final List<List<String>> pathPrefixes;
+  final PathConditions paths;
+  private final List<BiPredicate<String, HttpHeaders>> parameters;
+  private final @Nullable UpstreamPool fallbackPool;
+  private final @Nullable Backend fallbackBackend;
   private final List<HttpMethod> methods;
   private final List<Header> headers;
   private final List<Predicate<Exchange>> predicates;
@@ -60,7 +74,9 @@ public final class Route {
 
   private Route(Builder builder, @Nullable UpstreamPool pool, @Nullable Backend backend) {
     this.name = requireNonNullElse(builder.name, pool == null ? "-" : pool.name());
-    filters = List.copyOf(builder.filters);
+    filters = Stream.concat(builder.addressFilters().stream(), builder.filters.stream()).toList();
+    fallbackPool = builder.fallbackPool;
+    fallbackBackend = builder.fallbackBackend;
     responseTimeout = builder.responseTimeout;
     idleTimeout = builder.idleTimeout;
     retry = builder.retry;
@@ -71,7 +87,8 @@ public final class Route {
     this.backend = backend;
     hashKey = builder.hashKey;
     hosts = List.copyOf(builder.hosts);
-    pathPrefixes = List.copyOf(builder.pathPrefixes);
+    paths = new PathConditions(builder.pathPrefixes, builder.paths, builder.pathRegexes);
+    parameters = List.copyOf(builder.parameters);
     methods = List.copyOf(builder.methods);
     headers = List.copyOf(builder.headers);
     predicates = List.copyOf(builder.predicates);
@@ -89,10 +106,14 @@ public final class Route {
 
   Destination destination(
       DefaultBackends defaults, @Nullable RequestKey usualKey, @Nullable AccessListener listener) {
+    List<Filter> chain = new ArrayList<>(filters);
+    if (defaults.resolve(fallbackBackend, fallbackPool) instanceof Backend spare) {
+      chain.add(0, Filters.fallback(spare));
+    }
     return new Destination(
         name,
         defaults.resolve(backend, pool),
-        filters,
+        CorsRouting.corsFirst(chain),
         hashKey != null ? hashKey : usualKey,
         responseTimeout.toNanos(),
         idleTimeout.toNanos(),
@@ -106,19 +127,34 @@ public final class Route {
 
   /** Whether the path may decide if this route matches. A predicate is assumed to read it. */
   boolean readsPath() {
-    return !pathPrefixes.isEmpty() || !predicates.isEmpty();
+    return !paths.isEmpty() || !predicates.isEmpty();
   }
 
-  boolean matchesMethodAndHeaders(HttpRequest head) {
-    for (int index = 0; index < headers.size(); index++) {
-      Header header = headers.get(index);
-      if (!head.headers().contains(header.name, header.value, false)) {
+  /** Whether the host, the path and the method alone decide if this route matches. */
+  boolean isDecidedByRequestLine() {
+    return headers.isEmpty() && parameters.isEmpty() && predicates.isEmpty();
+  }
+
+  /** Whether the conditions on headers, cookies and the query hold. */
+  boolean matchesValues(String target, HttpHeaders request) {
+    for (int index = 0; index < parameters.size(); index++) {
+      if (!parameters.get(index).test(target, request)) {
         return false;
       }
     }
+    for (int index = 0; index < headers.size(); index++) {
+      Header header = headers.get(index);
+      if (!request.contains(header.name, header.value, false)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean matchesMethod(String method) {
     // Some frameworks serve "post" as POST, so that must not skip the route either.
     for (int index = 0; index < methods.size(); index++) {
-      if (methods.get(index).name().equalsIgnoreCase(head.method().name())) {
+      if (methods.get(index).name().equalsIgnoreCase(method)) {
         return true;
       }
     }
@@ -146,7 +182,14 @@ public final class Route {
   public static final class Builder {
 
     private final List<HostPattern> hosts = new ArrayList<>();
-    private final List<List<String>> pathPrefixes = new ArrayList<>();
+    private final List<PathTemplate> pathPrefixes = new ArrayList<>();
+    private final List<PathTemplate> paths = new ArrayList<>();
+    private final List<PathMatcher> pathRegexes = new ArrayList<>();
+    private final List<BiPredicate<String, HttpHeaders>> parameters = new ArrayList<>();
+    private @Nullable Filter allow;
+    private @Nullable Filter deny;
+    private @Nullable UpstreamPool fallbackPool;
+    private @Nullable Backend fallbackBackend;
     private final List<HttpMethod> methods = new ArrayList<>();
     private final List<Header> headers = new ArrayList<>();
     private final List<Predicate<Exchange>> predicates = new ArrayList<>();
@@ -179,11 +222,53 @@ public final class Route {
 
     /**
      * Matches whole segments of the decoded path: {@code /v1} takes {@code /v1/x}, but not {@code
-     * /v10}. Each call adds an alternative. Upstreams disagree on where a dot segment leads, so a
-     * path with one gets 400 if it could decide whether this route takes the request.
+     * /v10}. It may hold variables, as a {@link #path} may. Each call adds an alternative.
+     * Upstreams disagree on where a dot segment leads, so a path with one gets 400 if it could
+     * decide whether this route takes the request.
      */
     public Builder pathPrefix(String prefix) {
-      pathPrefixes.add(PathSegments.ofPrefix(prefix));
+      pathPrefixes.add(Conditions.prefix(prefix));
+      return this;
+    }
+
+    /**
+     * Matches the whole decoded path, with or without a final slash. A segment may hold one
+     * variable, as in {@code /users/{id}/orders} or {@code /files/{name}.json}, which filters read
+     * with {@link Exchange#pathVariable}. Each call adds an alternative.
+     */
+    public Builder path(String template) {
+      paths.add(PathTemplate.whole(template));
+      return this;
+    }
+
+    /**
+     * Matches if the decoded path holds a match of this expression, which is in RE2's syntax. Its
+     * groups are path variables, by name and by number. Each call adds an alternative.
+     *
+     * @throws IllegalStateException without the dependency {@code com.google.re2j:re2j}
+     */
+    public Builder pathRegex(String regex) {
+      OptionalLibrary.RE2J.requireFor("a regular expression");
+      pathRegexes.add(new PathRegex(regex));
+      return this;
+    }
+
+    /** Matches if a query parameter of this name has exactly this decoded value. */
+    public Builder query(String name, String value) {
+      Checks.notBlank("the parameter's name", name);
+      requireNonNull(value);
+      parameters.add((target, request) -> Query.has(target, name, value));
+      return this;
+    }
+
+    /** Matches if a cookie of this name has exactly this value. */
+    public Builder cookie(String name, String value) {
+      HttpSyntax.token("cookie name", name);
+      String octets = HttpSyntax.headerValue(value);
+      if (value.contains(";")) {
+        throw new IllegalArgumentException("a cookie's value cannot hold a semicolon");
+      }
+      parameters.add((target, request) -> Cookies.values(request, name).anyMatch(octets::equals));
       return this;
     }
 
@@ -230,6 +315,37 @@ public final class Route {
     /** Adds a filter. A route's filters run in order, after the proxy's. */
     public Builder filter(Filter filter) {
       filters.add(requireNonNull(filter));
+      return this;
+    }
+
+    /** Refuses clients outside these ranges with 403; see {@link Filters#allow}. */
+    public Builder allow(Collection<String> ranges) {
+      allow = Filters.allow(ranges);
+      return this;
+    }
+
+    /** Refuses clients in these ranges with 403, even if they are also allowed. */
+    public Builder deny(Collection<String> ranges) {
+      deny = Filters.deny(ranges);
+      return this;
+    }
+
+    private List<Filter> addressFilters() {
+      return Stream.concat(Stream.ofNullable(deny), Stream.ofNullable(allow)).toList();
+    }
+
+    /**
+     * The pool for requests that the route's own cannot serve; see {@link Exchange#setFallback}.
+     */
+    public Builder fallback(UpstreamPool pool) {
+      fallbackPool = requireNonNull(pool);
+      fallbackBackend = null;
+      return this;
+    }
+
+    /** The same, with a backend, which the proxy never closes. */
+    public Builder fallback(Backend backend) {
+      fallbackBackend = requireNonNull(backend);
       return this;
     }
 

@@ -1,6 +1,7 @@
 package io.evenkeel.netty.http;
 
 import io.evenkeel.netty.internal.message.HostPattern;
+import io.evenkeel.netty.internal.message.PathTemplate;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -23,10 +24,10 @@ final class RouteIndex {
     for (int position = 0; position < routes.size(); position++) {
       Route route = routes.get(position);
       if (route.hosts.isEmpty()) {
-        anyHost.add(position, route.pathPrefixes);
+        anyHost.add(position, route.paths.indexed);
       }
       for (HostPattern host : route.hosts) {
-        routesOf(host).add(position, route.pathPrefixes);
+        routesOf(host).add(position, route.paths.indexed);
       }
     }
   }
@@ -59,39 +60,54 @@ final class RouteIndex {
     if (path == null) {
       return host.all.first(from);
     }
-    int first = NONE;
-    Prefix prefix = host.root;
-    for (int depth = 0; prefix != null; depth++) {
-      first = Math.min(first, prefix.routes.first(from));
-      prefix = depth < path.size() ? prefix.longer.get(path.get(depth)) : null;
-    }
-    return first;
+    return host.root.first(from, path, 0);
   }
 
   /** The routes with one host pattern. */
   private static final class Host {
     final Positions all = new Positions();
-    final Prefix root = new Prefix();
+    final Node root = new Node();
 
-    void add(int position, List<List<String>> pathPrefixes) {
+    void add(int position, List<PathTemplate> templates) {
       all.add(position);
-      if (pathPrefixes.isEmpty()) {
-        root.routes.add(position);
+      if (templates.isEmpty()) {
+        root.asPrefix.add(position);
       }
-      for (List<String> segments : pathPrefixes) {
-        Prefix prefix = root;
-        for (String segment : segments) {
-          prefix = prefix.longer.computeIfAbsent(segment, unused -> new Prefix());
+      for (PathTemplate template : templates) {
+        Node node = root;
+        for (int index = 0; index < template.size(); index++) {
+          node = node.child(template.literalAt(index));
         }
-        prefix.routes.add(position);
+        (template.isWhole() ? node.asWholePath : node.asPrefix).add(position);
       }
     }
   }
 
-  /** The routes with one path prefix, and the prefixes that go on from it. */
-  private static final class Prefix {
-    final Positions routes = new Positions();
-    final Map<String, Prefix> longer = new HashMap<>();
+  /** The routes whose templates end after the same segments, and the templates that go on. */
+  private static final class Node {
+    final Positions asPrefix = new Positions();
+    final Positions asWholePath = new Positions();
+    private final Map<String, Node> byLiteral = new HashMap<>();
+    private @Nullable Node byVariable;
+
+    /** Null stands for any segment with a variable. The route checks the text around that. */
+    Node child(@Nullable String literal) {
+      if (literal != null) {
+        return byLiteral.computeIfAbsent(literal, unused -> new Node());
+      }
+      byVariable = byVariable == null ? new Node() : byVariable;
+      return byVariable;
+    }
+
+    int first(int from, List<String> path, int depth) {
+      int first = asPrefix.first(from);
+      if (depth == path.size()) {
+        return Math.min(first, asWholePath.first(from));
+      }
+      Node next = byLiteral.get(path.get(depth));
+      first = next == null ? first : Math.min(first, next.first(from, path, depth + 1));
+      return byVariable == null ? first : Math.min(first, byVariable.first(from, path, depth + 1));
+    }
   }
 
   /** Positions of routes, in rising order. */

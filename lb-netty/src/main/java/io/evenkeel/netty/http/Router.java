@@ -8,6 +8,7 @@ import io.evenkeel.netty.http.filter.Split;
 import io.evenkeel.netty.http.filter.StickySessions;
 import io.evenkeel.netty.internal.message.HostPattern;
 import io.evenkeel.netty.internal.message.PathSegments;
+import io.evenkeel.netty.internal.message.PathVariables;
 import io.evenkeel.netty.internal.message.Refusal;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
 import io.evenkeel.netty.internal.proxy.Destination;
@@ -28,7 +29,7 @@ final class Router implements Routing {
   private record Entry(Route route, Destination destination) {}
 
   private final Entry[] entries;
-  private final RouteIndex index;
+  final RouteIndex index;
   private final boolean readsHost;
   private final boolean readsPath;
   private final StickyRoutes stickyRoutes;
@@ -84,17 +85,37 @@ final class Router implements Routing {
     List<String> path = readsPath ? PathSegments.of(head.uri()) : List.of();
     for (int at = -1; (at = index.first(at + 1, host, path)) != RouteIndex.NONE; ) {
       Route route = entries[at].route;
-      if (!route.matchesMethodAndHeaders(head)) {
+      if (!route.matchesMethod(head.method().name())
+          || !route.matchesValues(head.uri(), head.headers())) {
         continue;
       }
       // A path with a dot segment may lead anywhere, so only a route that ignores it can take it.
       if (path == null && route.readsPath()) {
         throw Refusal.badRequest(PathSegments.DOT_SEGMENT);
       }
-      if (route.meetsPredicates(exchange)) {
+      if (takes(route, path, head, exchange)) {
         return entries[at].destination;
       }
     }
     return null;
+  }
+
+  private static boolean takes(
+      Route route, @Nullable List<String> path, HttpRequest head, Exchange exchange) {
+    if (path == null || !route.paths.needsMatching()) {
+      return route.meetsPredicates(exchange);
+    }
+    PathVariables variables = route.paths.match(path, head.uri());
+    if (variables == null) {
+      return false;
+    }
+    // A predicate may read the variables, but those of a route that it rejects must not stay.
+    PathVariables before = exchange.attribute(PathVariables.KEY).orElse(PathVariables.NONE);
+    exchange.setAttribute(PathVariables.KEY, variables);
+    if (route.meetsPredicates(exchange)) {
+      return true;
+    }
+    exchange.setAttribute(PathVariables.KEY, before);
+    return false;
   }
 }

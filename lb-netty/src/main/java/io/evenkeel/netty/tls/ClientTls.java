@@ -15,6 +15,7 @@ import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.BiFunction;
 import javax.net.ssl.SSLEngine;
@@ -37,12 +38,14 @@ public final class ClientTls {
   private final @Nullable Identity identity;
   private final @Nullable String serverName;
   private final boolean verify;
+  private final TlsPolicy policy;
 
   private ClientTls(Builder builder) {
     cas = builder.cas;
     identity = builder.identity;
     serverName = builder.serverName;
     verify = builder.verify;
+    policy = builder.policy;
   }
 
   /** Starts from the default settings. */
@@ -66,13 +69,16 @@ public final class ClientTls {
       builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
     }
     if (http2) {
-      Contexts.withModernSuites(builder);
+      Contexts.withModernSuites(builder, policy);
+    } else if (!policy.listed().isEmpty()) {
+      builder.ciphers(
+          null, (given, usual, supported) -> policy.suitesOr(usual).toArray(String[]::new));
     }
     if (identity != null) {
       builder.keyManager(identity.key(), identity.chain());
     }
     // BoringSSL refuses upstreams' certificates with Ed25519, P-521 or RSA-PSS keys.
-    SslContext context = Contexts.build(builder, SslProvider.JDK, protocols);
+    SslContext context = Contexts.build(builder, SslProvider.JDK, policy, protocols);
     return (channel, upstream) -> {
       InetSocketAddress peer =
           upstream.address() instanceof InetSocketAddress address
@@ -112,6 +118,7 @@ public final class ClientTls {
     private @Nullable Identity identity;
     private @Nullable String serverName;
     private boolean verify = true;
+    private TlsPolicy policy = TlsPolicy.USUAL;
 
     private Builder() {}
 
@@ -134,6 +141,21 @@ public final class ClientTls {
     /** The certificate to show to upstreams that ask for one. */
     public Builder certificate(Path chain, Path key) {
       identity = Identity.read(chain, key);
+      return this;
+    }
+
+    /** The versions to speak, of {@code TLSv1.2} and {@code TLSv1.3}. Default: both. */
+    public Builder versions(Collection<String> versions) {
+      policy = policy.withVersions(versions);
+      return this;
+    }
+
+    /**
+     * The cipher suites to use, best first, by their IANA or OpenSSL names. A version of which none
+     * is listed keeps its usual ones.
+     */
+    public Builder ciphers(Collection<String> suites) {
+      policy = policy.withCiphers(suites);
       return this;
     }
 

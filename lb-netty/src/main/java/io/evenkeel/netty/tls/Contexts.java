@@ -1,7 +1,6 @@
 package io.evenkeel.netty.tls;
 
 import io.evenkeel.core.internal.Text;
-import io.netty.handler.codec.http2.Http2SecurityUtil;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -16,20 +15,17 @@ import javax.net.ssl.SSLException;
 final class Contexts {
   private Contexts() {}
 
-  static SslContext build(SslContextBuilder builder, SslProvider provider, List<String> protocols) {
+  static SslContext build(
+      SslContextBuilder builder, SslProvider provider, TlsPolicy policy, List<String> protocols) {
     try {
       return builder
           .sslProvider(provider)
-          .protocols(versions())
+          .protocols(policy.versionArray())
           .applicationProtocolConfig(alpn(protocols))
           .build();
     } catch (SSLException failure) {
       throw new IllegalArgumentException("cannot set up TLS: " + Text.of(failure), failure);
     }
-  }
-
-  static String[] versions() {
-    return new String[] {"TLSv1.3", "TLSv1.2"};
   }
 
   static ApplicationProtocolConfig alpn(List<String> protocols) {
@@ -43,8 +39,8 @@ final class Contexts {
   }
 
   /** Keeps to the cipher suites that HTTP/2 permits (RFC 9113 9.2.2). */
-  static SslContextBuilder withModernSuites(SslContextBuilder builder) {
-    return builder.ciphers(Http2SecurityUtil.CIPHERS, SupportedCipherSuiteFilter.INSTANCE);
+  static SslContextBuilder withModernSuites(SslContextBuilder builder, TlsPolicy policy) {
+    return builder.ciphers(policy.modernSuites(), SupportedCipherSuiteFilter.INSTANCE);
   }
 
   /**

@@ -5,7 +5,6 @@ import static io.netty.handler.ssl.ApplicationProtocolNames.HTTP_2;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.internal.channel.workaround.HalfClosedBoringSsl;
 import io.netty.handler.ssl.ClientAuth;
-import io.netty.handler.ssl.IdentityCipherSuiteFilter;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslContext;
@@ -19,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ServedCertificate {
   final Identity identity;
   private final List<String> protocols;
+  private final boolean listsOlderSuites;
   private final SslContext jdk;
 
   /** For clients that have no cipher suite that HTTP/2 permits, and so are not offered it. */
@@ -28,31 +28,38 @@ final class ServedCertificate {
   private final @Nullable SslContext boringSsl;
 
   ServedCertificate(
-      Identity identity, ClientAuth auth, List<X509Certificate> clientCas, List<String> protocols) {
+      Identity identity,
+      ClientAuth auth,
+      List<X509Certificate> clientCas,
+      TlsPolicy policy,
+      List<String> protocols) {
+    this.listsOlderSuites = policy.listsOlderSuites();
     this.identity = identity;
     this.protocols = List.copyOf(protocols);
     SslContextBuilder builder =
-        Contexts.withModernSuites(SslContextBuilder.forServer(identity.key(), identity.chain()))
+        Contexts.withModernSuites(
+                SslContextBuilder.forServer(identity.key(), identity.chain()), policy)
             .clientAuth(auth);
     if (!clientCas.isEmpty()) {
       builder.trustManager(clientCas);
     }
-    jdk = Contexts.build(builder, SslProvider.JDK, protocols);
+    jdk = Contexts.build(builder, SslProvider.JDK, policy, protocols);
     legacy =
         new JdkSslContext(
             ((JdkSslContext) jdk).context(),
             /* isClient= */ false,
             /* ciphers= */ null,
-            IdentityCipherSuiteFilter.INSTANCE,
+            (given, usual, supported) -> policy.suitesOr(usual).toArray(String[]::new),
             Contexts.alpn(protocols.stream().filter(name -> !name.equals(HTTP_2)).toList()),
             auth,
-            Contexts.versions(),
+            policy.versionArray(),
             /* startTls= */ false);
     // BoringSSL refuses clients' certificates with Ed25519, P-521 or RSA-PSS keys.
-    boolean suitsBoringSsl = identity.type().suitsBoringSsl() && auth == ClientAuth.NONE;
+    boolean suitsBoringSsl =
+        identity.type().suitsBoringSsl() && auth == ClientAuth.NONE && policy.suitsBoringSsl();
     boringSsl =
         suitsBoringSsl && OpenSsl.isAvailable()
-            ? Contexts.build(builder, SslProvider.OPENSSL, protocols)
+            ? Contexts.build(builder, SslProvider.OPENSSL, policy, protocols)
             : null;
     if (boringSsl == null || !HalfClosedBoringSsl.isAvailable()) {
       identity.names().forEach(ServedCertificate::requireJdkToServe);
@@ -71,7 +78,7 @@ final class ServedCertificate {
   }
 
   SslContext contextFor(ClientHello hello, @Nullable String name) {
-    if (!hello.accepts(identity.type())) {
+    if (!hello.accepts(identity.type()) || (listsOlderSuites && !hello.speaksTls13())) {
       return legacy;
     }
     return boringSsl == null || prefersJdk(hello, name) ? jdk : boringSsl;

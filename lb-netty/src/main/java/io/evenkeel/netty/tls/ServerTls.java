@@ -6,6 +6,7 @@ import io.netty.handler.ssl.SslHandler;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -23,11 +24,13 @@ public final class ServerTls {
   private final List<Identity> identities;
   private final List<X509Certificate> clientCas;
   private final ClientAuth clientAuth;
+  private final TlsPolicy policy;
 
   private ServerTls(Builder builder) {
     identities = List.copyOf(builder.identities);
     clientCas = builder.clientCas;
     clientAuth = builder.clientAuth;
+    policy = builder.policy;
   }
 
   /** Starts without a certificate. */
@@ -48,7 +51,9 @@ public final class ServerTls {
     CertificateChoice certificates =
         new CertificateChoice(
             identities.stream()
-                .map(identity -> new ServedCertificate(identity, clientAuth, clientCas, protocols))
+                .map(
+                    identity ->
+                        new ServedCertificate(identity, clientAuth, clientCas, policy, protocols))
                 .toList());
     return () -> new HelloHandler(certificates);
   }
@@ -61,6 +66,7 @@ public final class ServerTls {
     private final List<Identity> identities = new ArrayList<>();
     private List<X509Certificate> clientCas = List.of();
     private ClientAuth clientAuth = ClientAuth.NONE;
+    private TlsPolicy policy = TlsPolicy.USUAL;
 
     private Builder() {}
 
@@ -74,6 +80,21 @@ public final class ServerTls {
      */
     public Builder certificate(Path chain, Path key) {
       identities.add(Identity.read(chain, key));
+      return this;
+    }
+
+    /** The versions to speak, of {@code TLSv1.2} and {@code TLSv1.3}. Default: both. */
+    public Builder versions(Collection<String> versions) {
+      policy = policy.withVersions(versions);
+      return this;
+    }
+
+    /**
+     * The cipher suites to use, best first, by their IANA or OpenSSL names. A version of which none
+     * is listed keeps its usual ones.
+     */
+    public Builder ciphers(Collection<String> suites) {
+      policy = policy.withCiphers(suites);
       return this;
     }
 

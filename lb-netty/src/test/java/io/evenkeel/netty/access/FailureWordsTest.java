@@ -34,6 +34,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.EventLoop;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http2.Http2Error;
 import java.io.IOException;
 import java.net.NoRouteToHostException;
@@ -118,6 +119,15 @@ class FailureWordsTest {
         origin.answering("a");
         settings.filter(Filters.limit(Limiter.rate(1, ofHours(1))));
         start().send(request("GET /") + request("GET /"));
+      }
+      case "unauthorized" -> refusedWith(401);
+      case "forbidden" -> refusedWith(403);
+      case "refused" -> refusedWith(422);
+      case "filter_failed" -> refusedWith(503);
+      case "response_too_large" -> {
+        origin.answering("long");
+        settings.filter(exchange -> exchange.readResponseBody(1, any -> true, (head, body) -> {}));
+        requestFrom(origin.upstream());
       }
       case "loop" -> start().send(request("GET /", "CDN-Loop: " + "evenkeel, ".repeat(10)));
       case "not_implemented" -> start().send(request("CONNECT app.test:443"));
@@ -230,6 +240,11 @@ class FailureWordsTest {
       }
       default -> fail("The manual lists %s, but this test has no way to provoke it", word);
     }
+  }
+
+  private void refusedWith(int status) {
+    settings.filter(exchange -> exchange.refuse(HttpResponseStatus.valueOf(status), ""));
+    requestFrom(origin.upstream());
   }
 
   private Wire listen() {

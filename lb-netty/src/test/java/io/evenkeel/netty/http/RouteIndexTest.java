@@ -7,6 +7,8 @@ import io.evenkeel.netty.internal.message.PathSegments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -40,8 +42,8 @@ class RouteIndexTest {
   private static boolean matches(Route route, String host, List<String> path) {
     return (route.hosts.isEmpty() || route.hosts.stream().anyMatch(it -> it.matches(host)))
         && (path == null
-            || route.pathPrefixes.isEmpty()
-            || route.pathPrefixes.stream().anyMatch(it -> PathSegments.startsWith(path, it)));
+            || route.paths.isEmpty()
+            || route.paths.indexed.stream().anyMatch(it -> it.match(path, false) != null));
   }
 
   private static Route route(Random random) {
@@ -50,7 +52,17 @@ class RouteIndexTest {
       route.host((random.nextBoolean() ? "*." : "") + HOSTS.get(random.nextInt(HOSTS.size())));
     }
     for (int left = random.nextInt(3); left > 0; left--) {
-      route.pathPrefix(path(random));
+      AtomicInteger count = new AtomicInteger();
+      String template =
+          Pattern.compile("s0")
+              .matcher(path(random))
+              .replaceAll(
+                  any -> random.nextBoolean() ? "s0" : "{v" + count.incrementAndGet() + "}");
+      if (random.nextBoolean()) {
+        route.pathPrefix(template);
+      } else {
+        route.path(template);
+      }
     }
     return route.build();
   }

@@ -1,11 +1,9 @@
 package io.evenkeel.netty.http.exchange;
 
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.netty.internal.message.Cookies;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.Query;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.cookie.Cookie;
-import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import io.netty.util.AsciiString;
 import org.jspecify.annotations.Nullable;
 
@@ -46,16 +44,8 @@ public interface RequestKey {
   /** The value of the first cookie of this name. */
   static RequestKey cookie(String name) {
     HttpSyntax.token("cookie name", name);
-    return exchange -> {
-      for (String line : exchange.headers().getAll(HttpHeaderNames.COOKIE)) {
-        for (Cookie cookie : ServerCookieDecoder.LAX.decodeAll(line)) {
-          if (cookie.name().equals(name)) {
-            return unlessEmpty(cookie.value());
-          }
-        }
-      }
-      return null;
-    };
+    return exchange ->
+        unlessEmpty(Cookies.values(exchange.headers(), name).findFirst().orElse(null));
   }
 
   /**

@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
+import io.evenkeel.netty.internal.channel.AddressRanges;
 import io.evenkeel.netty.internal.message.HttpSyntax;
-import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.OptionalLibrary;
+import io.evenkeel.netty.internal.message.PathRegex;
+import io.evenkeel.netty.internal.message.PathTemplate;
 import io.evenkeel.netty.internal.message.Statuses;
 import io.evenkeel.netty.internal.proxy.InternalExchange;
 import io.netty.buffer.Unpooled;
@@ -22,9 +26,8 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.AsciiString;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HexFormat;
-import java.util.Locale;
-import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -45,8 +48,6 @@ import java.util.regex.Pattern;
  */
 public final class Filters {
   private static final Pattern PLAUSIBLE_ID = Pattern.compile("[\\w.:+=/@-]{1,128}");
-  private static final Set<String> CONNECTION_HEADERS =
-      Set.of("connection", "content-length", "keep-alive", "te", "transfer-encoding", "upgrade");
 
   private Filters() {}
 
@@ -55,9 +56,19 @@ public final class Filters {
     return onRequest(setting(name, value));
   }
 
+  /** As above, with placeholders. If one has no value, the header is removed. */
+  public static Filter setRequestHeader(String name, Template value) {
+    return TemplatedHeader.onRequest(HeaderChanges.changeable(name), value, true);
+  }
+
   /** Adds a line to a request header. */
   public static Filter addRequestHeader(String name, String value) {
     return onRequest(adding(name, value));
+  }
+
+  /** As above, with placeholders. If one has no value, the header is removed. */
+  public static Filter addRequestHeader(String name, Template value) {
+    return TemplatedHeader.onRequest(HeaderChanges.changeable(name), value, false);
   }
 
   /** Removes a request header. */
@@ -70,9 +81,21 @@ public final class Filters {
     return onResponse(setting(name, value));
   }
 
+  /**
+   * As above, with placeholders that the request fills. If one has no value, the header is removed.
+   */
+  public static Filter setResponseHeader(String name, Template value) {
+    return TemplatedHeader.onResponse(HeaderChanges.changeable(name), value, true);
+  }
+
   /** Adds a line to a response header. */
   public static Filter addResponseHeader(String name, String value) {
     return onResponse(adding(name, value));
+  }
+
+  /** As above, with placeholders that the request fills. If one has no value, nothing is added. */
+  public static Filter addResponseHeader(String name, Template value) {
+    return TemplatedHeader.onResponse(HeaderChanges.changeable(name), value, false);
   }
 
   /** Removes a response header. */
@@ -107,19 +130,46 @@ public final class Filters {
    *
    * <p>If this only takes segments off the front, they are appended to {@code X-Forwarded-Prefix}.
    * The change is undone in the upstream's {@code Location}, {@code Content-Location} and {@code
-   * Refresh}, where those name a path on the request's host.
+   * Refresh}, where those name a path on the request's host, and in a cookie's path unless that is
+   * {@code /}.
    */
   public static Filter rewritePrefix(String prefix, String replacement) {
     return new PrefixRewrite(prefix, replacement);
   }
 
   /**
+   * Gives every request a new path, in which the {@linkplain Template placeholders} are filled and
+   * percent-encoded: {@code /v2/orders/{path.id}}. The query is kept, behind any that the new path
+   * has, unless that uses {@code {query}} or {@code {target}}. A request that lacks a value, or has
+   * a dot segment, gets 400. The change is undone in the response as {@link #rewritePrefix} undoes
+   * it.
+   */
+  public static Filter rewritePath(String to) {
+    return new PathRewrite(null, to);
+  }
+
+  /** As above, for the paths that match a template, such as {@code /users/{id}}. Others pass. */
+  public static Filter rewritePath(String template, String to) {
+    return new PathRewrite(PathTemplate.whole(template), to);
+  }
+
+  /**
+   * As above, for the decoded paths that hold a match of an expression in RE2's syntax. The whole
+   * path is replaced. The groups are {@code {path.1}} and so on, or {@code {path.NAME}}.
+   *
+   * @throws IllegalStateException without the dependency {@code com.google.re2j:re2j}
+   */
+  public static Filter rewritePathRegex(String regex, String to) {
+    OptionalLibrary.RE2J.requireFor("a regular expression");
+    return new PathRewrite(new PathRegex(regex), to);
+  }
+
+  /**
    * Responds with a redirect.
    *
    * @param status 301, 302, 303, 307 or 308
-   * @param location in which {@code {host}} stands for the request's host without its port, and
-   *     {@code {target}} for its path and query. Where it needs a host, a request without one gets
-   *     400.
+   * @param location in which the {@linkplain Template placeholders} are filled and percent-encoded.
+   *     Where it needs a host, a request without one gets 400.
    */
   public static Filter redirect(int status, String location) {
     return new Redirect(status, location);
@@ -148,7 +198,7 @@ public final class Filters {
    * not secret.
    */
   public static Filter requestId(String name) {
-    AsciiString header = headerName(name);
+    AsciiString header = HeaderChanges.changeable(name);
     return exchange -> {
       String sent = exchange.headers().get(header, "");
       ThreadLocalRandom random = ThreadLocalRandom.current();
@@ -158,8 +208,57 @@ public final class Filters {
               : HexFormat.of().toHexDigits(random.nextLong())
                   + HexFormat.of().toHexDigits(random.nextLong());
       exchange.headers().set(header, id);
+      exchange.setAttribute(Exchange.REQUEST_ID, id);
       exchange.onResponse(response -> response.headers().set(header, id));
     };
+  }
+
+  /**
+   * Refuses a request with 403 unless its {@linkplain Exchange#clientAddress() client} is in one of
+   * these ranges: IP addresses, CIDR blocks, or {@code unix}.
+   */
+  public static Filter allow(Collection<String> ranges) {
+    return byAddress(AddressRanges.parse(ranges), true);
+  }
+
+  /** Refuses a request with 403 if its client is in one of these ranges. */
+  public static Filter deny(Collection<String> ranges) {
+    return byAddress(AddressRanges.parse(ranges), false);
+  }
+
+  private static Filter byAddress(AddressRanges ranges, boolean allowed) {
+    return exchange -> {
+      if (ranges.contains(exchange.clientAddress().orElse(null)) != allowed) {
+        exchange.refuse(HttpResponseStatus.FORBIDDEN, "");
+      }
+    };
+  }
+
+  /**
+   * Sends a copy of some requests to another backend; see {@link Exchange#mirrorTo}.
+   *
+   * @param share from 0 to 1; each request is drawn at random
+   */
+  public static Filter mirror(Backend backend, double share) {
+    requireNonNull(backend);
+    Checks.fraction("the share", share);
+    return exchange -> {
+      if (ThreadLocalRandom.current().nextDouble() < share) {
+        exchange.mirrorTo(backend);
+      }
+    };
+  }
+
+  /** Sends a request to this backend if its own pool cannot serve it, and that is safe. */
+  public static Filter fallback(Backend backend) {
+    requireNonNull(backend);
+    return fallback(exchange -> exchange.setBackend(backend));
+  }
+
+  /** Runs the filter on a request that its pool cannot serve; see {@link Exchange#setFallback}. */
+  public static Filter fallback(Filter answer) {
+    requireNonNull(answer);
+    return exchange -> exchange.setFallback(answer);
   }
 
   /** Refuses a request body longer than this with 413. */
@@ -200,14 +299,11 @@ public final class Filters {
   }
 
   private static void deny(Exchange exchange, Duration wait) {
-    FullHttpResponse response = ProxyError.RATE_LIMITED.response("");
+
     long seconds = Math.max(1, wait.plusNanos(999_999_999).toSeconds());
-    response.headers().set(HttpHeaderNames.RETRY_AFTER, seconds);
-    if (exchange instanceof InternalExchange internal) {
-      internal.respond(ProxyError.RATE_LIMITED, response);
-    } else {
-      exchange.respond(response);
-    }
+    exchange
+        .refuse(HttpResponseStatus.TOO_MANY_REQUESTS, "")
+        .set(HttpHeaderNames.RETRY_AFTER, seconds);
   }
 
   private static Filter onRequest(Consumer<HttpHeaders> change) {
@@ -224,22 +320,13 @@ public final class Filters {
   }
 
   private static Consumer<HttpHeaders> adding(String name, String value) {
-    AsciiString header = headerName(name);
+    AsciiString header = HeaderChanges.changeable(name);
     String octets = HttpSyntax.headerValue(value);
     return headers -> headers.add(header, octets);
   }
 
   private static Consumer<HttpHeaders> removing(String name) {
-    AsciiString header = headerName(name);
+    AsciiString header = HeaderChanges.changeable(name);
     return headers -> headers.remove(header);
-  }
-
-  private static AsciiString headerName(String name) {
-    if (CONNECTION_HEADERS.contains(
-        HttpSyntax.token("header name", name).toLowerCase(Locale.ROOT))) {
-      throw new IllegalArgumentException(
-          name + " describes the connection, so no filter may change it");
-    }
-    return AsciiString.of(name);
   }
 }

@@ -12,7 +12,10 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Changes the paths of the URLs in a response's headers that lead back to the request's host. */
+/**
+ * Changes the paths in a response's headers: of URLs that lead back to the request's host, and of
+ * cookies.
+ */
 final class Locations {
   /** The Host that a request had before a filter replaced it. */
   static final Key<String> REPLACED_HOST = Key.named("replaced host");
@@ -25,11 +28,17 @@ final class Locations {
   private static final Pattern REFRESH_PARTS =
       Pattern.compile("(?is)([0-9.]++[;,\\s]++(?:url\\s*+=\\s*+)?+(['\"]?+))(.*?)(\\2)");
 
+  /** A cookie's Path attribute, and its value. */
+  private static final Pattern COOKIE_PATH =
+      Pattern.compile("(?i)(;\\s*+path\\s*+=\\s*+)(/[^;\\s]*+)");
+
   private final List<String> hosts;
   private final UnaryOperator<String> change;
+  private final UnaryOperator<String> cookiePath;
 
   /** {@code change} takes and returns a path, with any query and fragment. */
-  Locations(Exchange exchange, UnaryOperator<String> change) {
+  Locations(Exchange exchange, UnaryOperator<String> change, UnaryOperator<String> cookiePath) {
+    this.cookiePath = cookiePath;
     HttpHeaders request = exchange.headers();
     this.hosts = new ArrayList<>(HopByHop.tokens(request, FORWARDED_HOST));
     hosts.add(exchange.attribute(REPLACED_HOST).orElse(request.get(HttpHeaderNames.HOST, "")));
@@ -40,6 +49,14 @@ final class Locations {
     replace(response, HttpHeaderNames.LOCATION, this::inUrl);
     replace(response, HttpHeaderNames.CONTENT_LOCATION, this::inUrl);
     replace(response, REFRESH, this::inRefresh);
+    replace(response, HttpHeaderNames.SET_COOKIE, this::inCookie);
+  }
+
+  private String inCookie(String line) {
+    return COOKIE_PATH
+        .matcher(line)
+        .replaceAll(
+            found -> Matcher.quoteReplacement(found.group(1) + cookiePath.apply(found.group(2))));
   }
 
   private static void replace(HttpHeaders headers, AsciiString name, UnaryOperator<String> edit) {

@@ -1,5 +1,7 @@
 package io.evenkeel.netty.http.filter;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.internal.message.HopByHop;
@@ -9,11 +11,13 @@ import io.netty.util.AsciiString;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the prefix filters have done to one request's path. It tells the upstream, and undoes it in
- * the response. All of a request's filters share one, because only the whole prefix shows whether
- * an upstream has already put it back. Confined to the client's event loop.
+ * What the rewriting filters have done to one request's path. It tells the upstream, and undoes it
+ * in the response. All of a request's filters share one, because only the whole prefix shows
+ * whether an upstream has already put it back. Confined to the client's event loop.
  */
 final class RewrittenPath {
   private static final Key<RewrittenPath> KEY = Key.named("rewritten path");
@@ -24,9 +28,14 @@ final class RewrittenPath {
   /** What trusted proxies before this one have stripped. They put that back themselves. */
   private final List<String> inherited;
 
-  private final List<PrefixMapping> steps = new ArrayList<>(1);
+  /** Each maps a target back through one filter. */
+  private final List<UnaryOperator<String>> steps = new ArrayList<>(1);
+
   private PrefixMapping whole = new PrefixMapping(List.of(), List.of());
   private List<String> stripped = List.of();
+
+  /** The start of the client's path that all requests with the same first rewrite have. */
+  private @Nullable List<String> commonStart;
 
   private RewrittenPath(HttpHeaders request) {
     this.request = request;
@@ -45,20 +54,47 @@ final class RewrittenPath {
         response -> {
           // Without a lease the response is a filter's, whose URLs are already the client's.
           if (exchange.lease().isPresent()) {
-            new Locations(exchange, path::forClient).changeIn(response.headers());
+            new Locations(
+                    exchange, path::forClient, cookie -> path.forCookie(cookie, exchange.target()))
+                .changeIn(response.headers());
           }
         });
     return path;
   }
 
+  /** Adds a step that no prefix describes, so that the upstream cannot be told of it. */
+  void add(UnaryOperator<String> undo, List<String> start) {
+    commonStart = commonStart == null ? start : commonStart;
+    steps.add(undo);
+  }
+
   void add(PrefixMapping step) {
-    steps.add(step);
+    add(step::undo, step.from());
     whole = whole.andThen(step);
     List<String> taken = whole.stripped();
     if (taken != null && !taken.isEmpty()) {
       stripped = taken;
       request.set(FORWARDED_PREFIX, PathSegments.encode(inherited) + PathSegments.encode(stripped));
     }
+  }
+
+  /**
+   * A cookie for the whole site already reaches every path, and other services may share it. One
+   * for a path above the rewritten part has no exact counterpart, and gets the nearest.
+   */
+  private String forCookie(String path, String forwarded) {
+    List<String> segments = PathSegments.of(path);
+    if (segments == null || segments.isEmpty()) {
+      return path;
+    }
+    String mapped = forClient(path);
+    List<String> start = requireNonNull(commonStart);
+    boolean wouldBeLost =
+        mapped.equals(path)
+            && PathSegments.isUnder(segments, forwarded)
+            && !PathSegments.startsWith(start, segments)
+            && !PathSegments.startsWith(segments, start);
+    return wouldBeLost ? PathSegments.replace(0, "", PathSegments.encode(start)) : mapped;
   }
 
   /** The client's name for a target that the upstream has named. */
@@ -87,7 +123,7 @@ final class RewrittenPath {
   private String undo(String target) {
     String undone = target;
     for (int index = steps.size() - 1; index >= 0; index--) {
-      undone = steps.get(index).undo(undone);
+      undone = steps.get(index).apply(undone);
     }
     return undone;
   }

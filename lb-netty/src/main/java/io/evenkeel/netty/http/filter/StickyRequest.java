@@ -6,6 +6,7 @@ import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.filter.SessionCookies.Held;
+import io.evenkeel.netty.internal.proxy.InternalExchange;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.List;
@@ -75,7 +76,9 @@ final class StickyRequest {
 
   void setCookie(HttpResponse response) {
     Upstream served = exchange.lease().map(Lease::upstream).orElse(null);
-    if (served != null && !isRemembered(served)) {
+    // A session returns to its own upstream once the pool serves again.
+    boolean fellBack = exchange instanceof InternalExchange internal && internal.hasFallenBack();
+    if (served != null && !fellBack && !isRemembered(served)) {
       Held cookie = new Held(chooseName(), new Session(served, pool, scope));
       response.headers().add(HttpHeaderNames.SET_COOKIE, cookies.write(cookie, secure));
       cookieSet = true;

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.access;
 
+import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.access.Access;
 import io.evenkeel.netty.access.AccessListener;
@@ -32,6 +33,7 @@ public final class AccessRecord implements Recorder {
   private long connectNanos = -1;
   private long headNanos = -1;
   private @Nullable String failure;
+  private LeaseRequest attributes = LeaseRequest.any();
   private boolean ended;
 
   /** The given listener is called unless {@link #routed} replaces it with a route's. */
@@ -68,6 +70,11 @@ public final class AccessRecord implements Recorder {
     this.pool = pool;
     this.upstream = upstream;
     this.attempts = attempts;
+  }
+
+  @Override
+  public void attributed(LeaseRequest all) {
+    attributes = all;
   }
 
   @Override
@@ -133,7 +140,8 @@ public final class AccessRecord implements Recorder {
             connectNanos,
             headNanos,
             System.nanoTime() - startedAt,
-            failure);
+            failure,
+            attributes);
     AccessListeners.tell(listener, access);
     AccessListeners.tell(observer, access);
   }

@@ -1,5 +1,7 @@
 package io.evenkeel.netty.internal.access;
 
+import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.access.Access;
 import java.net.InetAddress;
@@ -27,7 +29,8 @@ record EndedAccess(
     long connectNanos,
     long headNanos,
     long nanos,
-    @Nullable String cause)
+    @Nullable String cause,
+    LeaseRequest attributes)
     implements Access {
   @Override
   public Optional<InetAddress> clientAddress() {
@@ -62,6 +65,11 @@ record EndedAccess(
   @Override
   public Optional<String> failure() {
     return Optional.ofNullable(cause);
+  }
+
+  @Override
+  public <T> Optional<T> attribute(Key<T> key) {
+    return attributes.attribute(key);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.access;
 
+import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.internal.message.ProxyError;
@@ -13,6 +14,9 @@ public interface Recorder {
   default void routed(String route, @Nullable AccessListener listener) {}
 
   default void tried(String pool, @Nullable Upstream upstream, int attempts) {}
+
+  /** The exchange's attributes, as they are at its end. */
+  default void attributed(LeaseRequest attributes) {}
 
   default void hedged() {}
 

@@ -57,6 +57,11 @@ public abstract class SocketDialer {
     return Dial.newSocket(Transport.of(loop).socketChannelType());
   }
 
+  /** The same dialer, with other channels in the place of TCP sockets. */
+  public SocketDialer over(Function<EventLoop, Channel> channels) {
+    return new SocketDialer(timeout, handshakes, http1Handshakes, names, channels) {};
+  }
+
   public io.netty.util.concurrent.Future<Channel> dial(EventLoop loop, Upstream upstream) {
     return dial(loop, upstream, Caller.PROXY);
   }

@@ -27,6 +27,9 @@ public final class ReplayBuffer {
   private boolean discarded;
   private long size;
 
+  /** How much is kept for another attempt while memory is plentiful. */
+  private long keepLimit = HeldBytes.LIMIT;
+
   /** Null until the body has ended. */
   private @Nullable HttpHeaders trailers;
 
@@ -68,10 +71,34 @@ public final class ReplayBuffer {
     if (size == 0 && (trailers == null || trailers.isEmpty())) {
       return trailers == null ? null : LastHttpContent.EMPTY_LAST_CONTENT;
     }
-    ByteBuf bytes = held == null ? Unpooled.EMPTY_BUFFER : bytesFrom(held);
+    return withTrailers(held == null ? Unpooled.EMPTY_BUFFER : bytesFrom(held), trailers);
+  }
+
+  /** A copy of all that has come so far, which the caller releases. */
+  public HttpContent copy() {
+    return withTrailers(held == null ? Unpooled.EMPTY_BUFFER : held.copy(), trailers);
+  }
+
+  /** Hands over all that has come so far, and starts again as if nothing had. */
+  public HttpContent take() {
+    if (discarded) {
+      throw new IllegalStateException("the body is no longer held");
+    }
+    HttpContent all = withTrailers(held == null ? Unpooled.EMPTY_BUFFER : held.take(), trailers);
+    size = 0;
+    trailers = null;
+    return all;
+  }
+
+  private static HttpContent withTrailers(ByteBuf bytes, @Nullable HttpHeaders trailers) {
     return trailers == null
         ? new DefaultHttpContent(bytes)
         : new DefaultLastHttpContent(bytes, trailers);
+  }
+
+  /** Keeps a body of any size for another attempt, because a filter has had it in memory anyway. */
+  public void keepWhole() {
+    keepLimit = Long.MAX_VALUE;
   }
 
   /** A buffer that may still grow cannot be shared, because growing moves its memory. */
@@ -90,7 +117,7 @@ public final class ReplayBuffer {
   }
 
   private boolean mayKeep() {
-    return size <= TINY || (size <= HeldBytes.LIMIT && !ledger.isAt(Pressure.NO_REPLAY));
+    return size <= TINY || (size <= keepLimit && !ledger.isAt(Pressure.NO_REPLAY));
   }
 
   /** Releases what is held, and keeps nothing more. */

@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal.message;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.AsciiString;
@@ -32,6 +33,12 @@ public final class Headers {
       bytes += OVERHEAD + header.getKey().length() + header.getValue().length();
     }
     return bytes;
+  }
+
+  /** The same head, with headers of its own. */
+  public static HttpRequest copyOf(HttpRequest head) {
+    return new DefaultHttpRequest(
+        head.protocolVersion(), head.method(), head.uri(), head.headers().copy());
   }
 
   /** How many lines have this name. */

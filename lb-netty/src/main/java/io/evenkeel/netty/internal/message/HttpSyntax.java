@@ -95,6 +95,22 @@ public final class HttpSyntax {
         && HexFormat.isHexDigit(text.charAt(at + 2));
   }
 
+  /** Checks a target that a filter has made. */
+  public static String requestTarget(String target) {
+    if (!isPath(target)) {
+      throw new IllegalArgumentException(Text.quoted(target) + " is not a request target");
+    }
+    return target;
+  }
+
+  /** Whether the method says that sending a request twice does no harm (RFC 9110 9.2.2). */
+  public static boolean isIdempotent(HttpMethod method) {
+    return switch (method.name()) {
+      case "GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE" -> true;
+      default -> false;
+    };
+  }
+
   /** Whether the octets can stand as the target in a request line. */
   public static boolean isPath(String target) {
     for (int at = 0; at < target.length(); at++) {
@@ -131,6 +147,11 @@ public final class HttpSyntax {
   /** The text's UTF-8 bytes, one char each: the form in which Netty gives targets and values. */
   public static String utf8Octets(String text) {
     return new String(text.getBytes(UTF_8), ISO_8859_1);
+  }
+
+  /** The reverse of {@link #utf8Octets}. */
+  public static String utf8Text(String octets) {
+    return new String(octets.getBytes(ISO_8859_1), UTF_8);
   }
 
   /** RFC 3986's reg-name, less the comma, which some servers read as a list of hosts. */

@@ -15,15 +15,15 @@ public final class PathSegments {
 
   private PathSegments() {}
 
-  public static List<String> ofPrefix(String prefix) {
-    if (!prefix.startsWith("/") || prefix.chars().anyMatch(c -> "?#;*".indexOf(c) >= 0)) {
+  /** Checks and splits a path from the settings, which the message calls {@code what}. */
+  public static List<String> ofConfigured(String what, String path) {
+    if (!path.startsWith("/") || path.chars().anyMatch(c -> "?#;*".indexOf(c) >= 0)) {
       throw new IllegalArgumentException(
-          "path-prefix must begin with / and hold none of ? # ; *, unlike " + Text.quoted(prefix));
+          what + " must begin with / and hold none of ? # ; *, unlike " + Text.quoted(path));
     }
-    List<String> segments = of(HttpSyntax.utf8Octets(prefix));
+    List<String> segments = of(HttpSyntax.utf8Octets(path));
     if (segments == null) {
-      throw new IllegalArgumentException(
-          "path-prefix " + Text.quoted(prefix) + " has a dot segment");
+      throw new IllegalArgumentException(what + " " + Text.quoted(path) + " has a dot segment");
     }
     return segments;
   }
@@ -73,17 +73,15 @@ public final class PathSegments {
   public static String encode(List<String> segments) {
     StringBuilder path = new StringBuilder();
     for (String segment : segments) {
-      path.append('/');
-      for (int at = 0; at < segment.length(); at++) {
-        char c = segment.charAt(at);
-        if ((c < 0x80 && Character.isLetterOrDigit(c)) || "-._~!$&()*+=:@".indexOf(c) >= 0) {
-          path.append(c);
-        } else {
-          path.append('%').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
-        }
-      }
+      path.append('/').append(PercentEncoding.segment(segment));
     }
     return path.toString();
+  }
+
+  /** Whether the target's path ends with a slash. */
+  public static boolean endsWithSlash(String target) {
+    int end = indexOrEnd(target, '#', 0, indexOrEnd(target, '?', 0, target.length()));
+    return end > 0 && target.charAt(end - 1) == '/';
   }
 
   /** Where in the target its first {@code count} segments end. */
@@ -116,7 +114,7 @@ public final class PathSegments {
   }
 
   /** Percent-decodes part of the text. A % without two hex digits stays as it is. */
-  private static String decode(String text, int start, int end) {
+  static String decode(String text, int start, int end) {
     if (indexOrEnd(text, '%', start, end) == end) {
       return text.substring(start, end);
     }

@@ -14,6 +14,10 @@ import java.util.Locale;
 /** Why the proxy could not pass something on: an RFC 9209 error type, and the status for it. */
 public enum ProxyError {
   BAD_REQUEST(400, "http_request_error"),
+  UNAUTHORIZED(401, "http_request_denied"),
+  FORBIDDEN(403, "http_request_denied"),
+  /** A filter refused the request with a status below 500 that has no word of its own. */
+  REFUSED(403, "http_request_denied"),
   NO_ROUTE(404, "destination_not_found"),
   REQUEST_TIMEOUT(408, "http_request_error"),
   BODY_TOO_LARGE(413, "http_request_error"),
@@ -40,11 +44,14 @@ public enum ProxyError {
   RESPONSE_INCOMPLETE(502, "http_response_incomplete"),
   RESPONSE_MALFORMED(502, "http_protocol_error"),
   RESPONSE_TIMEOUT(504, "connection_read_timeout"),
+  RESPONSE_TOO_LARGE(502, "http_response_body_size"),
   UPGRADE_FAILED(502, "http_upgrade_failed"),
   LOOP(502, "proxy_loop_detected"),
 
   /** The upstream was drained past its deadline, or turned unhealthy. */
   EVICTED(502, "destination_unavailable"),
+  /** A filter could not decide, as when a service that it asks is down. */
+  FILTER_FAILED(503, "proxy_internal_error"),
   FILTER_TIMEOUT(504, "proxy_internal_error", "a filter took too long"),
   /** This process ran out of descriptors or ports. */
   OUT_OF_SOCKETS(503, "proxy_internal_error", "the proxy is out of sockets"),
@@ -77,6 +84,18 @@ public enum ProxyError {
     this.type = type;
   }
 
+  /** The error for a request that a filter refuses with this status. */
+  public static ProxyError ofRefusal(int status) {
+    return switch (status) {
+      case 400 -> BAD_REQUEST;
+      case 401 -> UNAUTHORIZED;
+      case 403 -> FORBIDDEN;
+      case 413 -> BODY_TOO_LARGE;
+      case 429 -> RATE_LIMITED;
+      default -> status < 500 ? REFUSED : FILTER_FAILED;
+    };
+  }
+
   public int status() {
     return status;
   }
@@ -91,18 +110,24 @@ public enum ProxyError {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  /**
-   * The value for Proxy-Status. The detail may be empty, and must be a constant because it is not
-   * escaped.
-   */
+  /** The value for Proxy-Status. The detail may be empty. */
   public String proxyStatus(String detail) {
-    return "evenkeel; error=" + type + (detail.isEmpty() ? "" : "; details=\"" + detail + "\"");
+    String quotable = detail.replaceAll("[^ !#-\\[\\]-~]", "?");
+    return "evenkeel; error=" + type + (detail.isEmpty() ? "" : "; details=\"" + quotable + "\"");
+  }
+
+  /** The given detail, or if that is empty the usual one, which may be empty too. */
+  public String detail(String given) {
+    return given.isEmpty() ? usualDetail : given;
   }
 
   /** An error response that names the cause, and never an address. The caller releases it. */
   public FullHttpResponse response(String given) {
-    String detail = given.isEmpty() ? usualDetail : given;
-    HttpResponseStatus code = HttpResponseStatus.valueOf(status);
+    return response(HttpResponseStatus.valueOf(status), given);
+  }
+
+  public FullHttpResponse response(HttpResponseStatus code, String given) {
+    String detail = detail(given);
     byte[] text = (code + (detail.isEmpty() ? "" : ": " + detail) + "\n").getBytes(UTF_8);
     FullHttpResponse response =
         new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, code, Unpooled.wrappedBuffer(text));

@@ -8,7 +8,7 @@ public final class Refusal extends Exception {
 
   private final ProxyError error;
 
-  /** The detail is sent to the client, so it must be a constant. */
+  /** The detail is sent to the client, so it must never name an address. */
   public Refusal(ProxyError error, String detail) {
     super(detail, null, false, false);
     this.error = error;

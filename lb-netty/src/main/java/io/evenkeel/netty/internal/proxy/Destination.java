@@ -33,6 +33,10 @@ public record Destination(
     @Nullable AccessListener listener,
     Headroom headroom) {
 
+  long idleNanosOr(long usual) {
+    return idleNanos > 0 ? idleNanos : usual;
+  }
+
   /** For requests that no route matches, which a filter may yet give a backend. */
   public static Destination unrouted(@Nullable AccessListener listener) {
     return new Destination(

@@ -54,11 +54,16 @@ final class Expectation {
   }
 
   private void invite() {
-    if (client.isBodyWithheld()) {
-      invited = true;
-      client.sendInterim(
-          new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
-      client.flush();
+    invited |= invite(client);
+  }
+
+  /** Sends 100 Continue if the client waits for it, and returns whether it did. */
+  static boolean invite(ServerStream client) {
+    if (!client.isBodyWithheld()) {
+      return false;
     }
+    client.sendInterim(new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+    client.flush();
+    return true;
   }
 }

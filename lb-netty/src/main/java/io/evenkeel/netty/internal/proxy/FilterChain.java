@@ -3,12 +3,17 @@ package io.evenkeel.netty.internal.proxy;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.exchange.Body;
+import io.evenkeel.netty.http.exchange.BodyTransformer;
 import io.evenkeel.netty.http.exchange.Filter;
+import io.evenkeel.netty.internal.body.RequestBodyFilters;
+import io.evenkeel.netty.internal.body.ResponseStep;
+import io.evenkeel.netty.internal.message.Framing;
 import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.message.Refusal;
 import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpHeaders;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -34,7 +39,9 @@ final class FilterChain {
     WAIT
   }
 
-  /** PAUSED and RUNNING lead to each other, and every state leads downward. */
+  /**
+   * PAUSED and RUNNING lead to each other, every state leads downward, and a fallback leads back.
+   */
   private enum State {
     PAUSED,
     /** The application's code is being called, and only now may it decide anything. */
@@ -62,6 +69,10 @@ final class FilterChain {
   private @Nullable Framing framing;
   private @Nullable FullHttpResponse response;
   private @Nullable Callbacks callbacks;
+  private @Nullable RequestBodyFilters bodyFilters;
+
+  /** Why a filter's demand on the body cannot be met. */
+  private @Nullable Refusal refusal;
 
   FilterChain(HttpSettings settings, FilteredRequest request, ProxyExchange exchange) {
     this.request = request;
@@ -79,12 +90,15 @@ final class FilterChain {
       if (first != null) {
         first.run();
       }
-      while (response == null && waits == 0 && step()) {}
+      while (response == null && refusal == null && waits == 0 && step()) {}
     } catch (RuntimeException | Error failure) {
       LOG.warn("A filter, condition or key failed on route {}", request.routeName(), failure);
       throw new Refusal(ProxyError.INTERNAL, "");
     } finally {
       state = state == State.RUNNING ? State.PAUSED : state;
+    }
+    if (refusal != null) {
+      throw refusal;
     }
     if (response == null && waits > 0) {
       return Result.WAIT;
@@ -96,7 +110,7 @@ final class FilterChain {
   /** Returns false once there is nothing more to do. */
   private boolean step() throws Refusal {
     if (next < filters.size()) {
-      framing = framing == null ? Framing.of(request.head.headers()) : framing;
+      saveFraming();
       filters.get(next++).apply(request);
       return true;
     }
@@ -119,6 +133,16 @@ final class FilterChain {
     }
     request.removeProxyCredentials();
     return false;
+  }
+
+  private Framing saveFraming() {
+    framing = framing == null ? Framing.of(request.head.headers()) : framing;
+    return framing;
+  }
+
+  private void reframe(Framing changed) {
+    framing = changed;
+    changed.restore(request.head.headers());
   }
 
   // For the filters.
@@ -167,13 +191,44 @@ final class FilterChain {
     }
   }
 
-  void respond(FullHttpResponse given) {
+  void readBody(int limit, Consumer<Body> then) {
+    RequestBodyFilters body = requireBodyFilters();
+    try {
+      waitFor(
+          body.awaitEnd(limit, saveFraming()), ended -> reframe(body.lend(then, saveFraming())));
+    } catch (Refusal tooLarge) {
+      refusal = tooLarge;
+    }
+  }
+
+  void transformBody(BodyTransformer transformer) {
+    try {
+      reframe(requireBodyFilters().add(transformer, saveFraming()));
+    } catch (Refusal failed) {
+      refusal = failed;
+    }
+  }
+
+  private RequestBodyFilters requireBodyFilters() {
+    requireRunning();
+    if (bodyFilters == null) {
+      bodyFilters =
+          new RequestBodyFilters(request.head.headers(), exchange.body, request.channel().alloc());
+    } else if (bodyFilters.isLent()) {
+      throw new IllegalStateException("the body is being read; change it through that Body");
+    }
+    return bodyFilters;
+  }
+
+  /** Returns the headers of the response as it will be sent. */
+  HttpHeaders respond(FullHttpResponse given) {
     if (state != State.RUNNING || response != null || given.status().code() < 200) {
       given.release();
       throw new IllegalStateException("a filter may give one final response, while it runs");
     }
     // The copy has its own headers, because an application may give one response to many clients.
     response = given.duplicate();
+    return response.headers();
   }
 
   /** Null once the exchange has ended, when a callback would never run. */
@@ -187,18 +242,46 @@ final class FilterChain {
     return callbacks;
   }
 
+  /** For what only a running filter may register. */
+  Callbacks requireCallbacks() {
+    requireRunning();
+    return requireNonNull(callbacks());
+  }
+
   // For the exchange.
+
+  /** Null unless a filter has registered something. */
+  @Nullable Callbacks registered() {
+    return callbacks;
+  }
+
+  /** Null unless a filter reads or transforms the request's body. */
+  @Nullable RequestBodyFilters bodyFilters() {
+    return bodyFilters;
+  }
+
+  List<ResponseStep> responseSteps() {
+    return callbacks == null ? List.of() : callbacks.responseSteps;
+  }
+
+  boolean hasFallback() {
+    return callbacks != null && callbacks.fallback != null;
+  }
+
+  /** Makes the fallback the one filter that the next run applies. */
+  void turnToFallback() {
+    Callbacks all = requireNonNull(callbacks);
+    filters = List.of(requireNonNull(all.fallback));
+    all.fallback = null;
+    next = 0;
+    state = State.PAUSED;
+  }
 
   /** The caller releases it. */
   FullHttpResponse takeResponse() {
     FullHttpResponse taken = requireNonNull(response);
     response = null;
     return taken;
-  }
-
-  /** Lets the filters change a response's head. If one threw, the response must be replaced. */
-  boolean filterResponse(HttpResponse head) {
-    return callbacks == null || callbacks.change(head, request.routeName());
   }
 
   /** Runs no more filters. */
@@ -208,6 +291,9 @@ final class FilterChain {
     filters = List.of();
     if (response != null) {
       takeResponse().release();
+    }
+    if (bodyFilters != null) {
+      bodyFilters.close();
     }
   }
 

@@ -38,6 +38,14 @@ final class FilteredHeaders extends HttpHeaders {
     return anyClaimed(AsciiString::contentEqualsIgnoreCase, name);
   }
 
+  /** Takes over the claims that an attempt's hooks have made on their copy of the headers. */
+  void addClaimsOf(FilteredHeaders other) {
+    other.claimed.stream()
+        .filter(name -> !isClaimed(name) && !PROXY_AUTHORIZATION.contentEqualsIgnoreCase(name))
+        .forEach(claimed::add);
+    cleared |= other.cleared;
+  }
+
   void removeClaimedFrom(HttpHeaders trailers) {
     Headers.removeIf(trailers, name -> cleared || anyClaimed(HeaderNameSet::areAlike, name));
   }

@@ -2,35 +2,47 @@ package io.evenkeel.netty.internal.proxy;
 
 import static java.util.Objects.requireNonNull;
 
-import io.evenkeel.core.internal.Text;
+import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.upstream.Key;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.exchange.Body;
+import io.evenkeel.netty.http.exchange.BodyTransformer;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
+import io.evenkeel.netty.http.exchange.UpstreamRequest;
 import io.evenkeel.netty.internal.access.AccessListeners;
 import io.evenkeel.netty.internal.access.AccessRecord;
 import io.evenkeel.netty.internal.access.Recorder;
+import io.evenkeel.netty.internal.body.ResponseStep;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.message.Refusal;
 import io.evenkeel.netty.internal.message.ReservedHeaders;
 import io.evenkeel.netty.internal.upstream.PoolBackend;
 import io.netty.channel.Channel;
+import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A request as the application's filters see it, and what they and the routes decide about it. */
@@ -52,6 +64,10 @@ final class FilteredRequest implements InternalExchange {
   private @Nullable PoolBackend backend;
   private long bodyLimit = Long.MAX_VALUE;
   private Recorder recorder;
+  private int timesSent;
+
+  /** Null unless the response that a filter has given is an error response of the proxy. */
+  private @Nullable Refusal refusal;
 
   FilteredRequest(
       HttpSettings settings,
@@ -121,6 +137,23 @@ final class FilteredRequest implements InternalExchange {
     return destination;
   }
 
+  /** Counts an attempt that is about to send the request, and returns its number. */
+  int countSending() {
+    return ++timesSent;
+  }
+
+  boolean wasSent() {
+    return timesSent > 0;
+  }
+
+  boolean isIdempotent() {
+    return HttpSyntax.isIdempotent(head.method()) || destination.idempotent();
+  }
+
+  @Nullable Refusal refusal() {
+    return refusal;
+  }
+
   String routeName() {
     return destination.name();
   }
@@ -162,20 +195,17 @@ final class FilteredRequest implements InternalExchange {
 
   @Override
   public void beforeLastByte(Runnable action) {
-    chain.requireRunning();
-    requireNonNull(chain.callbacks()).beforeLastByte(action);
+    chain.requireCallbacks().beforeLastByte(action);
   }
 
   @Override
   public void beforeForward(Consumer<Backend> action) {
-    chain.requireRunning();
-    requireNonNull(chain.callbacks()).beforeForward(action);
+    chain.requireCallbacks().beforeForward(action);
   }
 
   @Override
   public void afterResponseCallbacks(Consumer<HttpResponse> change) {
-    chain.requireRunning();
-    requireNonNull(chain.callbacks()).afterResponseCallbacks(change);
+    chain.requireCallbacks().responseSteps.add(0, new ResponseStep.ChangeHead(change));
   }
 
   @Override
@@ -189,9 +219,8 @@ final class FilteredRequest implements InternalExchange {
   }
 
   @Override
-  public void respond(ProxyError error, FullHttpResponse response) {
-    respond(response);
-    recorder.failed(error);
+  public boolean hasFallenBack() {
+    return exchange.hasFallenBack();
   }
 
   // For every filter.
@@ -199,6 +228,97 @@ final class FilteredRequest implements InternalExchange {
   @Override
   public void respond(FullHttpResponse response) {
     chain.respond(response);
+  }
+
+  @Override
+  public void respond(HttpResponseStatus status) {
+    InternalExchange.super.respond(status);
+    if (status.code() >= 400 && status.code() < 600) {
+      refusal = new Refusal(ProxyError.ofRefusal(status.code()), "");
+    }
+  }
+
+  @Override
+  public HttpHeaders refuse(HttpResponseStatus status, String detail) {
+    ProxyError error =
+        ProxyError.ofRefusal(Checks.between("an error's status", 400, 599, status.code()));
+    HttpHeaders headers = chain.respond(error.response(status, detail));
+    refusal = new Refusal(error, detail);
+    recorder.failed(error);
+    return headers;
+  }
+
+  @Override
+  public void readBody(int limit, Consumer<Body> then) {
+    chain.readBody(Checks.atLeast("the limit", 0, limit), requireNonNull(then));
+  }
+
+  @Override
+  public void transformBody(BodyTransformer transformer) {
+    chain.transformBody(requireNonNull(transformer));
+  }
+
+  @Override
+  public void readResponseBody(
+      int limit, Predicate<HttpResponse> which, BiConsumer<HttpResponse, Body> then) {
+    addBodyStep(
+        new ResponseStep.ReadBody(
+            Checks.atLeast("the limit", 0, limit), requireNonNull(which), requireNonNull(then)));
+  }
+
+  @Override
+  public void transformResponseBody(Function<HttpResponse, @Nullable BodyTransformer> choice) {
+    addBodyStep(new ResponseStep.TransformBody(requireNonNull(choice), false));
+  }
+
+  /** Otherwise a client could get past the filter by asking for a range or an encoding. */
+  private void addBodyStep(ResponseStep step) {
+    Callbacks callbacks = chain.requireCallbacks();
+    callbacks.responseSteps.add(step);
+    callbacks.beforeForward(
+        chosen ->
+            headers()
+                .remove(HttpHeaderNames.RANGE)
+                .remove(HttpHeaderNames.IF_RANGE)
+                .set(HttpHeaderNames.ACCEPT_ENCODING, HttpHeaderValues.IDENTITY));
+  }
+
+  @Override
+  public void encodeResponseBody(Function<HttpResponse, @Nullable BodyTransformer> choice) {
+    chain
+        .requireCallbacks()
+        .responseSteps
+        .add(0, new ResponseStep.TransformBody(requireNonNull(choice), true));
+  }
+
+  @Override
+  public void onAttempt(Consumer<UpstreamRequest> hook) {
+    chain.requireCallbacks().attemptHooks.add(requireNonNull(hook));
+  }
+
+  @Override
+  public void setFallback(Filter fallback) {
+    chain.requireCallbacks().fallback = requireNonNull(fallback);
+  }
+
+  @Override
+  public void mirrorTo(Backend other) {
+    chain.requireCallbacks().mirrors.add((PoolBackend) requireNonNull(other));
+  }
+
+  @Override
+  public CompletionStage<FullHttpResponse> call(Backend other, FullHttpRequest request, int limit) {
+    try {
+      Callbacks callbacks = chain.requireCallbacks();
+      FilterCall call = new FilterCall((PoolBackend) other, request, limit, exchange.client);
+      callbacks.beforeLastByte(call::cancel);
+      call.start();
+      return call.result;
+    } catch (Refusal loop) {
+      return CompletableFuture.failedFuture(new IOException(loop.error().word(), loop));
+    } finally {
+      request.release();
+    }
   }
 
   @Override
@@ -210,7 +330,7 @@ final class FilteredRequest implements InternalExchange {
   public void onResponse(Consumer<HttpResponse> change) {
     Callbacks callbacks = chain.callbacks();
     if (callbacks != null) {
-      callbacks.onResponse(change);
+      callbacks.responseSteps.add(new ResponseStep.ChangeHead(requireNonNull(change)));
     }
   }
 
@@ -236,14 +356,11 @@ final class FilteredRequest implements InternalExchange {
 
   @Override
   public void setTarget(String target) {
-    if (!HttpSyntax.isPath(target)) {
-      throw new IllegalArgumentException(Text.quoted(target) + " is not a request target");
-    }
-    head.setUri(target);
+    head.setUri(HttpSyntax.requestTarget(target));
   }
 
   @Override
-  public HttpHeaders headers() {
+  public FilteredHeaders headers() {
     filtered = filtered == null ? new FilteredHeaders(head.headers()) : filtered;
     return filtered;
   }

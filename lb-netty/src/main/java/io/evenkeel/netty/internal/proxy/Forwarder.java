@@ -3,12 +3,15 @@ package io.evenkeel.netty.internal.proxy;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.pool.Lease;
+import io.evenkeel.netty.internal.body.ResponseFilters;
+import io.evenkeel.netty.internal.body.ResponseStep;
 import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.memory.ReplayBuffer;
 import io.evenkeel.netty.internal.message.Grpc;
 import io.evenkeel.netty.internal.message.ProxyError;
+import io.evenkeel.netty.internal.message.Refusal;
 import io.evenkeel.netty.internal.message.ReservedHeaders;
 import io.evenkeel.netty.internal.message.Statuses;
 import io.evenkeel.netty.internal.stream.Cause;
@@ -22,6 +25,7 @@ import io.evenkeel.netty.internal.upstream.Target;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
@@ -56,6 +60,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   private final Timeouts timeouts;
   private final OpenClients clients;
   private final Target target;
+  private final RetryRules rules;
 
   /** Null unless the client waits for 100 Continue. */
   private final @Nullable Expectation expectation;
@@ -65,6 +70,9 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
 
   private Response response = Response.AWAITED;
   private @Nullable Tunnel tunnel;
+
+  /** Null unless a filter reads or transforms the response's body. */
+  private @Nullable ResponseFilters filters;
 
   /** Whether the client was told of success, and so the rest of its upload must still arrive. */
   private boolean uploadPromised;
@@ -94,7 +102,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
             request.user(),
             client.ledger().budget());
     BackendSettings settings = target.settings();
-    RetryRules rules = route.retry() != null ? route.retry() : settings.retry();
+    rules = route.retry() != null ? route.retry() : settings.retry();
 
     retrier = new Retrier(target, rules, request.leaseRequest(), request.recorder(), this);
     backpressure =
@@ -102,7 +110,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
             client,
             body,
             retrier,
-            route.idleNanos() > 0 ? route.idleNanos() : timeouts.idleNanos(),
+            route.idleNanosOr(timeouts.idleNanos()),
             route.responseNanos() > 0 ? route.responseNanos() : settings.responseNanos());
     expectation = client.isBodyWithheld() ? new Expectation(client, backpressure) : null;
     if (grpc != null && grpc.hasDeadline()) {
@@ -115,7 +123,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   }
 
   void start() {
-    request.screenTrailers(body.trailers()); // they may have come while a filter waited
+
     if (!RequestFraming.isNeeded(request.head, target)) {
       retrier.start();
     } else if (expectation == null && RequestFraming.isUndecided(request.head, body)) {
@@ -163,10 +171,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
 
   @Override
   public boolean isIdempotent() {
-    return switch (request.method().name()) {
-      case "GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE" -> true;
-      default -> request.destination().idempotent();
-    };
+    return request.isIdempotent();
   }
 
   @Override
@@ -191,7 +196,15 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     if (grpc != null) {
       grpc.passOnDeadline(request.head.headers());
     }
-    ClientStream upstream = attempt.send(request.head, this);
+    HttpRequest head;
+    try {
+      head = AttemptRequest.headFor(request, attempt);
+    } catch (Refusal failed) {
+      exchange.fail(failed.error(), failed.detail());
+      return;
+    }
+    request.screenTrailers(body.trailers()); // a hook may have claimed more names
+    ClientStream upstream = attempt.send(head, this);
     // An HTTP/2 upstream can vouch for not having processed a request, whatever its method.
     HttpContent soFar = body.replay(target.use() == Target.Use.HTTP_2 || isIdempotent());
     if (soFar != null) {
@@ -200,7 +213,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     exchange.chargeMemory();
     commitUnlessReplayable();
     if (expectation != null) {
-      expectation.onSent(request.head);
+      expectation.onSent(head);
     }
     // Delay the flush while the exchange starts: head and body then go in one write.
     if (!exchange.isStarting()) {
@@ -209,9 +222,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   }
 
   void onRequestContent(HttpContent content) {
-    if (content instanceof LastHttpContent last) {
-      request.screenTrailers(last.trailingHeaders());
-    }
+
     Attempt oldest = retrier.oldestSent();
     body.add(content, oldest != null);
     if (oldest == null) {
@@ -314,12 +325,17 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   @Override
   public void onResponseHead(Attempt attempt, HttpResponse head, boolean hasBody) {
     int status = head.status().code();
-    boolean grpcResponse = grpc != null && status == 200 && Grpc.isGrpc(head.headers());
+
     if (status == 101) {
       retrier.commit(attempt);
     } else {
-      attempt.judge(grpcResponse ? Grpc.asHttpStatus(head.headers()) : status);
+      attempt.judge(isGrpcResponse(head) ? Grpc.asHttpStatus(head.headers()) : status);
       if (!retrier.accept(attempt, status)) {
+        return;
+      }
+      if (rules.retriesStatus(status) && request.chain.hasFallback() && exchange.mayResend()) {
+        stop(Cause.RESPONSE_DISCARDED);
+        exchange.onPoolFailed(ProxyError.NO_UPSTREAM);
         return;
       }
     }
@@ -329,16 +345,33 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     discardBody();
     Statuses.dropFalseFraming(head);
     ReservedHeaders.removeProxyChallenge(head.headers());
-    if (!request.chain.filterResponse(head)) {
-      stop(Cause.RESPONSE_DISCARDED);
-      exchange.fail(ProxyError.INTERNAL, "");
+    List<ResponseStep> steps = request.chain.responseSteps();
+    try {
+      if (!steps.isEmpty()) {
+        filters =
+            ResponseFilters.start(steps, request.head, head, hasBody, client, request.routeName());
+      }
+    } catch (Refusal failed) {
+      discardResponse(failed);
       return;
     }
-    request.recorder().responded(head.status().code());
     if (status == 101) {
+      request.recorder().responded(status);
       openTunnel(attempt, head);
-      return;
+    } else if (filters == null || !filters.holdsHead()) {
+      sendHead(head, hasBody || filters != null);
     }
+  }
+
+  private void discardResponse(Refusal reason) {
+    stop(Cause.RESPONSE_DISCARDED);
+    exchange.fail(reason.error(), reason.detail());
+  }
+
+  private void sendHead(HttpResponse head, boolean hasBody) {
+    int status = head.status().code();
+    boolean grpcResponse = isGrpcResponse(head);
+    request.recorder().responded(status);
     uploadPromised = status < 300 && grpc == null && !client.isBodyWithheld();
     if (hasBody && !Statuses.allowsContent(status)) {
       response = Response.FORBIDDEN_BODY;
@@ -357,6 +390,36 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
 
   @Override
   public void onResponseContent(Attempt attempt, HttpContent content) {
+    if (filters == null) {
+      sendContent(attempt, content);
+      return;
+    }
+    HttpContent filtered;
+    try {
+      filtered = filters.apply(content);
+    } catch (Refusal failed) {
+      discardResponse(failed);
+      return;
+    }
+    exchange.chargeMemory();
+    if (filtered != null) {
+      if (response == Response.AWAITED) {
+        sendHead(filters.head(), true);
+      }
+      sendContent(attempt, filtered);
+    }
+  }
+
+  private boolean isGrpcResponse(HttpResponse head) {
+    return grpc != null && head.status().code() == 200 && Grpc.isGrpc(head.headers());
+  }
+
+  /** What the filters hold of the response. */
+  long footprint() {
+    return filters == null ? 0 : filters.footprint();
+  }
+
+  private void sendContent(Attempt attempt, HttpContent content) {
     if (response == Response.FORBIDDEN_BODY) {
       content.release();
       if (content instanceof LastHttpContent) {
@@ -445,7 +508,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     if (response == Response.WHOLE) {
       exchange.finish(); // the client has its response, and the upstream wants no more
     } else {
-      exchange.fail(error, "");
+      exchange.onPoolFailed(error);
     }
   }
 
@@ -471,6 +534,9 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
   /** Ends every attempt, and returns the error that the cause amounts to, if it is one. */
   @Nullable ProxyError stop(Cause cause) {
     cancelTimers();
+    if (filters != null) {
+      filters.close();
+    }
     if (response == Response.WHOLE && body.hasEnded() && cause == Cause.CANCELLED) {
       retrier.end(Cause.COMPLETED); // a client that leaves now has done its part
     }

@@ -8,6 +8,7 @@ import io.evenkeel.netty.internal.access.AccessRecord;
 import io.evenkeel.netty.internal.access.Recorder;
 import io.evenkeel.netty.internal.channel.AddressRanges;
 import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.handlers.HandledStream;
 import io.evenkeel.netty.internal.http1.Http1ServerConnection;
 import io.evenkeel.netty.internal.http2.Http2ServerConnection;
 import io.evenkeel.netty.internal.message.Grpc;
@@ -16,9 +17,11 @@ import io.evenkeel.netty.internal.stream.Acceptor;
 import io.evenkeel.netty.internal.stream.ServerStream;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.Attribute;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +57,15 @@ public final class HttpAcceptor implements Acceptor {
 
   @Override
   public void accept(ServerStream stream, HttpRequest head, LeaseRequest attributes) {
+    Consumer<ChannelPipeline> handlers = latest.get().requestHandlers();
+    if (handlers == null) {
+      startExchange(stream, head, attributes);
+    } else {
+      HandledStream.start(stream, head, attributes, handlers, this, this::startExchange);
+    }
+  }
+
+  private void startExchange(ServerStream stream, HttpRequest head, LeaseRequest attributes) {
     HttpSettings settings = latest.get();
     AddressRanges trusted = settings.trustedProxies();
     client =
@@ -82,7 +94,8 @@ public final class HttpAcceptor implements Acceptor {
                 .from(ClientAddresses.address(stream.channel()), null);
     recorder.failed(refusal.error());
     stream.listen(cause -> recorder.end());
-    FullHttpResponse response = refusal.error().response(refusal.detail());
+    FullHttpResponse usual = refusal.error().response(refusal.detail());
+    FullHttpResponse response = ShapedError.of(usual, refusal, latest.get().errors(), null, form);
     ErrorResponses.send(stream, response, form, Grpc.statusFor(refusal.error()), recorder);
   }
 }

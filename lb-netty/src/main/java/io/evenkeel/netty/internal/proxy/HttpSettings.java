@@ -1,9 +1,13 @@
 package io.evenkeel.netty.internal.proxy;
 
+import io.evenkeel.netty.http.exchange.ErrorHandler;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.internal.channel.AddressRanges;
 import io.evenkeel.netty.internal.stream.Acceptor;
+import io.netty.channel.ChannelPipeline;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One generation of an HTTP proxy's settings. A request refers to it only until it has its route,
@@ -17,4 +21,6 @@ public record HttpSettings(
     Routing routing,
     Destination unrouted,
     AddressRanges trustedProxies,
-    Timeouts timeouts) {}
+    Timeouts timeouts,
+    @Nullable ErrorHandler errors,
+    @Nullable Consumer<ChannelPipeline> requestHandlers) {}

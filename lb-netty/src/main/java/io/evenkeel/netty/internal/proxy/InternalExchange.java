@@ -4,8 +4,6 @@ import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.http.exchange.Filter;
-import io.evenkeel.netty.internal.message.ProxyError;
-import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.function.Consumer;
 
@@ -13,9 +11,6 @@ import java.util.function.Consumer;
 public interface InternalExchange extends Exchange {
   /** Tells the listener of this exchange's end, whether or not the proxy has listeners. */
   void observe(AccessListener listener);
-
-  /** Sends one of the proxy's error responses, and records the error for the access log. */
-  void respond(ProxyError error, FullHttpResponse response);
 
   /**
    * Like {@link #onEnd}, but runs before the response's last byte is written. A client that has the
@@ -36,4 +31,7 @@ public interface InternalExchange extends Exchange {
   void forEachFilterAhead(Consumer<Filter> visitor);
 
   StickyRoutes stickyRoutes();
+
+  /** Whether the pool could not serve, so that the fallback has the request. */
+  boolean hasFallenBack();
 }

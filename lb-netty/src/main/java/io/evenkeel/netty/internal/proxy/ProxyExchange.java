@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.netty.http.exchange.ErrorHandler;
+import io.evenkeel.netty.internal.body.RequestBodyFilters;
+import io.evenkeel.netty.internal.body.ResponseFilters;
+import io.evenkeel.netty.internal.body.ResponseStep;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.memory.Account;
 import io.evenkeel.netty.internal.memory.Headroom;
@@ -17,11 +21,15 @@ import io.evenkeel.netty.internal.stream.Acceptor;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.ServerStream;
 import io.evenkeel.netty.internal.upstream.Blame;
+import io.evenkeel.netty.internal.upstream.PoolBackend;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.LastHttpContent;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,9 +42,9 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
   private static final Logger LOG = LoggerFactory.getLogger(ProxyExchange.class);
 
   /** About what an exchange's own objects and its connection to an upstream take. */
-  private static final int OVERHEAD = 2 * 1024;
+  static final int OVERHEAD = 2 * 1024;
 
-  /** The transitions lead only downward. */
+  /** The transitions lead downward, except that a fallback leads back to FILTERING. */
   private enum State {
     FILTERING,
     /** The forwarder has the request, and knows how far the response has come. */
@@ -46,9 +54,11 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
     ENDED
   }
 
-  private final ServerStream client;
+  final ServerStream client;
+  final ReplayBuffer body;
+
   private final FilteredRequest request;
-  private final ReplayBuffer body;
+  private final @Nullable ErrorHandler errors;
   private final Account account;
   private final long headFootprint;
   private final Timeouts timeouts;
@@ -57,6 +67,15 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
 
   private State state = State.FILTERING;
   private @Nullable Forwarder forwarder;
+  private List<Mirror> mirrors = List.of();
+
+  /** How much of the body the client has sent, which a filter may have changed since. */
+  private long received;
+
+  /** Null unless a pool could not serve, and the fallback has the request. */
+  private @Nullable PoolFailure poolFailure;
+
+  private record PoolFailure(PoolBackend backend, ProxyError error) {}
 
   /** The headroom on which the request was admitted, if the budget was short at the time. */
   private @Nullable Headroom headroom;
@@ -72,6 +91,7 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
       LeaseRequest attributes) {
     this.client = client;
     this.timeouts = settings.timeouts();
+    this.errors = settings.errors();
     this.clients = settings.connections().clients();
     this.request = new FilteredRequest(settings, this, client.channel(), info, head, attributes);
     this.body = new ReplayBuffer(client.ledger());
@@ -105,11 +125,17 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
         case FORWARD -> forward();
         case RESPOND -> {
           FullHttpResponse response = request.chain.takeResponse();
-          respond(response, Grpc.statusFor(response.status().code()));
+          if (poolFailure != null) {
+            request.recorder().failed(poolFailure.error);
+          }
+          respond(response, request.refusal(), Grpc.statusFor(response.status().code()));
         }
         case WAIT -> {
           admit();
-          client.setTimeout(timeouts.filterNanos());
+          if (isReadingWholeBody()) {
+            inviteBody();
+          }
+          continueFiltering(true);
         }
       }
     } catch (Refusal refusal) {
@@ -117,16 +143,77 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
     }
   }
 
-  private void forward() throws Refusal {
-    if (!request.allowsBodyOf(body.size())) {
-      throw bodyTooLarge();
+  private boolean isReadingWholeBody() {
+    RequestBodyFilters filters = request.chain.bodyFilters();
+    return filters != null && filters.isAwaitingEnd();
+  }
+
+  private void inviteBody() throws Refusal {
+    requireBodyWithinLimit();
+    request.head.headers().remove(HttpHeaderNames.EXPECT);
+    Expectation.invite(client);
+  }
+
+  /** While a filter waits for the body, the client is the slow side, and is never paused. */
+  private void continueFiltering(boolean waitBegins) {
+    if (isReadingWholeBody()) {
+      client.setReading(true);
+      client.setTimeout(request.destination().idleNanosOr(timeouts.idleNanos()));
+      account.moved();
+    } else {
+      Backpressure.pauseIfFull(client, body);
+      if (waitBegins) {
+        client.setTimeout(timeouts.filterNanos());
+      }
     }
-    LoopDetection.countPass(request.head.headers());
+    chargeMemory();
+  }
+
+  private void forward() throws Refusal {
+    if (poolFailure != null && (poolFailure.backend == request.backend() || !mayResend())) {
+      throw new Refusal(poolFailure.error, "");
+    }
+    requireBodyWithinLimit();
     admit();
+    request.screenTrailers(body.trailers()); // they may have come while a filter waited
+    if (poolFailure == null) {
+      LoopDetection.countPass(request.head.headers());
+      mirrors = Mirror.of(request, body, client);
+    }
+    List<Mirror> unstarted = poolFailure == null ? mirrors : List.of();
     state = State.FORWARDING;
     client.clearTimeout();
     forwarder = new Forwarder(this, client, request, body, grpc, timeouts, clients);
     forwarder.start();
+    for (int index = 0; index < unstarted.size(); index++) {
+      unstarted.get(index).start();
+    }
+  }
+
+  /** Whether another pool may get the request. */
+  boolean mayResend() {
+    return body.canReplay() && (!request.wasSent() || request.isIdempotent());
+  }
+
+  /** Gives the request to the fallback, if there is one, and otherwise fails it. */
+  void onPoolFailed(ProxyError error) {
+    if (state != State.FORWARDING
+        || requireNonNull(forwarder).hasResponded()
+        || !request.chain.hasFallback()
+        || error == ProxyError.OUT_OF_MEMORY) {
+      fail(error, "");
+      return;
+    }
+    forwarder.stop(Cause.CANCELLED);
+    forwarder = null;
+    poolFailure = new PoolFailure(request.backend(), error);
+    state = State.FILTERING;
+    request.chain.turnToFallback();
+    runFilters();
+  }
+
+  boolean hasFallenBack() {
+    return poolFailure != null;
   }
 
   /** Asks the budget before the request starts to wait for anything. */
@@ -160,17 +247,49 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
   public void onContent(HttpContent content) {
     int size = content.content().readableBytes();
     request.recorder().received(size);
-    if (state == State.FORWARDING && request.allowsBodyOf(body.size() + size)) {
-      requireNonNull(forwarder).onRequestContent(content);
-    } else if (state == State.FILTERING && request.allowsBodyOf(body.size() + size)) {
-      body.add(content, false);
-      content.release();
-      Backpressure.pauseIfFull(client, body);
-    } else {
+    received += size;
+    if (!isOpen() || !request.allowsBodyOf(received)) {
       content.release();
       onRefusal(bodyTooLarge());
+      return;
+    }
+    RequestBodyFilters filters = request.chain.bodyFilters();
+    try {
+      HttpContent piece = filters == null ? content : filters.apply(content);
+      if (piece != null) {
+        passOn(piece);
+      }
+      if (state == State.FILTERING) {
+        if (filters != null) {
+          filters.onBuffered();
+        }
+        continueFiltering(false);
+      }
+    } catch (Refusal refusal) {
+      onRefusal(refusal);
     }
     chargeMemory();
+  }
+
+  private void passOn(HttpContent piece) {
+    if (piece instanceof LastHttpContent last && (forwarder != null || poolFailure != null)) {
+      request.screenTrailers(last.trailingHeaders());
+    }
+    for (int index = 0; index < mirrors.size(); index++) {
+      mirrors.get(index).copy(piece);
+    }
+    if (state == State.FORWARDING) {
+      requireNonNull(forwarder).onRequestContent(piece);
+    } else {
+      body.add(piece, false);
+      piece.release();
+    }
+  }
+
+  private void requireBodyWithinLimit() throws Refusal {
+    if (!request.allowsBodyOf(received)) {
+      throw bodyTooLarge();
+    }
   }
 
   private static Refusal bodyTooLarge() {
@@ -193,9 +312,9 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
 
   @Override
   public void onTimeout() {
-    if (state == State.FILTERING) {
+    if (state == State.FILTERING && !isReadingWholeBody()) {
       fail(ProxyError.FILTER_TIMEOUT, "");
-    } else if (state == State.FORWARDING && requireNonNull(forwarder).isSent()) {
+    } else if (isOpen() && (forwarder == null || forwarder.isSent())) {
       onRefusal(new Refusal(ProxyError.REQUEST_TIMEOUT, "the request stalled"));
     }
   }
@@ -211,7 +330,12 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
   // Memory.
 
   void chargeMemory() {
-    account.set(headFootprint + body.footprint());
+    RequestBodyFilters filters = request.chain.bodyFilters();
+    account.set(
+        headFootprint
+            + body.footprint()
+            + (filters == null ? 0 : filters.footprint())
+            + (forwarder == null ? 0 : forwarder.footprint()));
   }
 
   /** A request with a large head is not stalled as long as its bodies move. */
@@ -245,8 +369,15 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
 
   /** Ends the attempts for this cause, and tells the client of the error that it amounts to. */
   void abandon(Cause cause) {
-    if (isOpen()) {
-      fail(requireNonNull(forwarder == null ? Blame.errorOf(cause) : forwarder.stop(cause)), "");
+    if (!isOpen()) {
+      return;
+    }
+    ProxyError error =
+        requireNonNull(forwarder == null ? Blame.errorOf(cause) : forwarder.stop(cause));
+    if (cause == Cause.OVERLOAD) {
+      onPoolFailed(error);
+    } else {
+      fail(error, "");
     }
   }
 
@@ -258,25 +389,38 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
     LOG.debug("Route {}: {} while {}", request.routeName(), error, state);
     request.recorder().failed(error);
     if (forwarder == null || !forwarder.hasResponded()) {
-      respond(error.response(detail), Grpc.statusFor(error));
+      respond(error.response(detail), new Refusal(error, detail), Grpc.statusFor(error));
     } else {
       forwarder.breakOff(error);
     }
   }
 
-  /** Sends and releases a response that no upstream made. */
-  private void respond(FullHttpResponse first, int grpcStatus) {
+  /**
+   * Sends and releases a response that no upstream made.
+   *
+   * @param reason null unless it is an error response
+   */
+  private void respond(FullHttpResponse given, @Nullable Refusal reason, int grpcStatus) {
+    if (errors != null) {
+      Headers.keep(request.head.headers());
+    }
     stopRequest(State.FLUSHING, Cause.CANCELLED);
-    FullHttpResponse response = first;
-    int status = grpcStatus;
-    while (!request.chain.filterResponse(response)) {
-      response.release();
-      request.recorder().failed(ProxyError.INTERNAL);
-      response = ProxyError.INTERNAL.response("");
-      status = Grpc.statusFor(ProxyError.INTERNAL);
+    FullHttpResponse response =
+        reason == null ? given : ShapedError.of(given, reason, errors, request, responseForm());
+    List<ResponseStep> steps = request.chain.responseSteps();
+    try {
+      if (!steps.isEmpty()) {
+        response =
+            ResponseFilters.applyTo(response, steps, request.head, client, request.routeName());
+      }
+    } catch (Refusal failed) {
+      // The step that failed is off the list by now, so this comes to an end.
+      request.recorder().failed(failed.error());
+      respond(failed.error().response(""), failed, Grpc.statusFor(failed.error()));
+      return;
     }
     request.chain.beforeLastByte();
-    ErrorResponses.send(client, response, responseForm(), status, request.recorder());
+    ErrorResponses.send(client, response, responseForm(), grpcStatus, request.recorder());
   }
 
   private Acceptor.Form responseForm() {
@@ -306,6 +450,9 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
     if (grpc != null) {
       grpc.cancelTimer();
     }
+    for (int index = 0; index < mirrors.size(); index++) {
+      mirrors.get(index).onRequestOver();
+    }
     body.discard();
     Headers.recycle(request.head.headers());
     chargeMemory();
@@ -321,6 +468,7 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
     account.close();
     releaseHeadroom();
     request.recorder().failed(Blame.errorOf(cause));
+    request.recorder().attributed(request.leaseRequest());
     request.recorder().end();
     request.chain.end();
   }

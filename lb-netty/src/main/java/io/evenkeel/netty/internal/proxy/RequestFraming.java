@@ -61,7 +61,7 @@ final class RequestFraming {
     }
   }
 
-  private static boolean expectsBody(HttpRequest head) {
+  static boolean expectsBody(HttpRequest head) {
     return switch (head.method().name()) {
       case "GET", "HEAD", "DELETE", "OPTIONS", "TRACE" -> false;
       default -> true;

@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -91,6 +92,8 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   /** The wait for a lease or a connection, or a relay's age limit. */
   private @Nullable Future<?> pending;
 
+  private @Nullable Consumer<Outcome> observer;
+
   /** What the response's status says of the upstream. CANCELLED until there is one. */
   private Outcome byStatus = Outcome.CANCELLED;
 
@@ -113,6 +116,19 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   /** Null unless a request has been sent, and the stream has not ended or become a tunnel. */
   public @Nullable ClientStream stream() {
     return stream;
+  }
+
+  /** Tells the listener how the request that is about to be sent has fared. */
+  public void observe(Consumer<Outcome> listener) {
+    observer = observer == null ? listener : observer.andThen(listener);
+  }
+
+  private void tellObserver(Outcome outcome) {
+    Consumer<Outcome> told = observer;
+    observer = null;
+    if (told != null) {
+      told.accept(outcome);
+    }
   }
 
   // The lease.
@@ -206,6 +222,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   void reconnect() {
     Member member = requireNonNull(lease).member();
     state = AttemptState.CONNECTING;
+    tellObserver(Outcome.CANCELLED);
     connection = null;
     owner.onLeased(this, member);
     connect(connectionsTo(member), Connection.History.NEW);
@@ -410,6 +427,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
       if (held != null) {
         held.complete(outcome);
       }
+      tellObserver(outcome);
     }
   }
 }

@@ -26,6 +26,20 @@ public record BackendSettings(
     IntFunction<Outcome> statusOutcomes) {
   private static final Logger LOG = LoggerFactory.getLogger(BackendSettings.class);
 
+  public BackendSettings withDialer(SocketDialer other) {
+    return new BackendSettings(
+        other,
+        responseNanos,
+        idleNanos,
+        retry,
+        retryBudget,
+        closeOnUnhealthy,
+        maxAgeNanos,
+        warmConnections,
+        warmLoops,
+        statusOutcomes);
+  }
+
   /** The outcome to report for a status. CANCELLED if the application's function fails. */
   public Outcome outcomeOf(int status) {
     try {

@@ -15,6 +15,7 @@ import io.netty.channel.EventLoop;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
@@ -23,6 +24,10 @@ import java.util.function.Consumer;
  */
 public abstract class PoolBackend {
   public final BackendTraffic traffic = new BackendTraffic();
+
+  /** How many copies of requests are open on this backend. */
+  public final AtomicInteger openMirrors = new AtomicInteger();
+
   final RetryBudget retryBudget = new RetryBudget();
 
   private final UpstreamPool pool;

@@ -16,7 +16,7 @@ public record RetryRules(
     RetryRules rules();
   }
 
-  boolean retriesStatus(int status) {
+  public boolean retriesStatus(int status) {
     return statuses != null && statuses.test(status);
   }
 

@@ -37,6 +37,16 @@ public record Target(
     RELAY
   }
 
+  /** The target of a request that the proxy makes itself, and that no client's login pins. */
+  public static Target ofSubrequest(
+      PoolBackend backend, HttpRequest head, EventLoop loop, Budget budget) {
+    BackendSettings settings = backend.settings();
+    return settings.dialer().speaksHttp2()
+        ? new Target(
+            backend, settings, loop, budget, Use.HTTP_2, HeaderConversion.sizeOf(head), null)
+        : new Target(backend, settings, loop, budget, Use.HTTP_1, 0, null);
+  }
+
   /** The target of a request, whose head is as it will be sent. */
   public static Target ofRequest(
       PoolBackend backend,
