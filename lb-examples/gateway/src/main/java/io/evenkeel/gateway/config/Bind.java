@@ -5,11 +5,20 @@ import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.List;
 
 /** An address to listen on, and where the file says so. Port 0 takes any free port. */
 public record Bind(SocketAddress address, String text, Place place, boolean admin) {
   Bind(SocketAddress address, String text, Place place) {
     this(address, text, place, false);
+  }
+
+  /** Reads one address, or a list of them. */
+  static List<Bind> allOf(Value value) {
+    if (value.list().isEmpty()) {
+      throw value.error("a value is missing here");
+    }
+    return value.list().stream().map(Bind::of).toList();
   }
 
   static Bind of(Value value) {

@@ -64,7 +64,9 @@ final class DialerPlan {
     ClientTls.Builder tls = ClientTls.builder();
     Section section =
         value
-            .section("ca", "server-name", "certificate", "key", "verify")
+            .section("ca", "server-name", "certificate", "key", "verify", "versions", "ciphers")
+            .set("versions", Value::texts, tls::versions)
+            .set("ciphers", Value::texts, tls::ciphers)
             .set("ca", Value::path, tls::ca)
             .set("server-name", Value::text, tls::serverName)
             .set("verify", Value::flag, tls::verify);

@@ -1,14 +1,12 @@
 package io.evenkeel.gateway.config;
 
+import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.http.exchange.RequestKey;
 import io.evenkeel.netty.http.filter.Filters;
 import io.evenkeel.netty.http.filter.Limiter;
 import io.evenkeel.netty.http.filter.Split;
-import io.evenkeel.netty.http.filter.StickySessions;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,24 +20,17 @@ import java.util.stream.Stream;
 /** One entry of {@code filters}. It becomes filters once the backends exist. */
 record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
   private static final Set<String> FINAL = Set.of("redirect", "respond", "split");
-  private static final Map<String, Function<Value, List<Filter>>> SIMPLE =
-      Map.ofEntries(
-          Map.entry("request-headers", FilterPlan::requestHeaders),
-          Map.entry("response-headers", FilterPlan::responseHeaders),
-          one("strip-prefix", value -> Filters.stripPrefix(value.text())),
-          one("rewrite-prefix", FilterPlan::rewritePrefix),
-          one("rewrite-host", value -> Filters.rewriteHost(value.text())),
-          one("redirect", FilterPlan::redirect),
-          one("respond", FilterPlan::respond),
-          one("request-id", FilterPlan::requestId),
-          one("max-body-size", value -> Filters.maxBodySize(value.size())),
-          one("sticky", FilterPlan::sticky));
-  private static final List<String> STATEFUL = List.of("split", "rate-limit", "concurrency-limit");
 
-  private static Map.Entry<String, Function<Value, List<Filter>>> one(
-      String name, Function<Value, Filter> reader) {
-    return Map.entry(name, reader.andThen(List::of));
-  }
+  /** The filters that name a pool, or whose state must outlive a reload. */
+  private static final Map<String, BiFunction<Value, Map<String, PoolPlan>, FilterPlan>> STATEFUL =
+      Map.of(
+          "split", FilterPlan::split,
+          "mirror", FilterPlan::mirror,
+          "fallback", FilterPlan::fallback,
+          "forward-auth", LoginPlans::forwardAuth,
+          "jwt", (value, pools) -> LoginPlans.jwt(value),
+          "rate-limit", (value, pools) -> rateLimit(value),
+          "concurrency-limit", (value, pools) -> concurrencyLimit(value));
 
   static List<FilterPlan> of(Section owner, Map<String, PoolPlan> pools) {
     return owner.list("filters").stream().map(item -> of(item, pools)).toList();
@@ -47,19 +38,15 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
 
   private static FilterPlan of(Value item, Map<String, PoolPlan> pools) {
     Value.Field field = item.choice("filter");
-    if (STATEFUL.contains(field.key())) {
-      Value value = field.value();
-      return value.blame(
-          () ->
-              switch (field.key()) {
-                case "split" -> split(value, pools);
-                case "rate-limit" -> rateLimit(value);
-                default -> concurrencyLimit(value);
-              });
+    var stateful = STATEFUL.get(field.key());
+    if (stateful != null) {
+      return field.value().blame(() -> stateful.apply(field.value(), pools));
     }
-    Function<Value, List<Filter>> reader = SIMPLE.get(field.key());
+    Function<Value, List<Filter>> reader = BuiltInFilters.BY_NAME.get(field.key());
     if (reader == null) {
-      List<String> known = Stream.concat(SIMPLE.keySet().stream(), STATEFUL.stream()).toList();
+      List<String> known =
+          Stream.concat(BuiltInFilters.BY_NAME.keySet().stream(), STATEFUL.keySet().stream())
+              .toList();
       throw field.place().error(Suggestions.unknown("filter", field.key(), known));
     }
     List<Filter> filters = field.value().blame(() -> reader.apply(field.value()));
@@ -80,78 +67,6 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
   @Override
   public String toString() {
     return name;
-  }
-
-  private static List<Filter> requestHeaders(Value value) {
-    return headers(
-        value, Filters::removeRequestHeader, Filters::setRequestHeader, Filters::addRequestHeader);
-  }
-
-  private static List<Filter> responseHeaders(Value value) {
-    List<Filter> filters =
-        headers(
-            value,
-            Filters::removeResponseHeader,
-            Filters::setResponseHeader,
-            Filters::addResponseHeader);
-    Collections.reverse(filters); // changes to a response run last first
-    return filters;
-  }
-
-  private static List<Filter> headers(
-      Value value,
-      Function<String, Filter> remove,
-      BiFunction<String, String, Filter> set,
-      BiFunction<String, String, Filter> add) {
-    Section section = value.section("remove", "set", "add");
-    List<Filter> filters = new ArrayList<>();
-    section
-        .list("remove")
-        .forEach(name -> filters.add(name.blame(() -> remove.apply(name.text()))));
-    for (String key : List.of("set", "add")) {
-      for (Value.Field field : section.optional(key).map(Value::entries).orElse(List.of())) {
-        Value text = field.value();
-        filters.add(
-            text.blame(() -> (key.equals("set") ? set : add).apply(field.key(), text.rawText())));
-      }
-    }
-    return filters;
-  }
-
-  private static Filter requestId(Value field) {
-    return Filters.requestId(
-        field.isBlank() ? "x-request-id" : field.textOtherThanFlag("a field's name, or nothing"));
-  }
-
-  private static Filter rewritePrefix(Value value) {
-    Section section = value.section("from", "to");
-    return Filters.rewritePrefix(section.required("from").text(), section.required("to").text());
-  }
-
-  private static Filter redirect(Value value) {
-    Section section = value.section("location", "status");
-    return Filters.redirect(
-        section.optional("status").map(Value::integer).orElse(302),
-        section.required("location").text());
-  }
-
-  private static Filter respond(Value value) {
-    Section section = value.section("status", "content-type", "body");
-    return Filters.respond(
-        section.optional("status").map(Value::integer).orElse(200),
-        section.optional("content-type").map(Value::text).orElse("text/plain; charset=utf-8"),
-        section.optional("body").map(Value::rawText).orElse(""));
-  }
-
-  private static Filter sticky(Value value) {
-    Section section = value.section("secret", "cookie", "path", "max-age");
-    Value secret = section.required("secret");
-    StickySessions.Builder sticky = secret.blame(() -> StickySessions.builder(secret.secret()));
-    section
-        .set("cookie", Value::text, sticky::cookie)
-        .set("path", Value::text, sticky::path)
-        .set("max-age", Value::duration, sticky::maxAge);
-    return sticky.build();
   }
 
   private static FilterPlan rateLimit(Value value) {
@@ -177,7 +92,8 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
     String settings = name + new TreeSet<>(section.describeExcept());
     return new FilterPlan(
         name,
-        (parts, owner) -> List.of(Filters.limit(parts.limiter(owner + settings, fresh), key)));
+        (parts, owner) ->
+            List.of(Filters.limit(parts.kept(owner + settings, Limiter.class, fresh), key)));
   }
 
   private static FilterPlan split(Value value, Map<String, PoolPlan> pools) {
@@ -206,7 +122,35 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
         });
   }
 
-  /** A pool that a split chooses is hashed by its own key, not by the route's. */
+  private static FilterPlan mirror(Value value, Map<String, PoolPlan> pools) {
+    Section section = value.section("pool", "share");
+    String pool = PoolPlan.named(section.required("pool"), pools).name();
+    double share = section.optional("share").map(Value::number).orElse(1.0);
+    if (share < 0 || share > 1) {
+      throw section.required("share").error("a share is from 0 to 1, as in 0.1 for a tenth");
+    }
+    return new FilterPlan(
+        "mirror", (parts, owner) -> List.of(Filters.mirror(parts.backend(pool), share)));
+  }
+
+  static FilterPlan fallback(Value name, Map<String, PoolPlan> pools) {
+    PoolPlan spare = PoolPlan.named(name, pools);
+    String pool = spare.name();
+    Filter hashing = hashing(spare);
+    return new FilterPlan(
+        "fallback",
+        (parts, owner) -> {
+          Backend backend = parts.backend(pool);
+          return List.of(
+              Filters.fallback(
+                  exchange -> {
+                    exchange.setBackend(backend);
+                    hashing.apply(exchange);
+                  }));
+        });
+  }
+
+  /** A pool that a filter chooses is hashed by its own key, not by the route's. */
   private static Filter hashing(PoolPlan pool) {
     Optional<RequestKey> source = Optional.ofNullable(pool.strategy.hashKey);
     return exchange -> source.map(key -> key.of(exchange)).ifPresent(exchange::setHashKey);

@@ -37,7 +37,7 @@ public record GatewayPlan(
     Map<String, PoolPlan> byName = pools.stream().collect(toMap(PoolPlan::name, pool -> pool));
     List<ListenerPlan> listeners =
         top.required("listeners").list().stream()
-            .map(each -> ListenerPlan.of(each, byName))
+            .flatMap(each -> ListenerPlan.of(each, byName).stream())
             .toList();
     if (listeners.isEmpty()) {
       throw top.required("listeners").error("there is no listener");

@@ -21,7 +21,7 @@ final class IngressPlan {
     return ingress.build();
   }
 
-  private static List<String> someRanges(Value list) {
+  static List<String> someRanges(Value list) {
     if (list.texts().isEmpty()) {
       throw list.error("an empty 'allow' would let nobody in; leave it out to allow all");
     }
@@ -31,7 +31,15 @@ final class IngressPlan {
   /** A listener's {@code tls}, which is empty if it has none. */
   static Section tlsOf(Section listener) {
     return listener.section(
-        "tls", "certificate", "key", "certificates", "client-ca", "client-certificate", "alpn");
+        "tls",
+        "certificate",
+        "key",
+        "certificates",
+        "client-ca",
+        "client-certificate",
+        "alpn",
+        "versions",
+        "ciphers");
   }
 
   private static ServerTls tls(Section section) {
@@ -54,6 +62,7 @@ final class IngressPlan {
         "client-ca",
         Value::path,
         optional ? tls::requestClientCertificate : tls::requireClientCertificate);
+    section.set("versions", Value::texts, tls::versions).set("ciphers", Value::texts, tls::ciphers);
     ServerTls built = tls.build();
     // A TLS library may still refuse a key, and must do so now.
     built.handlers(List.of());

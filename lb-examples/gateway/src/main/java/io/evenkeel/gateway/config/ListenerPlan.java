@@ -1,6 +1,7 @@
 package io.evenkeel.gateway.config;
 
 import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.ingress.Ingress;
 import io.netty.channel.ChannelHandler;
 import java.time.Duration;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One entry of {@code listeners}. */
+/** One address of an entry of {@code listeners}. */
 public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
   /** A proxy of either kind, with its graceful shutdown, which takes the delay and the grace. */
   record Running(
@@ -31,7 +32,7 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
    */
   Running start(Parts parts, List<AccessListener> listeners, @Nullable Running before);
 
-  static ListenerPlan of(Value value, Map<String, PoolPlan> pools) {
+  static List<ListenerPlan> of(Value value, Map<String, PoolPlan> pools) {
     Section listener =
         value.section(
             "bind",
@@ -42,6 +43,7 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
             "trusted-proxies",
             "answer-half-closed",
             "filters",
+            "errors",
             "tls",
             "proxy-protocol-from",
             "allow",
@@ -52,8 +54,16 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
             .optional("protocol")
             .map(word -> word.oneOf("protocol", List.of("http", "tcp")))
             .orElse("http");
-    return protocol.equals("tcp")
-        ? new TcpListenerPlan(listener, pools)
-        : new HttpListenerPlan(listener, pools);
+    List<Bind> binds = Bind.allOf(listener.required("bind"));
+    HttpRules rules = protocol.equals("tcp") ? null : new HttpRules(listener, binds.get(0), pools);
+    // The addresses share the ingress, and so its limit on connections.
+    Ingress ingress = IngressPlan.read(listener);
+    return binds.stream()
+        .<ListenerPlan>map(
+            bind ->
+                rules == null
+                    ? new TcpListenerPlan(listener, bind, ingress, pools)
+                    : new HttpListenerPlan(listener, bind, ingress, rules, pools))
+        .toList();
   }
 }

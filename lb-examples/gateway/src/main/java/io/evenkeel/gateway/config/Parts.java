@@ -3,39 +3,44 @@ package io.evenkeel.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.connection.Backend;
-import io.evenkeel.netty.http.filter.Limiter;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What listeners are built from: the backends, and the counts that must outlive a reload. */
+/**
+ * What listeners are built from: the backends, and the counts and keys that must outlive a reload.
+ */
 public final class Parts {
   private final Map<String, Backend> backends;
-  private final Map<String, Limiter> inherited;
-  private final Map<String, Limiter> limiters = new HashMap<>();
+  private final Map<String, Object> inherited;
+  private final Map<String, Object> kept = new HashMap<>();
 
   public Parts(Map<String, Backend> backends, @Nullable Parts before) {
     this.backends = backends;
-    this.inherited = before == null ? new HashMap<>() : new HashMap<>(before.limiters);
+    this.inherited = before == null ? new HashMap<>() : new HashMap<>(before.kept);
   }
 
   Backend backend(String pool) {
     return requireNonNull(backends.get(pool));
   }
 
-  /** The limiter that had this identity before the reload, or else the fresh one. */
-  Limiter limiter(String identity, Limiter fresh) {
+  /** What had this identity before the reload, or else the fresh one. Each call gets its own. */
+  <T> T kept(String identity, Class<T> type, T fresh) {
     String unique = identity;
-    while (limiters.containsKey(unique)) {
+    while (kept.containsKey(unique)) {
       unique += "+";
     }
-    Limiter limiter = inherited.getOrDefault(unique, fresh);
-    limiters.put(unique, limiter);
-    return limiter;
+    return shared(unique, type, fresh);
   }
 
-  /** Lets go of the earlier limiters that no listener took over, and so of their counts. */
-  public void dropUnusedLimiters() {
+  /** The same, but all calls with one identity get one object. */
+  <T> T shared(String identity, Class<T> type, T fresh) {
+    return type.cast(
+        kept.computeIfAbsent(identity, absent -> inherited.getOrDefault(identity, fresh)));
+  }
+
+  /** Lets go of what no listener took over. */
+  public void dropUnused() {
     inherited.clear();
   }
 }

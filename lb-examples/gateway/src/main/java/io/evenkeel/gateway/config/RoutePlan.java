@@ -8,6 +8,8 @@ import io.evenkeel.netty.http.UnmatchableConditionException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +21,7 @@ final class RoutePlan {
   private final Route.Builder route = Route.builder();
   private final @Nullable String pool;
   private final List<FilterPlan> filters;
+  private final List<FilterPlan> fallback;
 
   /** What it matches, however the file orders the keys. */
   private final String identity;
@@ -38,11 +41,19 @@ final class RoutePlan {
                 "retry",
                 "hedge",
                 "idempotent",
-                "priority")
+                "priority",
+                "allow",
+                "deny",
+                "fallback")
             .set("name", Value::text, route::name)
             .set("hedge", Hedges::of, route::hedging)
             .set("idempotent", Value::flag, route::idempotent)
-            .set("priority", Value::integer, route::priority);
+            .set("priority", Value::integer, route::priority)
+            .set("allow", IngressPlan::someRanges, route::allow)
+            .set("deny", Value::texts, route::deny);
+    fallback =
+        section.optional("fallback").map(name -> FilterPlan.fallback(name, pools)).stream()
+            .toList();
     filters = FilterPlan.of(section, pools);
     Optional<PoolPlan> target =
         (settled || FilterPlan.settle(filters)
@@ -51,7 +62,17 @@ final class RoutePlan {
             .map(name -> PoolPlan.named(name, pools));
     pool = target.map(PoolPlan::name).orElse(null);
     target.map(it -> it.strategy.hashKey).ifPresent(route::hashKey);
-    readMatch(section.section("match", "host", "path-prefix", "method", "headers"));
+    readMatch(
+        section.section(
+            "match",
+            "host",
+            "path",
+            "path-prefix",
+            "path-regex",
+            "method",
+            "headers",
+            "query",
+            "cookies"));
     section.set(
         "retry",
         it -> Retries.of(it.section("attempts", "statuses", "on-timeout", "deadline")),
@@ -72,6 +93,9 @@ final class RoutePlan {
   }
 
   private static String inKeyOrder(Value value) {
+    if (value instanceof Value.Sequence) {
+      return value.texts().stream().sorted().toList().toString();
+    }
     return value instanceof Value.Scalar && !value.isBlank()
         ? value.text()
         : value.entries().stream()
@@ -81,13 +105,37 @@ final class RoutePlan {
   }
 
   private void readMatch(Section match) {
-    match.optional("host").ifPresent(host -> require(host, () -> route.host(host.text())));
-    match.set("path-prefix", Value::text, route::pathPrefix);
-    match
-        .optional("method")
-        .ifPresent(method -> require(method, () -> route.method(method.method())));
-    for (Value.Field header : match.optional("headers").map(Value::entries).orElse(List.of())) {
-      require(header.value(), () -> route.header(header.key(), header.value().rawText()));
+    anyOf(match, "host", host -> route.host(host.text()));
+    anyOf(match, "path-prefix", prefix -> route.pathPrefix(prefix.text()));
+    anyOf(match, "path", path -> route.path(path.text()));
+    anyOf(match, "path-regex", regex -> route.pathRegex(regex.text()));
+    anyOf(match, "method", method -> route.method(method.method()));
+    allOf(match, "headers", route::header);
+    allOf(match, "query", route::query);
+    allOf(match, "cookies", route::cookie);
+  }
+
+  /** Reads one value, or a list of alternatives. */
+  private void anyOf(Section match, String key, Consumer<Value> condition) {
+    Value given = match.optional(key).orElse(null);
+    if (given instanceof Value.Sequence list) {
+      if (list.items().isEmpty()) {
+        throw list.error("an empty '" + key + "' would match nothing; leave it out to match any");
+      }
+      list.items().forEach(item -> item.blame(() -> add(condition, item)));
+    } else if (given != null) {
+      require(given, () -> condition.accept(given));
+    }
+  }
+
+  private static Value add(Consumer<Value> condition, Value item) {
+    condition.accept(item);
+    return item;
+  }
+
+  private void allOf(Section match, String key, BiConsumer<String, String> condition) {
+    for (Value.Field field : match.optional(key).map(Value::entries).orElse(List.of())) {
+      require(field.value(), () -> condition.accept(field.key(), field.value().rawText()));
     }
   }
 
@@ -120,6 +168,7 @@ final class RoutePlan {
   }
 
   Route build(Parts parts, String listener) {
+    FilterPlan.build(fallback, parts, listener).forEach(route::filter);
     FilterPlan.build(filters, parts, listener + " " + identity).forEach(route::filter);
     return pool == null ? route.build() : route.to(parts.backend(pool));
   }

@@ -2,6 +2,7 @@ package io.evenkeel.gateway.config;
 
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.http.Route;
+import io.evenkeel.netty.ingress.Ingress;
 import io.evenkeel.netty.tcp.TcpProxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +21,9 @@ final class TcpListenerPlan implements ListenerPlan {
   private final List<String> details;
   private final TcpProxy.Builder proxy = TcpProxy.builder();
 
-  TcpListenerPlan(Section listener, Map<String, PoolPlan> pools) {
-    bind = Bind.of(listener.required("bind"));
-    listener.forbid(HTTP_ONLY, "filters", "trusted-proxies", "answer-half-closed");
+  TcpListenerPlan(Section listener, Bind bind, Ingress ingress, Map<String, PoolPlan> pools) {
+    this.bind = bind;
+    listener.forbid(HTTP_ONLY, "filters", "trusted-proxies", "answer-half-closed", "errors");
     for (Value item : listener.list("routes")) {
       Section route = item.section("match", "pool");
       Value name = route.required("match").section("server-name").required("server-name");
@@ -31,7 +32,7 @@ final class TcpListenerPlan implements ListenerPlan {
     }
     pool =
         routes.isEmpty() || listener.has("pool") ? usePool(listener.required("pool"), pools) : null;
-    proxy.ingress(IngressPlan.read(listener));
+    proxy.ingress(ingress);
     IngressPlan.tlsOf(listener).set("alpn", Value::texts, proxy::alpn);
     listener
         .section("timeouts", "request-head", "idle", "tunnel")

@@ -206,7 +206,7 @@ public final class Gateway implements Control, AutoCloseable {
     }
     proxies.values().stream().filter(proxy -> !next.containsValue(proxy)).forEach(this::retire);
     proxies = next;
-    fresh.dropUnusedLimiters();
+    fresh.dropUnused();
     parts = fresh;
   }
 

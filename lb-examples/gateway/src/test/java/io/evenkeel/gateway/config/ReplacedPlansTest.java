@@ -95,13 +95,13 @@ class ReplacedPlansTest {
     Parts parts = (Parts) field(gateway, "parts");
     watch("plan", plan);
     watch("dropped backend", parts.backend("passing" + version));
-    ((Map<?, ?>) field(parts, "limiters")).values().forEach(limiter -> watch("limiter", limiter));
+    ((Map<?, ?>) field(parts, "kept")).values().forEach(limiter -> watch("limiter", limiter));
     for (ListenerPlan listener : plan.listeners()) {
       watch("listener " + listener.summary(), listener);
       watch("ingress of " + listener.summary(), field(listener, "proxy.ingress"));
     }
     FilterPlan requestId =
-        (FilterPlan) ((List<?>) field(plan.listeners().get(0), "filters")).get(0);
+        (FilterPlan) ((List<?>) field(plan.listeners().get(0), "rules.filters")).get(0);
     watch("filter", requestId.maker().apply(parts, "").get(0));
     for (PoolPlan pool : plan.pools()) {
       watch("pool " + pool.name(), pool);
