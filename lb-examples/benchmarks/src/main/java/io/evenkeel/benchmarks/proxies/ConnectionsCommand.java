@@ -2,7 +2,6 @@ package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.client.Clients;
 import io.evenkeel.benchmarks.machine.Descriptors;
-import io.evenkeel.benchmarks.report.Cells;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +14,6 @@ import picocli.CommandLine.Command;
     sortOptions = false)
 public final class ConnectionsCommand extends ComparisonPart {
   private static final Growth GROWTH = new Growth("connections", 1000, 8000);
-  private static final double TARGET = 1.5;
 
   ConnectionsCommand() {}
 
@@ -65,13 +63,10 @@ public final class ConnectionsCommand extends ComparisonPart {
   }
 
   static String table(Result result, List<String> gateways) {
-    double limit = Math.max(TARGET, GROWTH.ratio(result, Haproxy.NAME).median());
+
     StringBuilder table = new StringBuilder(GROWTH.heading());
-    table.append(GROWTH.row(result, Haproxy.NAME, "-"));
-    for (String gateway : gateways) {
-      double ratio = GROWTH.ratio(result, gateway).median();
-      table.append(GROWTH.row(result, gateway, Cells.atMost(limit, ratio)));
-    }
+    table.append(GROWTH.row(result, Haproxy.NAME));
+    gateways.forEach(gateway -> table.append(GROWTH.row(result, gateway)));
     return table.toString();
   }
 }

@@ -9,14 +9,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 
-/** CPU time per request beside its targets: a row for each workload and gateway. */
+/** CPU time per request: a row for each workload and gateway. */
 final class CostTable {
   private static final String ABSENT = "-";
 
-  /** The peers that targets are set against. Vert.x is shown, but sets none. */
+  /** The peers that the ratio is taken to. Vert.x is only shown. */
   private static final List<String> RIVALS = List.of(Haproxy.NAME, NginxProxy.NAME);
 
   /** The rivals come first. */
@@ -49,7 +48,7 @@ final class CostTable {
   String render() {
     List<String> titles = new ArrayList<>(List.of("Work"));
     COLUMNS.forEach(proxy -> titles.add(proxy + ", µs"));
-    titles.addAll(List.of("Ratio to the better of HAProxy and nginx", "Target", "Aim"));
+    titles.add("Ratio to the better of HAProxy and nginx");
     if (gateways.size() > 1) {
       titles.add("Ratio to the first gateway");
     }
@@ -106,8 +105,7 @@ final class CostTable {
             .filter(unused -> result.has(gateway))
             .map(rival -> result.ratio(gateway, rival));
     cells.add(ratio.map(Cells::ratio).orElse(ABSENT));
-    cells.add(judge(ratio, workload.targets().must()));
-    cells.add(judge(ratio, workload.targets().aim()));
+
     if (gateways.size() > 1) {
       boolean comparable = !first && result.has(gateway);
       cells.add(comparable ? Cells.ratio(result.ratio(gateway, Gateway.NAME)) : ABSENT);
@@ -117,11 +115,5 @@ final class CostTable {
 
   private static String key(Workload workload) {
     return "`" + workload.name() + "`: ";
-  }
-
-  private static String judge(Optional<Quartiles> ratio, OptionalDouble limit) {
-    return ratio.isPresent() && limit.isPresent()
-        ? Cells.atMost(limit.getAsDouble(), ratio.get().median())
-        : ABSENT;
   }
 }

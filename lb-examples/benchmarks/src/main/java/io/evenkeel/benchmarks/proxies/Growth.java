@@ -19,16 +19,15 @@ record Growth(String things, int few, int many) {
   }
 
   String heading() {
-    return Cells.heading("Proxy", title(few), title(many), "Ratio", "Target");
+    return Cells.heading("Proxy", title(few), title(many), "Ratio");
   }
 
-  String row(Result result, String proxy, String verdict) {
+  String row(Result result, String proxy) {
     return Cells.row(
         proxy,
         Cells.number(result.micros(trialName(proxy, few)).median(), 1),
         Cells.number(result.micros(trialName(proxy, many)).median(), 1),
-        Cells.ratio(ratio(result, proxy)),
-        verdict);
+        Cells.ratio(ratio(result, proxy)));
   }
 
   private String title(int size) {

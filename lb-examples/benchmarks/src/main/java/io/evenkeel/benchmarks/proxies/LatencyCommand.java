@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
     description = "Compares the p99 of the gateway and HAProxy at a fixed half load.",
     sortOptions = false)
 public final class LatencyCommand extends ComparisonPart {
-  private static final double TARGET = 1.5;
+
   private static final int CAPACITY_ROUNDS = 3;
 
   /**
@@ -121,7 +121,6 @@ public final class LatencyCommand extends ComparisonPart {
                 "p99.9, µs",
                 "Slowest, µs",
                 "p99 to HAProxy's",
-                "Target",
                 "The same, round by round"));
     double baseline = allOf(Haproxy.NAME, rounds).micros(0.99);
     rounds.forEach(
@@ -134,11 +133,9 @@ public final class LatencyCommand extends ComparisonPart {
           double ratio = all.micros(0.99) / baseline;
           cells.addAll(
               name.equals(Haproxy.NAME)
-                  ? List.of("-", "-", "-")
-                  : List.of(
-                      Cells.number(ratio, 2),
-                      Cells.atMost(TARGET, ratio),
-                      Cells.ratio(p99s.ratio(name, Haproxy.NAME))));
+                  ? List.of("-", "-")
+                  : List.of(Cells.number(ratio, 2), Cells.ratio(p99s.ratio(name, Haproxy.NAME))));
+
           table.append(Cells.row(cells));
         });
     return table.toString();

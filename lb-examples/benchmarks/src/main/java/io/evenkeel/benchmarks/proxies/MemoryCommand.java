@@ -37,7 +37,7 @@ public final class MemoryCommand extends ComparisonPart {
 
   @Override
   String compare(Rig rig, String conditions) throws IOException, InterruptedException {
-    StringBuilder table = new StringBuilder(Cells.heading("Of what", "Measured", "Target"));
+    StringBuilder table = new StringBuilder(Cells.heading("Of what", "Measured"));
     for (Gateway gateway : options.gateways()) {
       try (Stage stage = Stage.open(rig, Workload.HTTP)) {
         table.append(rows(stage, gateway));
@@ -67,20 +67,16 @@ public final class MemoryCommand extends ComparisonPart {
     progress().println("memory: opening idle connections");
     double held = heldPerIdleConnection(usual, jvm);
     String name = gateway.name() + ": ";
-    return row(name + "allocated per request", allocated, KIB, "bytes")
-        + row(name + "held per idle connection", held, 4 * KIB, "bytes")
-        + row(name + "peak resident size in the small JVM", resident, 128, "MiB")
+    return row(name + "allocated per request", allocated, "bytes")
+        + row(name + "held per idle connection", held, "bytes")
+        + row(name + "peak resident size in the small JVM", resident, "MiB")
         + Cells.row(
             name + "CPU time in the small JVM, to that in the usual one",
-            Cells.ratio(costs.ratio("small", gateway.name())),
-            "-");
+            Cells.ratio(costs.ratio("small", gateway.name())));
   }
 
-  private static String row(String title, double figure, int limit, String unit) {
-    return Cells.row(
-        title,
-        Cells.number(figure, 0) + " " + unit,
-        Cells.verdict("< " + Cells.number(limit, 0), figure < limit));
+  private static String row(String title, double figure, String unit) {
+    return Cells.row(title, Cells.number(figure, 0) + " " + unit);
   }
 
   private static double allocatedPerRequest(RunningProxy proxy, Jvm jvm, int rounds)

@@ -1,6 +1,5 @@
 package io.evenkeel.benchmarks.proxies;
 
-import io.evenkeel.benchmarks.report.Cells;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,11 +9,10 @@ import picocli.CommandLine.Command;
 /** The {@code routes} subcommand. */
 @Command(
     name = "routes",
-    description = "Compares the gateway's CPU time per request with 1,000 and with 10 routes.",
+    description = "Compares the gateway's CPU time per request with 10,000 and with 10 routes.",
     sortOptions = false)
 public final class RoutesCommand extends ComparisonPart {
-  private static final Growth GROWTH = new Growth("routes", 10, 1000);
-  private static final double TARGET = 1.1;
+  private static final Growth GROWTH = new Growth("routes", 10, 10_000);
 
   RoutesCommand() {}
 
@@ -36,8 +34,7 @@ public final class RoutesCommand extends ComparisonPart {
       Result result = new Comparison(options.rounds, progress()).run("routes", trials);
       StringBuilder table = new StringBuilder(GROWTH.heading());
       for (Gateway gateway : options.gateways()) {
-        double ratio = GROWTH.ratio(result, gateway.name()).median();
-        table.append(GROWTH.row(result, gateway.name(), Cells.atMost(TARGET, ratio)));
+        table.append(GROWTH.row(result, gateway.name()));
       }
       return table + "\n" + method(options.rounds, conditions);
     }
@@ -46,7 +43,11 @@ public final class RoutesCommand extends ComparisonPart {
   /** Only the last one matches, and nothing catches a request that misses it. */
   private static String routes(int count) {
     List<String> matches =
-        List.of("path-prefix: /service-%s", "host: service-%s.test", "host: \"*.zone-%s.test\"");
+        List.of(
+            "path-prefix: /service-%s",
+            "path: \"/{tenant}/orders-%s/{id}\"",
+            "host: service-%s.test",
+            "host: \"*.zone-%s.test\"");
     StringJoiner routes = new StringJoiner(", ", "routes: [", "]");
     for (int i = 1; i <= count; i++) {
       String match =

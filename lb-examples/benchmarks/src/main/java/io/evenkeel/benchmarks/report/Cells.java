@@ -3,7 +3,7 @@ package io.evenkeel.benchmarks.report;
 import java.util.List;
 import java.util.Locale;
 
-/** How figures and targets are spelt in tables, whatever the machine's locale. */
+/** How figures are spelt in tables, whatever the machine's locale. */
 public final class Cells {
   private Cells() {}
 
@@ -15,15 +15,6 @@ public final class Cells {
     return "%s (%s–%s)"
         .formatted(
             number(ratios.median(), 2), number(ratios.lower(), 2), number(ratios.upper(), 2));
-  }
-
-  /** Judges the figure before it is rounded. */
-  public static String atMost(double limit, double ratio) {
-    return verdict("≤ " + number(limit, 2), ratio <= limit);
-  }
-
-  public static String verdict(String target, boolean met) {
-    return target + (met ? ": met" : ": **missed**");
   }
 
   public static String row(String... cells) {

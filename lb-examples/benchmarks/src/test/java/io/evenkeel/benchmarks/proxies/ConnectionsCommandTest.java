@@ -19,9 +19,9 @@ class ConnectionsCommandTest {
   }
 
   @Test
-  void theGatewayMayGrowByHalfOrAsMuchAsHaproxy() {
-    assertThat(table(1, 1.4)).endsWith("| 10.0 | 14.0 | 1.40 (1.40–1.40) | ≤ 1.50: met |\n");
-    assertThat(table(1, 1.6)).endsWith("≤ 1.50: **missed** |\n");
-    assertThat(table(1.7, 1.6)).endsWith("≤ 1.70: met |\n");
+  void eachProxyIsComparedWithItself() {
+    assertThat(table(1.7, 1.4))
+        .contains("| 20.0 | 34.0 | 1.70 ")
+        .endsWith("| 10.0 | 14.0 | 1.40 (1.40–1.40) |\n");
   }
 }

@@ -12,7 +12,7 @@ class CostTableTest {
   }
 
   @Test
-  void judgesEveryGatewayAgainstTheBetterOfHaproxyAndNginxOnly() {
+  void comparesEveryGatewayWithTheBetterOfHaproxyAndNginxOnly() {
     CostTable table = new CostTable(List.of("gateway", "gateway-nio"));
     table.put(
         Workload.HTTP,
@@ -25,8 +25,8 @@ class CostTableTest {
                 "gateway-nio", List.of(9.0))));
     assertThat(table.render().lines())
         .endsWith(
-            "| `http`: HTTP/1.1, 1 KiB | 25.0 | 20.0 | 5.0 | 18.0 | 0.90 (0.90–0.90) | ≤ 0.95: met | ≤ 0.85: **missed** | - |",
-            "| `http`: gateway-nio | 25.0 | 20.0 | 5.0 | 9.0 | 0.45 (0.45–0.45) | ≤ 0.95: met | ≤ 0.85: met | 0.50 (0.50–0.50) |");
+            "| `http`: HTTP/1.1, 1 KiB | 25.0 | 20.0 | 5.0 | 18.0 | 0.90 (0.90–0.90) | - |",
+            "| `http`: gateway-nio | 25.0 | 20.0 | 5.0 | 9.0 | 0.45 (0.45–0.45) | 0.50 (0.50–0.50) |");
   }
 
   @Test
@@ -42,10 +42,10 @@ class CostTableTest {
   }
 
   @Test
-  void givesNoVerdictWithoutARival() {
+  void givesNoRatioWithoutARival() {
     CostTable table = new CostTable(List.of("gateway"));
     table.put(Workload.HTTP, new Result(Map.of("gateway", List.of(18.0))));
-    assertThat(table.render()).endsWith("| - | - | - | 18.0 | - | - | - |\n");
+    assertThat(table.render()).endsWith("| - | - | - | 18.0 | - |\n");
   }
 
   @Test
