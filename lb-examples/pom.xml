@@ -60,6 +60,10 @@
                       <exclude>**/module-info.class</exclude>
                       <exclude>META-INF/MANIFEST.MF</exclude>
                       <exclude>META-INF/INDEX.LIST</exclude>
+                      <!-- A signature no longer holds once its jar is merged with others. -->
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.DSA</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
                     </excludes>
                   </filter>
                 </filters>

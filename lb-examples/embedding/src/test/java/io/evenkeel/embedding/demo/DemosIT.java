@@ -17,9 +17,10 @@ class DemosIT {
   void gateway() throws Exception {
     assertThat(run("gateway", 0))
         .contains(
-            "/catalog: 200 catalog-a for user-1",
-            "/orders/1 with a wrong token: 401",
-            "evenkeel.pool.requests of orders: 2");
+            "Own orders: 200 orders for user-1",
+            "Another's orders: 403 {\"error\": \"forbidden\"",
+            "With a wrong token: 401",
+            "The catalog, which is down: 200 catalog-cache");
   }
 
   @Test
