@@ -13,8 +13,11 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import javax.tools.JavaFileObject;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,7 +42,7 @@ class JavaSamplesTest {
   }
 
   /** What the compiler says, which is nothing if all is well. */
-  private String compile(List<PageSource> sources) {
+  private String compile(List<? extends JavaFileObject> sources) {
     StringWriter messages = new StringWriter();
     List<String> options =
         List.of("-proc:none", "-Xlint:deprecation,unchecked", "-d", classes.toString());
@@ -51,15 +54,20 @@ class JavaSamplesTest {
 
   @TestFactory
   List<DynamicTest> everySampleCompilesAndThoseThatAreTestsPass() throws Exception {
-    List<PageSource> sources = new ArrayList<>();
+    Map<String, JavaFileObject> sources = new LinkedHashMap<>();
     for (Page page : Page.all()) {
-      sources.add(new PageSource(page));
+      PageSource fragments = new PageSource(page);
+      sources.put(fragments.className(), fragments);
+      page.samples().stream()
+          .filter(Page.Sample::isComplete)
+          .map(CompleteSource::new)
+          .forEach(source -> sources.put(source.className(), source));
     }
-    assertThat(compile(sources)).isEmpty();
+    assertThat(compile(List.copyOf(sources.values()))).isEmpty();
 
     List<DynamicTest> tests = new ArrayList<>();
-    for (PageSource source : sources) {
-      Class<?> type = loader.loadClass(source.className());
+    for (String name : sources.keySet()) {
+      Class<?> type = loader.loadClass(name);
       for (Method test : findAnnotatedMethods(type, Test.class, TOP_DOWN)) {
         tests.add(dynamicTest(test.getName(), () -> run(test)));
       }
@@ -73,6 +81,19 @@ class JavaSamplesTest {
 
   private static Object run(Method method) throws ReflectiveOperationException {
     return invokeMethod(method, method.getDeclaringClass().getConstructor().newInstance());
+  }
+
+  @Test
+  void eachPagesFirstJavaSampleHasItsImports() throws IOException {
+    assertThat(
+            Page.all().stream()
+                .skip(1)
+                .flatMap(
+                    page ->
+                        page.samples().stream()
+                            .filter(it -> it.language().equals("java"))
+                            .limit(1)))
+        .allMatch(Page.Sample::isComplete);
   }
 
   @Test

@@ -17,6 +17,11 @@ record Page(String name, String text) {
 
   /** A fenced block. Its line is that of its first line of text. */
   record Sample(Page page, int line, String language, String text) {
+    /** Whether it is a whole Java file, which a reader can copy as it is. */
+    boolean isComplete() {
+      return language.equals("java") && (text.startsWith("import ") || text.startsWith("package "));
+    }
+
     @Override
     public String toString() {
       return page + ":" + line;
@@ -43,6 +48,11 @@ record Page(String name, String text) {
         .results()
         .map(it -> new Sample(this, lineAt(it.start(3)), it.group(2), it.group(3)))
         .toList();
+  }
+
+  /** The package of the page's samples, so that they can use each other. */
+  String packageName() {
+    return "manual." + name.replaceAll("\\W", "_");
   }
 
   String prose() {

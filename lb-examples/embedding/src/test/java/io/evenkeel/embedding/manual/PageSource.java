@@ -16,10 +16,11 @@ import javax.tools.SimpleJavaFileObject;
  * A page's Java samples as one class, with every line where it is on the page, so that the
  * compiler's messages point there.
  *
- * <p>A sample that begins with an annotation, a Javadoc comment or a type is a member of the class.
- * Any other is the body of a method. The library's exported packages and a few common ones are
- * imported. Whatever else the samples take for granted, the page declares in an HTML comment that
- * begins with {@code java:}, as imports and members.
+ * <p>A sample with imports of its own is left to {@link CompleteSource}. One that begins with an
+ * annotation, a Javadoc comment or a type is a member of the class. Any other is the body of a
+ * method. The library's exported packages and a few common ones are imported. Whatever else the
+ * samples take for granted, the page declares in an HTML comment that begins with {@code java:}, as
+ * imports and members.
  */
 final class PageSource extends SimpleJavaFileObject {
   private static final String COMMON_IMPORTS =
@@ -30,12 +31,12 @@ final class PageSource extends SimpleJavaFileObject {
   private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
   private static final Pattern GIVEN = Pattern.compile("(?s)<!-- java:(.*?)-->");
   private static final Pattern IMPORT = Pattern.compile("\\bimport [\\w.* ]+;");
-  private static final Pattern PACKAGE = Pattern.compile("\\bpackage ([\\w.]+);");
+
   private static final Pattern MEMBER =
       Pattern.compile("\\s*(@|/\\*\\*|((public|final) )*(class|record|interface|enum) )");
 
   private final Page page;
-  private final String packageName;
+
   private final String[] lines;
 
   PageSource(Page page) throws IOException {
@@ -44,19 +45,20 @@ final class PageSource extends SimpleJavaFileObject {
     lines = new String[page.lineAt(page.text().length()) + 1];
     Arrays.fill(lines, "");
     StringBuilder imports = new StringBuilder(COMMON_IMPORTS + libraryImports());
-    String declaredPackage = "manual";
+
     for (Matcher given = GIVEN.matcher(page.text()); given.find(); ) {
       String code = given.group(1);
       IMPORT.matcher(code).results().forEach(it -> imports.append(it.group()));
-      Matcher named = PACKAGE.matcher(code);
-      declaredPackage = named.find() ? named.group(1) : declaredPackage;
-      place(page.lineAt(given.start()), IMPORT.matcher(named.replaceAll("")).replaceAll(""));
+
+      place(page.lineAt(given.start()), IMPORT.matcher(code).replaceAll(""));
     }
-    packageName = declaredPackage;
-    page.samples().stream().filter(it -> it.language().equals("java")).forEach(this::place);
+
+    page.samples().stream()
+        .filter(it -> it.language().equals("java") && !it.isComplete())
+        .forEach(this::place);
     lines[0] =
         "package %s; %s public class %s { %s"
-            .formatted(packageName, imports, simpleName(), lines[0]);
+            .formatted(page.packageName(), imports, simpleName(), lines[0]);
     lines[lines.length - 1] += "}";
   }
 
@@ -93,7 +95,7 @@ final class PageSource extends SimpleJavaFileObject {
   }
 
   String className() {
-    return packageName + "." + simpleName();
+    return page.packageName() + "." + simpleName();
   }
 
   @Override
