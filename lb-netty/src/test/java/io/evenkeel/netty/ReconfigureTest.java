@@ -55,6 +55,9 @@ class ReconfigureTest {
             .requestHeadTimeout(ofSeconds(2))
             .idleTimeout(ofSeconds(3))
             .tunnelTimeout(ofSeconds(4))
+            .errors(error -> {})
+            .connectionHandlers(pipeline -> {})
+            .requestHandlers(pipeline -> {})
             .answerHalfClosed(true);
     assertCopied(HttpProxy.builder(), http, rig.own(http.build()).toBuilder());
     TcpProxy.Builder tcp =

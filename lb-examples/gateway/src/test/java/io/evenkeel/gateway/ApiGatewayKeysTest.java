@@ -152,6 +152,8 @@ class ApiGatewayKeysTest {
           filters: [rate-limit: {requests: 1, key: {template: a}}] | no placeholder
           routes: [{match: {path: "/{a}{b}"}, pool: app}]         | a variable is a name in braces
           routes: [{match: {path-regex: "("}, pool: app}]         | not a regular expression
+          routes: [{match: {path: /u/{id}}, pool: app}]           | quote text that has braces
+          routes: [{match: {path: "/u/:id"}, pool: app}]          | write a variable as {id}
           routes: [{match: {method: []}, pool: app}]              | would match nothing
           routes: [{match: {host: [a.test, .b.test]}, pool: app}] | empty label
           """)

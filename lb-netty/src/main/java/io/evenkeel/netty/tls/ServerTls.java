@@ -120,10 +120,15 @@ public final class ServerTls {
      * Makes an immutable copy of the current settings.
      *
      * @throws IllegalStateException if there is no certificate
+     * @throws IllegalArgumentException if the listed cipher suites fit none
      */
     public ServerTls build() {
       if (identities.isEmpty()) {
         throw new IllegalStateException("TLS on a listener needs a certificate");
+      }
+      if (identities.stream().noneMatch(each -> policy.hasSuiteFor(each.type().isRsa()))) {
+        throw new IllegalArgumentException(
+            "no listed cipher suite of TLS 1.2 fits the certificate's key; an RSA key needs one with RSA in its name, and any other ECDSA");
       }
       return new ServerTls(this);
     }

@@ -96,6 +96,14 @@ record TlsPolicy(List<String> versions, List<String> listed) {
     return isForTls13(suite) || Http2SecurityUtil.CIPHERS.contains(suite);
   }
 
+  /** Whether TLS 1.2, if it is spoken, has a suite for a certificate with this kind of key. */
+  boolean hasSuiteFor(boolean rsa) {
+    List<String> older = listed.stream().filter(suite -> !isForTls13(suite)).toList();
+    return older.isEmpty()
+        || !versions.contains("TLSv1.2")
+        || older.stream().anyMatch(suite -> suite.contains("_RSA_") == rsa);
+  }
+
   /** Whether a client that has modern suites may still need an older one here. */
   boolean listsOlderSuites() {
     return !listed.stream().allMatch(TlsPolicy::isModern);

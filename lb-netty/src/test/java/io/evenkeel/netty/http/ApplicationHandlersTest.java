@@ -23,6 +23,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpContentCompressor;
+import io.netty.handler.codec.http.HttpContentDecompressor;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -120,6 +121,14 @@ class ApplicationHandlersTest extends FeatureTest {
         new GZIPInputStream(new ByteArrayInputStream(response.body.getBytes(ISO_8859_1)))) {
       assertThat(in).hasContent(text);
     }
+  }
+
+  @Test
+  void aBodyThatAHandlerCannotDecodeGives400() {
+    Wire client = through(() -> new HttpContentDecompressor(1 << 20));
+    assertThat(
+            client.send(post("/", "this is not gzip", "Content-Encoding: gzip")).message().status())
+        .isEqualTo(400);
   }
 
   @Test

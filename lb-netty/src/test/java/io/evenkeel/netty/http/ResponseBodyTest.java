@@ -53,6 +53,20 @@ class ResponseBodyTest extends FeatureTest {
   }
 
   @Test
+  void textIsInTheResponsesCharset() {
+    origin.answering(any -> ok("é", "Content-Type: text/plain; charset=\"iso-8859-1\""));
+    assertThat(start(appending("ü", 9)).ask("GET /").body).isEqualTo("éü");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aBodyThatIsEncodedAllTheSameGives502(boolean streamed) {
+    origin.answering(any -> ok("bytes", "Content-Encoding: gzip"));
+    assertThat(start(streamed ? doubling() : appending("", 9)).ask("GET /").status())
+        .isEqualTo(502);
+  }
+
+  @Test
   void anUnchangedBodyKeepsItsTag() {
     origin.answering(any -> ok("hi", "ETag: \"1\""));
     assertThat(start(appending("", 9)).ask("GET /").get("etag")).isEqualTo("\"1\"");

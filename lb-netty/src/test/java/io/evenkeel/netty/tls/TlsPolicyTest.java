@@ -109,6 +109,9 @@ class TlsPolicyTest {
         .hasMessageContaining("TLSv1.1");
     assertThatThrownBy(() -> ClientTls.builder().ciphers(List.of("HIGH:!aNULL")))
         .hasMessageContaining("HIGH");
+    assertThatThrownBy(
+            () -> listen(it -> it.ciphers(List.of("ECDHE-RSA-AES128-GCM-SHA256")), any -> {}))
+        .hasMessageContaining("fits");
   }
 
   @Test

@@ -17,10 +17,9 @@ class DemosIT {
   void gateway() throws Exception {
     assertThat(run("gateway", 0))
         .contains(
-            "Own orders: 200 orders for user-1",
-            "Another's orders: 403 {\"error\": \"forbidden\"",
-            "With a wrong token: 401",
-            "The catalog, which is down: 200 catalog-cache");
+            "Own orders: 200 orders for user-1", "The catalog, which is down: 200 catalog-cache")
+        .anyMatch(line -> line.startsWith("Another's orders: 403 {"))
+        .anyMatch(line -> line.startsWith("With a wrong token: 401 {"));
   }
 
   @Test

@@ -23,8 +23,7 @@ final class HttpListenerPlan implements ListenerPlan {
       Section listener, Bind bind, Ingress ingress, HttpRules rules, Map<String, PoolPlan> pools) {
     this.bind = bind;
     this.rules = rules;
-    IngressPlan.tlsOf(listener)
-        .forbid("applies only to a tcp listener; an http one offers h2 and http/1.1", "alpn");
+
     proxy.ingress(ingress);
     Optional<PoolPlan> target = listener.optional("pool").map(name -> PoolPlan.named(name, pools));
     pool = target.map(PoolPlan::name).orElse(null);

@@ -55,6 +55,10 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
             .map(word -> word.oneOf("protocol", List.of("http", "tcp")))
             .orElse("http");
     List<Bind> binds = Bind.allOf(listener.required("bind"));
+    if (protocol.equals("http")) {
+      IngressPlan.tlsOf(listener)
+          .forbid("applies only to a tcp listener; an http one offers h2 and http/1.1", "alpn");
+    }
     HttpRules rules = protocol.equals("tcp") ? null : new HttpRules(listener, binds.get(0), pools);
     // The addresses share the ingress, and so its limit on connections.
     Ingress ingress = IngressPlan.read(listener);

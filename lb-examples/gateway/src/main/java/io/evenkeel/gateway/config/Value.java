@@ -67,7 +67,8 @@ sealed interface Value {
   default String rawText() {
     if (!(this instanceof Scalar scalar)) {
       throw error(
-          "expected one value here, not a " + (this instanceof Mapping ? "mapping" : "list"));
+          "expected one value here, not a "
+              + (this instanceof Mapping ? "mapping; quote text that begins with {" : "list"));
     }
     if (scalar.raw.indexOf('\uFFFD') >= 0) {
       throw error("this value has bytes that are not UTF-8; save the file as UTF-8");

@@ -65,7 +65,9 @@ final class Yaml {
           malformed,
           text.contains("\u00A0")
               ? "; the file has no-break spaces, which YAML does not take for spaces"
-              : "");
+              : String.valueOf(malformed.getProblem()).endsWith("but got {")
+                  ? "; quote text that has braces"
+                  : "");
     } catch (ReaderException forbidden) {
       int at = Math.max(0, text.indexOf(forbidden.getCodePoint()));
       throw new Place(file, (int) text.substring(0, at + 1).lines().count())

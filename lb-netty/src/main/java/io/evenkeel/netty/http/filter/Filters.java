@@ -125,8 +125,9 @@ public final class Filters {
   }
 
   /**
-   * Replaces leading path segments, matched as a route matches them. The rest of the target stays
-   * byte for byte. Other paths pass unchanged, and one with a dot segment gets 400.
+   * Replaces leading path segments, matched as a route matches them. The replacement may hold
+   * placeholders, such as a variable of the prefix. The rest of the target stays byte for byte.
+   * Other paths pass unchanged, and one with a dot segment gets 400.
    *
    * <p>If this only takes segments off the front, they are appended to {@code X-Forwarded-Prefix}.
    * The change is undone in the upstream's {@code Location}, {@code Content-Location} and {@code

@@ -91,7 +91,10 @@ public final class JwtKeys {
       throw new IllegalArgumentException(
           Text.quoted(url.toString()) + " is not an http or https URL");
     }
-    return new JwtKeys(url.getHost() + url.getPath(), () -> KeySet.fetch(url), System::nanoTime);
+    return new JwtKeys(
+        url.toString().replaceAll("//[^/]*@", "//").split("\\?", 2)[0],
+        () -> KeySet.fetch(url),
+        System::nanoTime);
   }
 
   /** The keys, as soon as there are fresh ones or none can be had. The stage never fails. */

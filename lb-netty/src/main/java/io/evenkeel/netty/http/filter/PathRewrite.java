@@ -35,6 +35,10 @@ final class PathRewrite implements Filter {
           Text.quoted(to)
               + " has braces that are no placeholder; a variable is written {path.NAME}");
     }
+    if (literals.matches(".*(\\$[0-9]|\\\\[0-9]).*")) {
+      throw new IllegalArgumentException(
+          "in " + Text.quoted(to) + ", write a group as {path.1}, or a dollar sign as %24");
+    }
     HttpSyntax.target("the new path", to.startsWith("{") ? "/" + literals : literals);
     if (literals.contains("#") || PathSegments.of("/" + literals) == null) {
       throw new IllegalArgumentException("the new path may have neither a # nor a dot segment");
@@ -94,8 +98,12 @@ final class PathRewrite implements Filter {
    * Without its value the path would name something else. Only a group or the query may be empty.
    */
   private static boolean isRequired(String name, PathVariables variables) {
-    return name.startsWith(Placeholder.PATH_VARIABLE)
-        ? variables.encoded(name.substring(Placeholder.PATH_VARIABLE.length())) == null
-        : !name.equals("query");
+    if (!name.startsWith(Placeholder.PATH_VARIABLE)) {
+      return !name.equals("query");
+    }
+    if (variables.encoded(name.substring(Placeholder.PATH_VARIABLE.length())) == null) {
+      throw new IllegalStateException("the route's path has no variable for {" + name + "}");
+    }
+    return false;
   }
 }

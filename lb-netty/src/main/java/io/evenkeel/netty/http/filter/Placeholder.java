@@ -41,6 +41,23 @@ record Placeholder(String name, Function<Exchange, @Nullable String> source) {
     return value == null || value.isEmpty() ? null : value;
   }
 
+  /**
+   * A request needs no query. If this stands for one, it is left out together with a mark beside
+   * it, and the result is the text to go on with. Otherwise the result is null.
+   */
+  @Nullable String omitIfQuery(StringBuilder before, String after) {
+    if (!name.equals("query")) {
+      return null;
+    }
+    if (after.startsWith("&")) {
+      return after.substring(1);
+    }
+    if (!before.isEmpty() && "?&".indexOf(before.charAt(before.length() - 1)) >= 0) {
+      before.setLength(before.length() - 1);
+    }
+    return after;
+  }
+
   private static @Nullable Function<Exchange, @Nullable String> simple(String name) {
     return switch (name) {
       case "host" -> it -> HostPattern.nameOf(it.headers().get(HttpHeaderNames.HOST, ""));

@@ -7,22 +7,23 @@ import io.evenkeel.netty.http.exchange.Filter;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.PathSegments;
 import io.evenkeel.netty.internal.message.PathTemplate;
+import io.evenkeel.netty.internal.message.PathVariables;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** See {@link Filters#rewritePrefix}. */
 final class PrefixRewrite implements Filter {
   private final PathTemplate prefix;
-  private final List<String> to;
-  private final String replacement;
+  private final Template replacement;
 
   PrefixRewrite(String prefix, String replacement) {
-    this.replacement = HttpSyntax.target("the new prefix", replacement).replaceFirst("/+$", "");
+    String path = HttpSyntax.target("the new prefix", replacement).replaceFirst("/+$", "");
+    this.replacement = Template.parse(path);
     if (replacement.contains("?") || replacement.contains("#")) {
       throw new IllegalArgumentException("the new prefix must be a path, without ? or #");
     }
-    // No location matches a replacement with a dot segment, so none is mapped back from it.
-    this.to = requireNonNullElse(PathSegments.of(replacement), List.of(".."));
+
     this.prefix = templateOf(prefix);
   }
 
@@ -41,10 +42,31 @@ final class PrefixRewrite implements Filter {
     List<String> path = PathSegments.of(target);
     if (path == null) {
       exchange.refuse(HttpResponseStatus.BAD_REQUEST, PathSegments.DOT_SEGMENT);
-    } else if (target.startsWith("/") && prefix.match(path, false) != null) {
-      String rewritten = replacement + target.substring(PathSegments.endOf(prefix.size(), target));
-      exchange.setTarget(rewritten.startsWith("/") ? rewritten : "/" + rewritten);
-      RewrittenPath.of(exchange).add(new PrefixMapping(path.subList(0, prefix.size()), to));
+      return;
     }
+    PathVariables variables = target.startsWith("/") ? prefix.match(path, false) : null;
+    if (variables == null) {
+      return;
+    }
+    String start = replacement.isConstant() ? replacement.toString() : fill(variables, exchange);
+    if (start == null) {
+      exchange.refuse(HttpResponseStatus.BAD_REQUEST, "the path cannot be rewritten");
+      return;
+    }
+    String rewritten = start + target.substring(PathSegments.endOf(prefix.size(), target));
+    exchange.setTarget(rewritten.startsWith("/") ? rewritten : "/" + rewritten);
+    // No location matches a replacement with a dot segment, so none is mapped back from it.
+    List<String> to = requireNonNullElse(PathSegments.of(start), List.of(".."));
+    RewrittenPath.of(exchange).add(new PrefixMapping(path.subList(0, prefix.size()), to));
+  }
+
+  /** Returns null if a value is missing, or would lead out of the new prefix. */
+  private @Nullable String fill(PathVariables variables, Exchange exchange) {
+    exchange.setAttribute(
+        PathVariables.KEY, variables.over(exchange.attribute(PathVariables.KEY).orElse(null)));
+    String filled = UrlTemplate.fill(replacement, exchange, name -> true);
+    return filled == null || filled.contains("?") || PathSegments.of(filled) == null
+        ? null
+        : filled;
   }
 }

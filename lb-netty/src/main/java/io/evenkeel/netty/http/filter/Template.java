@@ -80,13 +80,17 @@ public final class Template implements RequestKey {
   private @Nullable String fill(Exchange exchange, UnaryOperator<String> escape) {
     StringBuilder filled = new StringBuilder(literals.get(0));
     for (int index = 0; index < placeholders.size(); index++) {
-      String value = placeholders.get(index).valueIn(exchange);
-      if (value == null) {
+      Placeholder placeholder = placeholders.get(index);
+      String value = placeholder.valueIn(exchange);
+      String after = literals.get(index + 1);
+      String more =
+          value == null ? placeholder.omitIfQuery(filled, after) : escape.apply(value) + after;
+      if (more == null) {
         return null;
       }
-      filled.append(escape.apply(value)).append(literals.get(index + 1));
+      filled.append(more);
     }
-    return filled.toString();
+    return filled.isEmpty() && !isConstant() ? null : filled.toString();
   }
 
   @Override

@@ -5,6 +5,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.BadJWTException;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
+import io.evenkeel.core.internal.Text;
 import java.text.ParseException;
 import java.time.Duration;
 import java.util.Collections;
@@ -82,8 +83,8 @@ final class TokenCheck {
     try {
       claimsVerifier.verify(claims, null);
     } catch (BadJWTException refused) {
-      return Verdict.invalid(
-          "the token has the wrong issuer or audience, or is not valid at this time");
+      // Its message names the claim, and stands between quotes in a header.
+      return Verdict.invalid(Text.of(refused).replaceAll("[^\\w .:,\\[\\]-]", "?"));
     }
     return new Verdict(Collections.unmodifiableMap(claims.toJSONObject()), null);
   }

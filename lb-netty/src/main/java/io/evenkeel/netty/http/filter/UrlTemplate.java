@@ -1,6 +1,7 @@
 package io.evenkeel.netty.http.filter;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.netty.http.exchange.Exchange;
 import io.evenkeel.netty.internal.message.PathVariables;
@@ -26,12 +27,15 @@ final class UrlTemplate {
     for (int index = 0; index < template.placeholders.size(); index++) {
       Placeholder placeholder = template.placeholders.get(index);
       String value = placeholder.valueIn(exchange);
+      String after = template.literals.get(index + 1);
       if (value != null) {
         url.append(escape(placeholder.name(), value, url.toString(), exchange));
       } else if (required.test(placeholder.name())) {
         return null;
+      } else {
+        after = requireNonNullElse(placeholder.omitIfQuery(url, after), after);
       }
-      url.append(template.literals.get(index + 1));
+      url.append(after);
     }
     // A browser reads a location that begins with two slashes as another site.
     return template.literals.get(0).startsWith("//") ? url.toString() : oneSlash(url.toString());

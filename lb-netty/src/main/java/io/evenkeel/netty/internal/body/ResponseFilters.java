@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal.body;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.http.exchange.BodyTransformer;
 import io.evenkeel.netty.internal.memory.HeldBytes;
 import io.evenkeel.netty.internal.memory.Pressure;
@@ -15,6 +16,7 @@ import io.evenkeel.netty.internal.stream.ServerStream;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
@@ -23,6 +25,7 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -217,19 +220,39 @@ public final class ResponseFilters {
     if (step instanceof ResponseStep.ChangeHead onHead) {
       onHead.change().accept(head);
     } else if (kind == Kind.WITHOUT_BODY) {
-      if (head.status().code() == 304
-          && ChangedContent.isHeldWeakly(head.headers(), request.headers())) {
-        ChangedContent.inResponse(head.headers());
-        reframe(new Framing(null, null, null));
+      if (head.status().code() == 304) {
+        reframe(new Framing(null, null, null)); // the length that it states may be the old one
+        if (ChangedContent.isHeldWeakly(head.headers(), request.headers())) {
+          ChangedContent.inResponse(head.headers());
+        }
       }
     } else if (step instanceof ResponseStep.TransformBody transform) {
       if (transform.isEncoding() ? !client.ledger().isAt(Pressure.NO_REPLAY) : fromUpstream) {
-        beginTransforming(transform.choice().apply(head));
+        String coding = head.headers().get(HttpHeaderNames.CONTENT_ENCODING);
+        BodyTransformer transformer = transform.choice().apply(head);
+        beginTransforming(transformer);
+        // A transformer that changes the header has said that it knows of the coding.
+        if (transformer != null
+            && Objects.equals(coding, head.headers().get(HttpHeaderNames.CONTENT_ENCODING))) {
+          requirePlainBody();
+        }
       }
     } else if (step instanceof ResponseStep.ReadBody read
         && fromUpstream
         && read.which().test(head)) {
+      requirePlainBody();
       beginReading(read);
+    }
+  }
+
+  /**
+   * A filter that took compressed bytes for text would corrupt them, or let through what it hides.
+   */
+  private void requirePlainBody() {
+    String coding = head.headers().get(HttpHeaderNames.CONTENT_ENCODING, "identity");
+    if (!coding.equalsIgnoreCase("identity")) {
+      throw new IllegalStateException(
+          "the upstream was asked for a plain body, but encoded it as " + Text.quoted(coding));
     }
   }
 
@@ -263,7 +286,7 @@ public final class ResponseFilters {
   }
 
   private void reframe(Framing changed) {
-    framing = changed;
+    framing = new Framing(changed.length(), changed.coding(), framing.upgrade());
     framing.restore(head.headers());
   }
 

@@ -1,12 +1,17 @@
 package io.evenkeel.netty.internal.body;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.evenkeel.netty.http.exchange.Body;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -41,6 +46,20 @@ final class WholeBody implements Body {
       onChange.accept(head);
       onChange.accept(trailers);
     }
+  }
+
+  @Override
+  public String text() {
+    return new String(bytes, charset());
+  }
+
+  @Override
+  public void setText(String text) {
+    set(text.getBytes(charset()));
+  }
+
+  private Charset charset() {
+    return HttpUtil.getCharset(head.get(HttpHeaderNames.CONTENT_TYPE, "").replace("\"", ""), UTF_8);
   }
 
   @Override

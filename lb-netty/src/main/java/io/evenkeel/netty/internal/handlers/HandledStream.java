@@ -1,8 +1,10 @@
 package io.evenkeel.netty.internal.handlers;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.pool.LeaseRequest;
+import io.evenkeel.netty.internal.channel.Sockets;
 import io.evenkeel.netty.internal.memory.Ledger;
 import io.evenkeel.netty.internal.message.Framing;
 import io.evenkeel.netty.internal.message.Grpc;
@@ -20,6 +22,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
@@ -73,6 +76,9 @@ public final class HandledStream implements ServerStream, RequestChannel.Transpo
   private LeaseRequest attributes;
   private ServerStream.@Nullable Listener exchange;
   private boolean exchangeReads = true;
+
+  /** Null unless a handler could not decode the request, which is then the client's fault. */
+  private @Nullable Refusal failure;
 
   private HandledStream(
       ServerStream client,
@@ -226,8 +232,14 @@ public final class HandledStream implements ServerStream, RequestChannel.Transpo
     }
 
     @Override
-    public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
-      onFailure(failure);
+    public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
+      if (cause instanceof DecoderException && !Sockets.isOutOfMemory(cause)) {
+        LOG.debug("A handler could not decode a request", cause);
+        failure = Refusal.badRequest("the body cannot be decoded");
+        channel.close();
+      } else {
+        onFailure(cause);
+      }
     }
   }
 
@@ -275,13 +287,13 @@ public final class HandledStream implements ServerStream, RequestChannel.Transpo
   @Override
   public void onClosed() {
     if (state != State.OVER && !writer.isWhole()) {
-      later(() -> abort(new Refusal(ProxyError.INTERNAL, "")));
+      later(() -> abort(requireNonNullElse(failure, new Refusal(ProxyError.INTERNAL, ""))));
     }
   }
 
-  private void onFailure(Throwable failure) {
+  private void onFailure(Throwable cause) {
     if (state != State.OVER) {
-      LOG.warn("A request's handler failed", failure);
+      LOG.warn("A request's handler failed", cause);
       channel.close();
     }
   }

@@ -45,26 +45,31 @@ public final class PathRegex implements PathMatcher {
 
   @Override
   public @Nullable PathVariables match(List<String> segments, boolean endsWithSlash) {
-    String path =
-        "/" + String.join("/", segments) + (endsWithSlash && !segments.isEmpty() ? "/" : "");
+    String end = endsWithSlash || segments.isEmpty() ? "/" : "";
+    String path = (segments.isEmpty() ? "" : "/") + String.join("/", segments) + end;
     // Given bytes, the matcher reads them as UTF-8 and counts its offsets in bytes.
     Matcher found = pattern.matcher(path.getBytes(ISO_8859_1));
     if (!found.find()) {
       return null;
     }
+    String encoded = PathSegments.encode(segments) + end;
     Map<String, PathVariables.Span> spans = new HashMap<>();
     groups.forEach(
         (name, group) ->
             spans.put(
                 name,
                 new PathVariables.Span(
-                    encodedOffset(path, found.start(group)),
-                    encodedOffset(path, found.end(group)))));
-    return new PathVariables(PercentEncoding.path(path), spans, null);
+                    encodedOffset(encoded, found.start(group)),
+                    encodedOffset(encoded, found.end(group)))));
+    return new PathVariables(encoded, spans, null);
   }
 
   /** A group that took no part in the match has the offsets -1, and counts as empty. */
-  private static int encodedOffset(String path, int offset) {
-    return PercentEncoding.path(path.substring(0, Math.max(0, offset))).length();
+  private static int encodedOffset(String encoded, int decodedOffset) {
+    int at = 0;
+    for (int left = decodedOffset; left > 0; left--) {
+      at += encoded.charAt(at) == '%' ? 3 : 1;
+    }
+    return at;
   }
 }

@@ -60,6 +60,12 @@ public final class PathTemplate implements PathMatcher {
   }
 
   public static PathTemplate whole(String text) {
+    if (text.contains("*") || text.contains("/:")) {
+      throw new IllegalArgumentException(
+          "in "
+              + Text.quoted(text)
+              + ", write a variable as {id}, and use path-prefix for all that is beneath a path");
+    }
     return new PathTemplate("path", text, true);
   }
 

@@ -19,11 +19,6 @@ public final class PercentEncoding {
     return except(c -> isAlphanumeric(c) || SEGMENT_MARKS.indexOf(c) >= 0, octets);
   }
 
-  /** As {@link #segment}, but leaves slashes too. */
-  public static String path(String octets) {
-    return except(c -> isAlphanumeric(c) || c == '/' || SEGMENT_MARKS.indexOf(c) >= 0, octets);
-  }
-
   public static String except(IntPredicate plain, String octets) {
     StringBuilder encoded = new StringBuilder(octets.length());
     for (int at = 0; at < octets.length(); at++) {

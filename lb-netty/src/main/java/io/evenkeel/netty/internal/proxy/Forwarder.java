@@ -3,17 +3,12 @@ package io.evenkeel.netty.internal.proxy;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.pool.Lease;
-import io.evenkeel.netty.internal.body.ResponseFilters;
-import io.evenkeel.netty.internal.body.ResponseStep;
 import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.memory.ReplayBuffer;
-import io.evenkeel.netty.internal.message.Grpc;
 import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.message.Refusal;
-import io.evenkeel.netty.internal.message.ReservedHeaders;
-import io.evenkeel.netty.internal.message.Statuses;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.ClientStream;
 import io.evenkeel.netty.internal.stream.ServerStream;
@@ -24,58 +19,35 @@ import io.evenkeel.netty.internal.upstream.RetryRules;
 import io.evenkeel.netty.internal.upstream.Target;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.LastHttpContent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a request on each attempt that the retrier starts, and passes the response that it chooses
- * to the client. Whatever fails is left to the exchange to answer.
+ * Sends a request on each attempt that the retrier starts, and runs the timers that bound them. A
+ * {@link ResponseRelay} takes the response. Whatever fails is left to the exchange to answer.
  */
-final class Forwarder implements Retrier.Owner, Attempt.Receiver {
-  /** How far the response has come. AWAITED leads to any other, and a body leads to WHOLE. */
-  private enum Response {
-    AWAITED,
-    BODY,
-    /** The trailers hold a gRPC status, so a failure can still be reported in them. */
-    GRPC_BODY,
-    /** The status allows no body. The upstream's is dropped, and the client can still cancel it. */
-    FORBIDDEN_BODY,
-    WHOLE,
-    TUNNEL
-  }
+final class Forwarder implements Retrier.Owner {
+  final ResponseRelay response;
+  final Retrier retrier;
+  final Backpressure backpressure;
+  final Target target;
+  final RetryRules rules;
+  final Timeouts timeouts;
+  final OpenClients clients;
+  final @Nullable GrpcCall grpc;
+
+  /** Null unless the client waits for 100 Continue. */
+  final @Nullable Expectation expectation;
 
   private final ProxyExchange exchange;
   private final ServerStream client;
   private final FilteredRequest request;
   private final ReplayBuffer body;
-  private final @Nullable GrpcCall grpc;
-  private final Retrier retrier;
-  private final Backpressure backpressure;
   private final @Nullable TotalDeadline deadline;
-  private final Timeouts timeouts;
-  private final OpenClients clients;
-  private final Target target;
-  private final RetryRules rules;
-
-  /** Null unless the client waits for 100 Continue. */
-  private final @Nullable Expectation expectation;
 
   /** Null unless the first attempt waits for {@link RequestFraming}. */
   private @Nullable Deadline framingTimer;
-
-  private Response response = Response.AWAITED;
-  private @Nullable Tunnel tunnel;
-
-  /** Null unless a filter reads or transforms the response's body. */
-  private @Nullable ResponseFilters filters;
-
-  /** Whether the client was told of success, and so the rest of its upload must still arrive. */
-  private boolean uploadPromised;
 
   Forwarder(
       ProxyExchange exchange,
@@ -104,6 +76,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     BackendSettings settings = target.settings();
     rules = route.retry() != null ? route.retry() : settings.retry();
 
+    response = new ResponseRelay(this, exchange, request);
     retrier = new Retrier(target, rules, request.leaseRequest(), request.recorder(), this);
     backpressure =
         new Backpressure(
@@ -153,12 +126,6 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     return retrier.oldestSent() != null;
   }
 
-  boolean hasResponded() {
-    return response != Response.AWAITED;
-  }
-
-  // The request.
-
   @Override
   public Caller caller() {
     return Caller.of(client.channel());
@@ -204,7 +171,7 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
       return;
     }
     request.screenTrailers(body.trailers()); // a hook may have claimed more names
-    ClientStream upstream = attempt.send(head, this);
+    ClientStream upstream = attempt.send(head, response);
     // An HTTP/2 upstream can vouch for not having processed a request, whatever its method.
     HttpContent soFar = body.replay(target.use() == Target.Use.HTTP_2 || isIdempotent());
     if (soFar != null) {
@@ -262,22 +229,14 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
         upstream.flush();
       }
     }
-    onUpstreamWritable();
-  }
-
-  @Override
-  public void onUpstreamWritable() {
-    if (response == Response.WHOLE) {
-      continueUpload();
-    } else {
-      backpressure.apply();
-    }
+    response.onUpstreamWritable();
   }
 
   /**
    * Finds the progress that raises no event here: a tunnel's, or that of a peer that reads slowly.
    */
   long nanosSinceProgress() {
+    Tunnel tunnel = response.tunnel();
     if (tunnel != null) {
       return tunnel.nanosSinceProgress();
     }
@@ -304,246 +263,28 @@ final class Forwarder implements Retrier.Owner, Attempt.Receiver {
     }
   }
 
-  // The response.
-
-  @Override
-  public void onInterim(Attempt attempt, HttpResponse head) {
-    retrier.commit(attempt);
-    discardBody();
-    if (expectation == null || expectation.isNews(head)) {
-      Statuses.dropFalseFraming(head);
-      ReservedHeaders.removeProxyChallenge(head.headers());
-      client.sendInterim(head);
-    }
-  }
-
-  private void discardBody() {
-    body.discard();
-    exchange.chargeMemory();
-  }
-
-  @Override
-  public void onResponseHead(Attempt attempt, HttpResponse head, boolean hasBody) {
-    int status = head.status().code();
-
-    if (status == 101) {
-      retrier.commit(attempt);
-    } else {
-      attempt.judge(isGrpcResponse(head) ? Grpc.asHttpStatus(head.headers()) : status);
-      if (!retrier.accept(attempt, status)) {
-        return;
-      }
-      if (rules.retriesStatus(status) && request.chain.hasFallback() && exchange.mayResend()) {
-        stop(Cause.RESPONSE_DISCARDED);
-        exchange.onPoolFailed(ProxyError.NO_UPSTREAM);
-        return;
-      }
-    }
-    if (expectation != null) {
-      expectation.cancel();
-    }
-    discardBody();
-    Statuses.dropFalseFraming(head);
-    ReservedHeaders.removeProxyChallenge(head.headers());
-    List<ResponseStep> steps = request.chain.responseSteps();
-    try {
-      if (!steps.isEmpty()) {
-        filters =
-            ResponseFilters.start(steps, request.head, head, hasBody, client, request.routeName());
-      }
-    } catch (Refusal failed) {
-      discardResponse(failed);
-      return;
-    }
-    if (status == 101) {
-      request.recorder().responded(status);
-      openTunnel(attempt, head);
-    } else if (filters == null || !filters.holdsHead()) {
-      sendHead(head, hasBody || filters != null);
-    }
-  }
-
-  private void discardResponse(Refusal reason) {
-    stop(Cause.RESPONSE_DISCARDED);
-    exchange.fail(reason.error(), reason.detail());
-  }
-
-  private void sendHead(HttpResponse head, boolean hasBody) {
-    int status = head.status().code();
-    boolean grpcResponse = isGrpcResponse(head);
-    request.recorder().responded(status);
-    uploadPromised = status < 300 && grpc == null && !client.isBodyWithheld();
-    if (hasBody && !Statuses.allowsContent(status)) {
-      response = Response.FORBIDDEN_BODY;
-      HttpUtil.setContentLength(head, 0);
-    } else if (grpcResponse && hasBody && !HttpUtil.isContentLengthSet(head)) {
-      response = Response.GRPC_BODY;
-    } else {
-      response = Response.BODY;
-    }
-    // Without a deadline, only HTTP/2 can tell a quiet stream from a dead upstream.
-    if (grpcResponse && target.use() == Target.Use.HTTP_2) {
-      backpressure.allowSilence();
-    }
-    client.sendHead(head, hasBody);
-  }
-
-  @Override
-  public void onResponseContent(Attempt attempt, HttpContent content) {
-    if (filters == null) {
-      sendContent(attempt, content);
-      return;
-    }
-    HttpContent filtered;
-    try {
-      filtered = filters.apply(content);
-    } catch (Refusal failed) {
-      discardResponse(failed);
-      return;
-    }
-    exchange.chargeMemory();
-    if (filtered != null) {
-      if (response == Response.AWAITED) {
-        sendHead(filters.head(), true);
-      }
-      sendContent(attempt, filtered);
-    }
-  }
-
-  private boolean isGrpcResponse(HttpResponse head) {
-    return grpc != null && head.status().code() == 200 && Grpc.isGrpc(head.headers());
-  }
-
-  /** What the filters hold of the response. */
-  long footprint() {
-    return filters == null ? 0 : filters.footprint();
-  }
-
-  private void sendContent(Attempt attempt, HttpContent content) {
-    if (response == Response.FORBIDDEN_BODY) {
-      content.release();
-      if (content instanceof LastHttpContent) {
-        endResponse(LastHttpContent.EMPTY_LAST_CONTENT);
-      }
-      return;
-    }
-    request.recorder().sent(content.content().readableBytes());
-    if (content instanceof LastHttpContent last) {
-      ReservedHeaders.removeFromTrailers(last.trailingHeaders());
-      if (response == Response.GRPC_BODY) {
-        attempt.judge(Grpc.asHttpStatus(last.trailingHeaders()));
-      }
-      endResponse(last);
-    } else {
-      client.sendContent(content);
-    }
-  }
-
-  @Override
-  public void onResponseReadComplete() {
-    client.flush();
-    onClientWritable();
-  }
-
-  void onClientWritable() {
-    exchange.onProgress();
-    backpressure.apply();
-  }
-
-  /** The lease ends before the client can see the last byte, and so before its next request. */
-  private void endResponse(LastHttpContent last) {
-    response = Response.WHOLE;
-    boolean uploading = keepUploading();
-    request.chain.beforeLastByte();
-    client.sendContent(last);
-    client.flush();
-    if (uploading) {
-      backpressure.apply();
-    } else {
-      exchange.finish();
-    }
-  }
-
-  private void continueUpload() {
-    if (!isSent()) {
-      return;
-    }
-    if (keepUploading()) {
-      backpressure.apply();
-    } else {
-      exchange.finish();
-    }
-  }
-
-  /** After the response, ends the attempt unless the upstream is still owed part of the upload. */
-  private boolean keepUploading() {
-    ClientStream upstream = requireNonNull(requireNonNull(retrier.oldestSent()).stream());
-    boolean delivered = body.hasEnded() && upstream.isWritable();
-    if (!delivered && uploadPromised && upstream.takesRestOfRequest()) {
-      return true;
-    }
-    retrier.end(delivered ? Cause.COMPLETED : Cause.CANCELLED);
-    return false;
-  }
-
-  private void openTunnel(Attempt attempt, HttpResponse head) {
-    response = Response.TUNNEL;
-    cancelTimers();
-    head.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE);
-    client.sendInterim(head);
-    tunnel =
-        new Tunnel(client, timeouts.tunnelNanos(), clients, request.recorder(), this::onTunnelEnd);
-    tunnel.open(attempt);
-  }
-
-  private void onTunnelEnd(Cause cause) {
-    request.recorder().failed(retrier.end(cause));
-    exchange.onEnd(cause);
-  }
-
   // Failures.
 
   @Override
   public void onFailed(ProxyError error) {
-    if (response == Response.WHOLE) {
+    if (response.isWhole()) {
       exchange.finish(); // the client has its response, and the upstream wants no more
     } else {
       exchange.onPoolFailed(error);
     }
   }
 
-  /** Ends a response that has begun, in a way that the client cannot take for success. */
-  void breakOff(ProxyError error) {
-    switch (response) {
-      case WHOLE -> exchange.finish();
-      case TUNNEL -> requireNonNull(tunnel).abort();
-      case GRPC_BODY -> {
-        stop(Cause.CANCELLED);
-        request.chain.beforeLastByte();
-        client.sendContent(GrpcCall.trailersFor(error));
-        client.flush();
-        exchange.finish();
-      }
-      case AWAITED, BODY, FORBIDDEN_BODY -> {
-        exchange.onEnd(Cause.CANCELLED);
-        client.reset();
-      }
-    }
-  }
-
   /** Ends every attempt, and returns the error that the cause amounts to, if it is one. */
   @Nullable ProxyError stop(Cause cause) {
     cancelTimers();
-    if (filters != null) {
-      filters.close();
-    }
-    if (response == Response.WHOLE && body.hasEnded() && cause == Cause.CANCELLED) {
+    response.releaseFilters();
+    if (response.isWhole() && body.hasEnded() && cause == Cause.CANCELLED) {
       retrier.end(Cause.COMPLETED); // a client that leaves now has done its part
     }
     return retrier.end(cause);
   }
 
-  private void cancelTimers() {
+  void cancelTimers() {
     if (framingTimer != null) {
       framingTimer.cancel();
     }

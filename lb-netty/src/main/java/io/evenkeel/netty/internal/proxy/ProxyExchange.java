@@ -198,7 +198,7 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
   /** Gives the request to the fallback, if there is one, and otherwise fails it. */
   void onPoolFailed(ProxyError error) {
     if (state != State.FORWARDING
-        || requireNonNull(forwarder).hasResponded()
+        || requireNonNull(forwarder).response.hasBegun()
         || !request.chain.hasFallback()
         || error == ProxyError.OUT_OF_MEMORY) {
       fail(error, "");
@@ -306,7 +306,7 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
   @Override
   public void onWritable() {
     if (state == State.FORWARDING) {
-      requireNonNull(forwarder).onClientWritable();
+      requireNonNull(forwarder).response.onClientWritable();
     }
   }
 
@@ -335,7 +335,7 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
         headFootprint
             + body.footprint()
             + (filters == null ? 0 : filters.footprint())
-            + (forwarder == null ? 0 : forwarder.footprint()));
+            + (forwarder == null ? 0 : forwarder.response.footprint()));
   }
 
   /** A request with a large head is not stalled as long as its bodies move. */
@@ -388,10 +388,10 @@ final class ProxyExchange implements ServerStream.Listener, Account.Holder {
     }
     LOG.debug("Route {}: {} while {}", request.routeName(), error, state);
     request.recorder().failed(error);
-    if (forwarder == null || !forwarder.hasResponded()) {
+    if (forwarder == null || !forwarder.response.hasBegun()) {
       respond(error.response(detail), new Refusal(error, detail), Grpc.statusFor(error));
     } else {
-      forwarder.breakOff(error);
+      forwarder.response.breakOff(error);
     }
   }
 

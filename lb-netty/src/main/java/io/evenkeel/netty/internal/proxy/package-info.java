@@ -3,7 +3,7 @@
  *
  * <p>For HTTP, {@code HttpAcceptor} takes each request from its connection and makes a {@code
  * ProxyExchange}. That runs the {@code FilterChain}, and hands the request to a {@code Forwarder},
- * which moves the bodies between the client's stream and those of the attempts. For TCP, {@code
+ * which sends it on each attempt. A {@code ResponseRelay} brings the response back. For TCP, {@code
  * TcpSession} does the same with a relay. Everything here runs on the client's event loop.
  */
 @NullMarked

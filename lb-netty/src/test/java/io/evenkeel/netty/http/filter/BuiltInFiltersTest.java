@@ -85,7 +85,7 @@ class BuiltInFiltersTest {
                 () -> Filters.rewriteHost("a/b"),
                 () -> Filters.rewritePrefix("/a", "/b c"),
                 () -> Filters.redirect(200, "/"),
-                () -> Filters.redirect(301, "/{path}"),
+                () -> Filters.redirect(301, "/{path}\r\nx: y"),
                 () -> Filters.respond(204, "text/plain", "body"),
                 () -> StickySessions.builder("short")))
         .allSatisfy(making -> assertThatIllegalArgumentException().isThrownBy(making::run));

@@ -157,6 +157,15 @@ class JwtTest {
   }
 
   @Test
+  void aRefusalNamesTheClaimAndNotWhatIsExpected() throws Exception {
+    assertThat(present(keys, sign(claims().expirationTime(in(-30)), FIRST)).text())
+        .containsIgnoringCase("expired");
+    assertThat(present(keys, sign(claims().issuer("a"), FIRST)).text())
+        .contains("iss")
+        .doesNotContain("login.test");
+  }
+
+  @Test
   void withoutAnAudienceOnlyTokensForNoneAreValid() throws Exception {
     Jwt jwt = Jwt.builder(keys, ISSUER).build();
     assertThat(

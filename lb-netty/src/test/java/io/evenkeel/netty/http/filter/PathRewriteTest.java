@@ -49,6 +49,9 @@ class PathRewriteTest {
           /u/{id}/o   | /v2/{path.id}            | /u/a%2Fb%3F/o    | /v2/a%2Fb%3F
           /u/{id}/o   | /v2/{path.id}            | /other           | /other
           ^/api/(.*)  | /v2/{path.1}             | /api/a/b%20c/    | /v2/a/b%20c/
+          ^/api/(.*)  | /v2/{path.1}             | /api/a%2Fb/c     | /v2/a%2Fb/c
+          /a          | /x?{query}&k=1           | /a               | /x?k=1
+          /a          | /x?k=1&{query}           | /a               | /x?k=1
           ^/api(/.*)? | {path.1}                 | /api             | /
           ^/a/(..)    | /{path.1}/x              | /a/..b           | 400
                       | /t/{header.x-tenant}{path} | /a?b           | /t/a%2Fb%20c/a?b
@@ -134,10 +137,20 @@ class PathRewriteTest {
   }
 
   @Test
+  void aNewPrefixMayUseTheOldOnesVariable() {
+    FilterResult result =
+        send(Filters.rewritePrefix("/t/{id}", "/db-{path.id}"), "/t/7/a", "location", "/db-7/b");
+    assertThat(result.forwarded().orElseThrow().uri()).isEqualTo("/db-7/a");
+    assertThat(result.response().headers().get("location")).isEqualTo("/t/7/b");
+  }
+
+  @Test
   void aMistypedVariableIsRefused() {
     assertThatThrownBy(() -> Filters.rewritePath("/u/{id}", "/v2/{id}"))
         .hasMessageContaining("{path.NAME}");
     assertThatThrownBy(() -> Filters.rewritePath("/u/{id}", "/v2/{path.di}"))
         .hasMessageContaining("{path.di}");
+    assertThatThrownBy(() -> Filters.rewritePathRegex("^/(.*)", "/v2/$1"))
+        .hasMessageContaining("{path.1}");
   }
 }

@@ -55,6 +55,15 @@ class TemplateTest {
   }
 
   @Test
+  void aMissingQueryLeavesNoQuestionMark() {
+    Filter header = Filters.setResponseHeader("x-out", Template.parse("{path}?{query}"));
+    FilterResult result =
+        FilterTester.of(header, Filters.redirect(301, "/new?{query}")).send("GET", "/a");
+    assertThat(result.response().headers().get("x-out")).isEqualTo("/a");
+    assertThat(result.response().headers().get("location")).isEqualTo("/new");
+  }
+
+  @Test
   void addingAMissingValueRemovesTheClientsOwn() {
     Filter add = Filters.addRequestHeader("x-out", Template.parse("{jwt.none}"));
     assertThat(send(add).forwarded().orElseThrow().headers().get("x-out")).isNull();
