@@ -72,7 +72,7 @@ class AdaptiveTest {
       serve("a", 100, Outcome.SUCCESS);
     }
     assertThat(member(pool, "a").slowness()).isBetween(2.0, 10.0);
-    assertThat(pool.explain().get(0).toString()).contains("times as slow as its peers");
+    assertThat(pool.explain().get(0).toString()).contains("times as slow as is usual in its pool");
     assertAvoidedAndThenTriedAgain();
   }
 

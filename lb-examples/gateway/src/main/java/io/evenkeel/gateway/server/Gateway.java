@@ -160,7 +160,7 @@ public final class Gateway implements Control, AutoCloseable {
       LOG.info(
           "TLS by {}",
           OpenSsl.isAvailable()
-              ? OpenSsl.versionString() + " on HTTP listeners and to HTTP/2 upstreams, else the JDK"
+              ? OpenSsl.versionString() + "  on the listeners that it suits, else the JDK"
               : "the JDK");
     }
     Map<String, RunningPool> before = pools;
