@@ -104,6 +104,13 @@ class ApplicationHandlersTest extends FeatureTest {
   }
 
   @Test
+  void trailersPassBehindAnEmptyBody() {
+    origin.answering(any -> head("HTTP/1.1 200 OK", CHUNKED) + "0\r\nx-sum: 0\r\n\r\n");
+    assertThat(through(ChannelInboundHandlerAdapter::new).ask("GET /").trailers)
+        .containsExactly("x-sum: 0");
+  }
+
+  @Test
   void nettysAggregatorWorks() {
     origin.answering("a");
     Wire client = through(() -> new HttpObjectAggregator(9));

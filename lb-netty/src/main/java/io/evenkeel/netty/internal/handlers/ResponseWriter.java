@@ -90,8 +90,9 @@ final class ResponseWriter {
     HopByHop.keepOnlyClose(sent.headers());
     boolean hasBody =
         allowed
-            && !sent.headers().contains(HttpHeaderNames.CONTENT_LENGTH, "0", false)
-            && (head != bodiless || sent.headers().contains(HttpHeaderNames.TRANSFER_ENCODING));
+            && (head instanceof FullHttpResponse whole
+                ? Framing.ofWhole(whole).announcesBody()
+                : head != bodiless || sent.headers().contains(HttpHeaderNames.TRANSFER_ENCODING));
     state = hasBody ? State.BODY : State.NO_BODY;
     client.sendHead(sent, hasBody);
   }
