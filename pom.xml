@@ -15,6 +15,8 @@
   <modules>
     <module>lb-core</module>
     <module>lb-netty</module>
+    <module>lb-test-support</module>
+    <module>lb-integrations</module>
     <module>lb-examples</module>
   </modules>
 
@@ -23,6 +25,7 @@
     <api.baseline>70dc65eb867cfd7535230118a128be99e085c71d</api.baseline>
     <!-- Whether a checkout without that revision skips the check. If false, the build fails. -->
     <api.optional>true</api.optional>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -30,6 +33,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The last that runs on Java 17. -->
     <google-java-format.version>1.28.0</google-java-format.version>
+    <fabric8.version>8.0.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>
     <!-- Tests end before the optimising compiler would pay, and often wait for a socket. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
@@ -82,9 +86,33 @@
       </dependency>
       <dependency>
         <groupId>io.evenkeel</groupId>
-        <artifactId>lb-netty</artifactId>
+        <artifactId>lb-test-support</artifactId>
         <version>${project.version}</version>
-        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.evenkeel</groupId>
+        <artifactId>lb-grpc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.evenkeel</groupId>
+        <artifactId>lb-jdk-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.evenkeel</groupId>
+        <artifactId>lb-kubernetes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.evenkeel</groupId>
+        <artifactId>lb-okhttp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.evenkeel</groupId>
+        <artifactId>lb-spring-cloud</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>com.google.re2j</groupId>
@@ -282,6 +310,12 @@
 
   <profiles>
     <profile>
+      <id>release</id>
+      <properties>
+        <maven.javadoc.skip>false</maven.javadoc.skip>
+      </properties>
+    </profile>
+    <profile>
       <id>java-25</id>
       <activation>
         <jdk>[25,)</jdk>
@@ -292,15 +326,20 @@
       </properties>
     </profile>
     <profile>
-      <id>api-check</id>
-      <!-- Only the two published modules have a descriptor. -->
+      <id>published</id>
       <activation>
         <file>
-          <exists>${basedir}/src/main/java/module-info.java</exists>
+          <exists>${basedir}/.published</exists>
         </file>
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+          </plugin>
           <plugin>
             <artifactId>maven-antrun-plugin</artifactId>
             <version>3.2.0</version>
@@ -314,7 +353,7 @@
                 <configuration>
                   <target xmlns:if="ant:if" xmlns:unless="ant:unless">
                     <delete file="${project.build.directory}/api-baseline.jar" quiet="true"/>
-                    <exec executable="git" dir="${project.basedir}/.." failifexecutionfails="false"
+                    <exec executable="git" dir="${project.basedir}" failifexecutionfails="false"
                           outputproperty="api.commit" errorproperty="api.git.error"
                           resultproperty="api.git.status">
                       <arg line="rev-parse --verify --quiet"/>
@@ -328,12 +367,23 @@
                           message="The API check is required, but ${api.problem}. Fetch the full history."/>
                     <echo if:true="${api.skipped}" level="warning"
                           message="The API check is skipped: ${api.problem}."/>
-                    <!-- japicmp needs an old jar, so a skipped check compares the new jar with itself. -->
-                    <copy if:true="${api.skipped}" file="${project.build.directory}/${project.build.finalName}.jar"
+                    <exec executable="git" dir="${project.basedir}" failifexecutionfails="false"
+                          errorproperty="api.module.error" resultproperty="api.module.status">
+                      <arg line="cat-file -e"/>
+                      <arg value="${api.baseline}:./src/main/java"/>
+                    </exec>
+                    <condition property="api.released" value="true" else="false">
+                      <equals arg1="${api.module.status}" arg2="0"/>
+                    </condition>
+                    <echo unless:true="${api.released}" level="info"
+                          message="No release of ${project.artifactId} is at hand to compare with."/>
+                    <!-- japicmp needs an old jar, so without one it compares the new jar with itself. -->
+                    <copy unless:true="${api.released}" file="${project.build.directory}/${project.build.finalName}.jar"
                           tofile="${project.build.directory}/api-baseline.jar"/>
-                    <ant unless:true="${api.skipped}" antfile="${project.basedir}/../.mvn/api-baseline.xml">
+                    <ant if:true="${api.released}" antfile="${maven.multiModuleProjectDirectory}/.mvn/api-baseline.xml">
                       <property name="commit" value="${api.commit}"/>
                       <property name="module" value="${project.artifactId}"/>
+                      <property name="folder" value="${project.basedir}"/>
                       <property name="jar" value="${project.build.directory}/api-baseline.jar"/>
                       <property name="maven" value="${maven.home}"/>
                       <property name="repository" value="${settings.localRepository}"/>

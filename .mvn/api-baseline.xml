@@ -5,9 +5,11 @@
   <dirname property="here" file="${ant.file.api-baseline}"/>
   <property name="root" location="${here}/.."/>
   <property name="tree" location="${root}/target/api-baseline/${commit}"/>
-  <available property="compiled" file="${tree}/compiled"/>
+  <property name="path" location="${folder}" basedir="${root}" relative="true"/>
+  <available property="unpacked" file="${tree}/unpacked"/>
+  <available property="compiled" file="${tree}/${module}.compiled"/>
 
-  <target name="compile" unless="compiled">
+  <target name="unpack" unless="unpacked">
     <delete dir="${tree}"/>
     <mkdir dir="${tree}"/>
     <exec executable="git" dir="${root}" failonerror="true">
@@ -16,21 +18,25 @@
       <arg value="${commit}"/>
     </exec>
     <unzip src="${tree}/source.zip" dest="${tree}"/>
+    <touch file="${tree}/unpacked"/>
+  </target>
+
+  <target name="compile" depends="unpack" unless="compiled">
     <condition property="mvn" value="mvn.cmd" else="mvn">
       <os family="windows"/>
     </condition>
     <exec executable="${maven}/bin/${mvn}" dir="${tree}" failonerror="true">
-      <arg line="--batch-mode --quiet --projects lb-core,lb-netty compile"/>
+      <arg line="--batch-mode --quiet --projects :${module} --also-make compile"/>
       <arg value="--offline" if:true="${offline}"/>
       <arg value="-Dmaven.repo.local=${repository}"/>
       <!-- A later JDK may warn of code that can no longer be changed. -->
       <arg value="-Dmaven.compiler.failOnWarning=false"/>
     </exec>
-    <touch file="${tree}/compiled"/>
+    <touch file="${tree}/${module}.compiled"/>
   </target>
 
   <target name="jar" depends="compile">
     <echo level="info" message="Comparing the API of ${module} with ${commit}."/>
-    <jar destfile="${jar}" basedir="${tree}/${module}/target/classes"/>
+    <jar destfile="${jar}" basedir="${tree}/${path}/target/classes"/>
   </target>
 </project>

@@ -45,9 +45,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-source-plugin</artifactId>
-      </plugin>
-      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Lincheck attaches an agent and reads the fields of the JDK's comparators. -->
@@ -58,16 +55,6 @@
   </build>
 
   <profiles>
-    <profile>
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <profile>
       <!-- mvn -pl lb-core -Pmutation test-compile writes target/pit-reports. -->
       <id>mutation</id>

@@ -88,4 +88,13 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <id>spring</id>
+      <modules>
+        <module>spring-cloud</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

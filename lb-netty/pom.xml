@@ -158,9 +158,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-source-plugin</artifactId>
-      </plugin>
-      <plugin>
         <!-- OldNettyTest loads the library over these. -->
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
@@ -241,25 +238,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <!-- The examples' tests share the leak check and the scripted peers. -->
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <!-- Even under maven.test.skip, or the examples' dependencies would not resolve. -->
-              <skip>false</skip>
-              <includes>
-                <include>io/evenkeel/netty/testing/**</include>
-                <include>META-INF/services/**</include>
-              </includes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
@@ -294,16 +272,6 @@
                 </configuration>
               </execution>
             </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
-      <id>release</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-javadoc-plugin</artifactId>
           </plugin>
         </plugins>
       </build>

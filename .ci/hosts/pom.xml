@@ -12,6 +12,11 @@
 
   <modules>
     <module>core</module>
+    <module>grpc</module>
+    <module>jdk-http</module>
+    <module>kubernetes</module>
+    <module>okhttp</module>
+    <module>spring-cloud</module>
     <module>proxy</module>
   </modules>
 

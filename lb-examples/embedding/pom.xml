@@ -24,6 +24,14 @@
       <artifactId>lb-netty</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>lb-grpc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>lb-jdk-http</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.nimbusds</groupId>
       <artifactId>nimbus-jose-jwt</artifactId>
     </dependency>
@@ -49,8 +57,7 @@
     </dependency>
     <dependency>
       <groupId>io.evenkeel</groupId>
-      <artifactId>lb-netty</artifactId>
-      <type>test-jar</type>
+      <artifactId>lb-test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -78,8 +85,23 @@
     </dependency>
     <dependency>
       <groupId>io.evenkeel</groupId>
+      <artifactId>lb-spring-cloud</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.cloud</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>lb-okhttp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.evenkeel</groupId>
       <artifactId>lb-kubernetes</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -75,8 +75,7 @@
     </dependency>
     <dependency>
       <groupId>io.evenkeel</groupId>
-      <artifactId>lb-netty</artifactId>
-      <type>test-jar</type>
+      <artifactId>lb-test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -10,12 +10,12 @@
     <version>0.2.0</version>
   </parent>
 
-  <artifactId>lb-kubernetes</artifactId>
+  <artifactId>lb-kubernetes-proxy</artifactId>
   <name>Evenkeel on Kubernetes</name>
   <description>A proxy whose members come from a service's EndpointSlices.</description>
 
   <properties>
-    <main.class>io.evenkeel.kubernetes.Main</main.class>
+    <main.class>io.evenkeel.kubernetes.proxy.Main</main.class>
     <!-- Loading fabric8 costs more than the tests do, so they share one JVM. -->
     <forkCount>1</forkCount>
   </properties>
@@ -25,7 +25,7 @@
       <dependency>
         <groupId>io.fabric8</groupId>
         <artifactId>kubernetes-client-bom</artifactId>
-        <version>8.0.0</version>
+        <version>${fabric8.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -38,19 +38,8 @@
       <artifactId>lb-netty</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client</artifactId>
-      <exclusions>
-        <!-- The JDK's HTTP client serves instead, so fabric8 has no say in Netty's version. -->
-        <exclusion>
-          <groupId>io.fabric8</groupId>
-          <artifactId>kubernetes-httpclient-vertx-5</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>lb-kubernetes</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -67,8 +56,7 @@
     </dependency>
     <dependency>
       <groupId>io.evenkeel</groupId>
-      <artifactId>lb-netty</artifactId>
-      <type>test-jar</type>
+      <artifactId>lb-test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -82,6 +70,13 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <configuration>
+              <outputFile>${project.build.directory}/lb-kubernetes.jar</outputFile>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <!-- The *IT tests run the packaged jar as a process. -->

@@ -39,6 +39,10 @@
       <artifactId>lb-netty</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.evenkeel</groupId>
+      <artifactId>lb-jdk-http</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webflux</artifactId>
     </dependency>
@@ -52,8 +56,7 @@
     </dependency>
     <dependency>
       <groupId>io.evenkeel</groupId>
-      <artifactId>lb-netty</artifactId>
-      <type>test-jar</type>
+      <artifactId>lb-test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

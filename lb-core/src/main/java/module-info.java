@@ -1,5 +1,5 @@
 /** Upstream pools, balancing strategies and health, for any client. */
-@SuppressWarnings("module") // io.evenkeel.netty is compiled after this module
+@SuppressWarnings("module") // the modules that it names are compiled after this one
 module io.evenkeel.core {
   requires transitive org.jspecify;
   requires org.slf4j;
@@ -19,6 +19,7 @@ module io.evenkeel.core {
   exports io.evenkeel.core.call.internal to
       io.evenkeel.netty;
   exports io.evenkeel.core.internal to
+      io.evenkeel.jdk,
       io.evenkeel.netty;
   exports io.evenkeel.core.metrics.internal to
       io.evenkeel.netty;

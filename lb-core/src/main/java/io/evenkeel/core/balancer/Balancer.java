@@ -3,7 +3,9 @@ package io.evenkeel.core.balancer;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
+import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
+import java.util.List;
 
 /**
  * A strategy for choosing among a pool's members.
@@ -30,6 +32,32 @@ public interface Balancer {
    */
   static Balancer leastConnections() {
     return new LeastConnections();
+  }
+
+  /**
+   * The strategy that a configuration calls by this name: {@code least-connections}, {@code
+   * adaptive}, {@code round-robin}, {@code two-choices}, {@code random}, {@code peak-ewma} or
+   * {@code consistent-hash}.
+   *
+   * @throws IllegalArgumentException for any other name
+   */
+  static Balancer named(String name) {
+    List<Balancer> known =
+        List.of(
+            leastConnections(),
+            adaptive(),
+            roundRobin(),
+            twoChoices(),
+            random(),
+            peakEwma(),
+            consistentHash());
+    return known.stream()
+        .filter(balancer -> balancer.toString().equalsIgnoreCase(name.strip().replace('_', '-')))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    Text.quoted(name) + " is none of the strategies " + known));
   }
 
   /**

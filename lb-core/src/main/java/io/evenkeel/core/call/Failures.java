@@ -1,5 +1,6 @@
 package io.evenkeel.core.call;
 
+import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.upstream.Outcome;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -8,12 +9,14 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What the JDK's exceptions say of an attempt. Clients often wrap them, so causes count too. */
-final class Failures {
+/**
+ * What a client's exception says of an attempt. Clients often wrap them, so causes count too.
+ * Thread-safe.
+ */
+public final class Failures {
   /** A chain of causes may be a cycle. */
   private static final int MOST_CAUSES = 16;
 
@@ -25,18 +28,32 @@ final class Failures {
     return failure instanceof CompletionException && cause != null ? cause : failure;
   }
 
-  static Outcome outcomeOf(Throwable failure) {
+  /** Ends a lease whose work has failed, as an invoker with the default settings would. */
+  public static void complete(Lease lease, Throwable failure) {
+    if (!isUnsent(failure)) {
+      lease.connected();
+    }
+    lease.complete(outcomeOf(failure));
+  }
+
+  /**
+   * A timeout is {@link Outcome#TIMEOUT}, any other {@link IOException} is {@link Outcome#FAILURE},
+   * and the rest, with an interruption, are {@link Outcome#CANCELLED}.
+   */
+  public static Outcome outcomeOf(Throwable failure) {
+    if (anyCause(failure, InterruptedException.class::isInstance)) {
+      return Outcome.CANCELLED;
+    }
     if (!isUnsent(failure) && anyCause(failure, Failures::isTimeout)) {
       return Outcome.TIMEOUT;
     }
     return anyCause(failure, IOException.class::isInstance) ? Outcome.FAILURE : Outcome.CANCELLED;
   }
 
-  /** The JDK's HTTP client is matched by name, so that this module need not require it. */
+  /** Each client has its own exception for this, and they have only the name in common. */
   private static boolean isTimeout(Throwable failure) {
-    return failure instanceof TimeoutException
-        || failure instanceof SocketTimeoutException
-        || failure.getClass().getName().equals("java.net.http.HttpTimeoutException");
+    return Stream.<Class<?>>iterate(failure.getClass(), Objects::nonNull, Class::getSuperclass)
+        .anyMatch(type -> type.getName().endsWith("TimeoutException"));
   }
 
   /** Whether there never was a connection, so that the upstream cannot have acted. */
@@ -46,7 +63,10 @@ final class Failures {
         it ->
             it instanceof ConnectException
                 || it instanceof NoRouteToHostException
-                || it instanceof UnknownHostException);
+                || it instanceof UnknownHostException
+                // A blocking socket tells its two timeouts apart only in words.
+                || (it instanceof SocketTimeoutException
+                    && "connect timed out".equalsIgnoreCase(it.getMessage())));
   }
 
   private static boolean anyCause(Throwable failure, Predicate<Throwable> test) {

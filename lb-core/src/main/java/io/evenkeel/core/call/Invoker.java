@@ -184,9 +184,8 @@ public final class Invoker<R extends @Nullable Object> {
     }
 
     /**
-     * What an exception says of its upstream. By default a timeout is {@link Outcome#TIMEOUT}, any
-     * other {@link java.io.IOException} is {@link Outcome#FAILURE}, and the rest are {@link
-     * Outcome#CANCELLED}, which is never retried. The exception's causes count too.
+     * What an exception says of its upstream. By default this is {@link Failures#outcomeOf}. An
+     * exception that is {@link Outcome#CANCELLED} is never retried.
      */
     public Builder<R> classifyFailures(Function<Throwable, Outcome> outcomes) {
       failures = requireNonNull(outcomes);

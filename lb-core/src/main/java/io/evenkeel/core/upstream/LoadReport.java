@@ -2,6 +2,7 @@ package io.evenkeel.core.upstream;
 
 import io.evenkeel.core.internal.Text;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 
@@ -19,6 +20,9 @@ import java.util.TreeMap;
 public final class LoadReport {
   /** The key under which the proxies report, and which the adaptive strategy reads. */
   public static final Key<LoadReport> KEY = Key.named("load");
+
+  /** The response header that holds a report. */
+  public static final String HEADER = "endpoint-load-metrics";
 
   private static final String APPLICATION = "application_utilization";
   private static final String CPU = "cpu_utilization";
@@ -52,6 +56,14 @@ public final class LoadReport {
   /** Makes a report of an {@code application_utilization}, where 1 means fully used. */
   public static LoadReport ofUtilization(double utilization) {
     return of(Map.of(APPLICATION, utilization));
+  }
+
+  /**
+   * Reads the value of a {@link #HEADER}, in its {@code TEXT}, {@code JSON} or {@code BIN} form.
+   * The result is empty if that is malformed, or longer than 4 KiB.
+   */
+  public static Optional<LoadReport> parse(String value) {
+    return Optional.ofNullable(OrcaFormat.parse(value)).map(LoadReport::of);
   }
 
   /** Every metric by its name, as it was reported. */

@@ -1,6 +1,7 @@
 package io.evenkeel.benchmarks;
 
 import io.evenkeel.benchmarks.faults.FaultsCommand;
+import io.evenkeel.benchmarks.faults.SpringCommand;
 import io.evenkeel.benchmarks.iomodels.IoModelsCommand;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.origin.OriginCommand;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       ConnectionsCommand.class,
       RoutesCommand.class,
       FaultsCommand.class,
+      SpringCommand.class,
       IoModelsCommand.class,
       PoolCommand.class,
       SoakCommand.class,

@@ -21,7 +21,7 @@ class ArchitectureTest {
   void clientSideExamplesNeedOnlyTheCore() {
     noClasses()
         .that()
-        .resideInAnyPackage("..embedding.client", "..embedding.custom", "..embedding.grpc")
+        .resideInAnyPackage("..embedding.custom")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("..netty..", "io.micrometer..")

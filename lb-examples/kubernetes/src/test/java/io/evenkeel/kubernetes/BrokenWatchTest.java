@@ -10,6 +10,7 @@ import io.evenkeel.core.discovery.Discovery;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.kubernetes.ScriptedApi.Watch;
 import io.evenkeel.netty.testing.Waits;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -27,6 +28,8 @@ class BrokenWatchTest {
   private final List<String> failures = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Void> poolClosed = new CompletableFuture<>();
 
+  private Duration checkInterval = Duration.ofHours(1);
+
   @AfterEach
   void close() {
     poolClosed.complete(null);
@@ -36,6 +39,7 @@ class BrokenWatchTest {
   private void start() {
     EndpointSliceDiscovery.service("shop", "orders")
         .port("http")
+        .checkInterval(checkInterval)
         .build(cluster.client)
         .start(
             new Discovery.Feed() {
@@ -94,6 +98,18 @@ class BrokenWatchTest {
     assertThat(second.path()).contains("resourceVersion=50");
     second.send("DELETED", "51", slice("c"));
     expectNext("127.0.0.2:80");
+  }
+
+  @Test
+  void replacesAWatchThatHasGoneSilent() throws Exception {
+    checkInterval = Duration.ofMillis(20);
+    Watch silent = startWithOneMember();
+    eventually(() -> assertThat(api.listings).hasValueGreaterThan(3));
+    assertThat(silent.closed()).as("a watch that is only quiet stays").isNotDone();
+
+    api.list("50", slice("b", ready("127.0.0.2")));
+    expectNext("127.0.0.2:80");
+    assertThat(api.nextWatch().path()).contains("resourceVersion=50");
   }
 
   @Test

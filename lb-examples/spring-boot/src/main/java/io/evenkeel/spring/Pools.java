@@ -3,6 +3,7 @@ package io.evenkeel.spring;
 import io.evenkeel.core.health.HealthCheck;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.jdk.BalancedHttpClient;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.health.HttpProbe;
@@ -18,6 +19,9 @@ import org.springframework.web.client.RestClient;
 /** The configured pools, by name. Once stopped they cannot start again. Thread-safe. */
 final class Pools implements SmartLifecycle, AutoCloseable {
   private record Entry(EvenkeelProperties.Pool settings, Backend backend) {}
+
+  /** Each client has one pool, whose own name may not be fit for a URI. */
+  private static final String HOST = "pool";
 
   private final Map<String, Entry> entries = new TreeMap<>();
   private volatile boolean running;
@@ -71,20 +75,15 @@ final class Pools implements SmartLifecycle, AutoCloseable {
   /** A client whose every request goes to a member of the pool. Give it paths, not whole URIs. */
   RestClient restClient(String name, RestClient.Builder builder) {
     Entry entry = entry(name);
+    HttpClient http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(entry.settings.connectTimeout())
+            .build();
     JdkClientHttpRequestFactory requests =
-        new JdkClientHttpRequestFactory(
-            HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(entry.settings.connectTimeout())
-                .build());
+        new JdkClientHttpRequestFactory(BalancedHttpClient.of(http, HOST, entry.backend.pool()));
     requests.setReadTimeout(entry.settings.responseTimeout());
-    return builder
-        .clone()
-        .baseUrl("http://" + name)
-        .requestFactory(requests)
-        .requestInterceptor(
-            new BalancingInterceptor(entry.backend.pool(), entry.settings.responseTimeout()))
-        .build();
+    return builder.clone().baseUrl("http://" + HOST).requestFactory(requests).build();
   }
 
   private Entry entry(String name) {

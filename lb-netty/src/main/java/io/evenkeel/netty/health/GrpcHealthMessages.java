@@ -2,7 +2,7 @@ package io.evenkeel.netty.health;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.evenkeel.netty.internal.message.Protobuf;
+import io.evenkeel.core.internal.Protobuf;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 

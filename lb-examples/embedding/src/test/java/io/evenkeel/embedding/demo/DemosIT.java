@@ -44,7 +44,7 @@ class DemosIT {
 
   @Test
   void grpc() throws Exception {
-    assertThat(run("grpc", 0)).containsExactly("with b drained: a", "with a drained: b");
+    assertThat(run("grpc", 0)).containsExactly("answered by a");
   }
 
   @Test

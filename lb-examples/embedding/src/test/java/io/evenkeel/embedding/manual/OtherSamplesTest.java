@@ -25,6 +25,8 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.env.PropertiesPropertySourceLoader;
+import org.springframework.boot.env.PropertySourceLoader;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.io.ByteArrayResource;
 import org.xml.sax.InputSource;
@@ -83,6 +85,7 @@ class OtherSamplesTest {
           loadIntoTheGateway(sample, "gateway.yaml");
         }
       }
+      case "properties" -> bindForSpringCloud(text);
       case "springsnail" -> loadIntoTheGateway(sample, "config.xml");
       case "xml" -> {
         DocumentBuilderFactory.newDefaultInstance()
@@ -106,12 +109,21 @@ class OtherSamplesTest {
   }
 
   private static void bindAsSpringDoes(String text) throws IOException, ClassNotFoundException {
-    var sources =
-        new YamlPropertySourceLoader().load("sample", new ByteArrayResource(text.getBytes(UTF_8)));
-    new Binder(ConfigurationPropertySources.from(sources))
+    bind(new YamlPropertySourceLoader(), text, "io.evenkeel.spring");
+  }
+
+  private static void bindForSpringCloud(String text) throws IOException, ClassNotFoundException {
+    bind(new PropertiesPropertySourceLoader(), text, "io.evenkeel.springcloud");
+  }
+
+  private static void bind(PropertySourceLoader loader, String text, String inPackage)
+      throws IOException, ClassNotFoundException {
+    new Binder(
+            ConfigurationPropertySources.from(
+                loader.load("sample", new ByteArrayResource(text.getBytes(UTF_8)))))
         .bind(
             "evenkeel",
-            Bindable.of(Class.forName("io.evenkeel.spring.EvenkeelProperties")),
+            Bindable.of(Class.forName(inPackage + ".EvenkeelProperties")),
             new NoUnboundElementsBindHandler(BindHandler.DEFAULT))
         .get();
   }

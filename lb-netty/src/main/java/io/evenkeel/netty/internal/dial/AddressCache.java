@@ -3,6 +3,7 @@ package io.evenkeel.netty.internal.dial;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.core.internal.LookupFailure;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.dns.NameResolver;
 import java.net.InetAddress;
