@@ -4,6 +4,6 @@ eureka:
   client:
     register-with-eureka: false
     fetch-registry: false
-    # It would otherwise copy each change to a peer on port 8761.
-    service-url: {defaultZone: ""}
+    # Naming its own host leaves it no peer to copy changes to.
+    service-url: {defaultZone: "http://127.0.0.1:0/eureka/"}
   server: {use-read-only-response-cache: false, wait-time-in-ms-when-sync-empty: 0}

@@ -88,6 +88,6 @@ class ProbesTest {
     awaitHealthy();
     pool.close();
     probe(Probes.http(http, URI.create("https://payments.test/")));
-    awaitUnhealthy("SSLHandshakeException");
+    awaitUnhealthy("payments.test");
   }
 }

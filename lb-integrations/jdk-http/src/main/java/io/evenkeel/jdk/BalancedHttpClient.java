@@ -120,7 +120,7 @@ public final class BalancedHttpClient extends HttpClient {
             && request.bodyPublisher().map(body -> body.contentLength() == 0).orElse(true);
     var chosen =
         (repeatable ? invoker.idempotent() : invoker).callAsync(lease -> attempt(request, lease));
-    CompletableFuture<HttpResponse<T>> result = new CompletableFuture<>();
+    CompletableFuture<HttpResponse<T>> result = new ResponseFuture<>();
     result.whenComplete((response, failure) -> chosen.cancel(true));
     chosen
         .thenCompose(head -> read(head, request, handler, result))

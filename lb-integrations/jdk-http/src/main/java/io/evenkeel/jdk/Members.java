@@ -31,7 +31,7 @@ final class Members {
     parameters.setServerNames(List.of(new SNIHostName(name)));
     HttpClient.Builder copy =
         HttpClient.newBuilder()
-            .sslContext(model.sslContext())
+            .sslContext(NamingContext.of(name, model.sslContext()))
             .sslParameters(parameters)
             .version(model.version())
             .followRedirects(model.followRedirects());

@@ -24,6 +24,7 @@ import picocli.CommandLine.Command;
 public final class SpringCommand extends Part {
   private static final Path BUILT = Path.of("lb-examples/spring-cloud/target").toAbsolutePath();
   private static final int MEASURED_SECONDS = 30;
+  private static final int REHEARSAL_SECONDS = 20;
 
   SpringCommand() {}
 
@@ -60,6 +61,7 @@ public final class SpringCommand extends Part {
               "with it and `balancer: adaptive`", jars, "--evenkeel.defaults.balancer=adaptive"),
           sandbox,
           loopback.freeAddress());
+      trial.rehearse(REHEARSAL_SECONDS);
       trial
           .run(MEASURED_SECONDS)
           .forEach(
@@ -73,7 +75,11 @@ public final class SpringCommand extends Part {
                               Cells.number(100 * seen.failed(), 1)))));
     }
     return "%s\nOne run of %d s after %d s, on %s."
-        .formatted(table, MEASURED_SECONDS, Trial.WARM_UP_SECONDS, Hardware.describe());
+        .formatted(
+            table,
+            MEASURED_SECONDS,
+            REHEARSAL_SECONDS + Trial.WARM_UP_SECONDS,
+            Hardware.describe());
   }
 
   private static Proxy gateway(String name, List<Path> jars, String... settings) {

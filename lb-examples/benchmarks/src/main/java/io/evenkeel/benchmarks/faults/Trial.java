@@ -25,6 +25,7 @@ final class Trial implements AutoCloseable {
   static final int WARM_UP_SECONDS = 8;
 
   private static final double LATE_SECONDS = 0.05;
+  private static final double REHEARSAL_LOAD = 0.3;
 
   private record Side(Fleet fleet, Clients clients) {}
 
@@ -51,6 +52,16 @@ final class Trial implements AutoCloseable {
     processes.add(process);
     process.awaitAnswer(URI.create("http://" + address + "/"));
     sides.put(proxy.name(), new Side(fleet, new Clients(vertx, address, this::now)));
+  }
+
+  /** Sends a light load to healthy origins, for a proxy that is slow until its code is compiled. */
+  void rehearse(int seconds) throws InterruptedException {
+    double start = now();
+    long sent = 0;
+    for (double due = start; due < start + seconds; due += 1 / (REHEARSAL_LOAD * Fleet.CAPACITY)) {
+      waitUntil(due);
+      send(sent++, due);
+    }
   }
 
   Map<String, Figures> run(int seconds) throws InterruptedException {
