@@ -67,7 +67,13 @@
           <artifactId>maven-deploy-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
-      </plugins>
+        <plugin>
+        <!-- Without it, "mvn spotless:apply" in the root would stop at this module. -->
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
+    </plugins>
     </pluginManagement>
   </build>
 </project>

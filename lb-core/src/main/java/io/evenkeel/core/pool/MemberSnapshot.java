@@ -42,7 +42,9 @@ public final class MemberSnapshot {
     double overdue = member.overdue();
     long failing = Math.round(100 * member.excessFailureRate());
     if (slowness >= 1.2) {
-      found.add(String.format(Locale.ROOT, "at least %.1f times as slow as is usual in its pool", slowness));
+      found.add(
+          String.format(
+              Locale.ROOT, "at least %.1f times as slow as is usual in its pool", slowness));
     }
     if (overdue >= 2) {
       found.add(String.format(Locale.ROOT, "silent for %.0f times as long as is usual", overdue));

@@ -1,6 +1,5 @@
 package io.evenkeel.netty.http.exchange;
 
-
 import io.netty.handler.codec.http.HttpHeaders;
 
 /**
