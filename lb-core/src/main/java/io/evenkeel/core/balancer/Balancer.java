@@ -43,14 +43,7 @@ public interface Balancer {
    */
   static Balancer named(String name) {
     List<Balancer> known =
-        List.of(
-            leastConnections(),
-            adaptive(),
-            roundRobin(),
-            twoChoices(),
-            random(),
-            peakEwma(),
-            consistentHash());
+        List.of(leastConnections(), adaptive(), roundRobin(), twoChoices(), random(), peakEwma());
     return known.stream()
         .filter(balancer -> balancer.toString().equalsIgnoreCase(name.strip().replace('_', '-')))
         .findAny()

@@ -20,6 +20,9 @@ public final class HttpTestServer extends TestServer {
   /** The last call's method, target, host and body. */
   public volatile String lastRequest;
 
+  /** Where /moved leads. */
+  public volatile String location;
+
   private final SSLContext tls;
   private HttpServer server;
 
@@ -55,6 +58,11 @@ public final class HttpTestServer extends TestServer {
                 body)
             .strip();
     calls.incrementAndGet();
+    if (call.getRequestURI().getPath().equals("/moved")) {
+      call.getResponseHeaders().add("Location", location);
+      answer(call, 303);
+      return;
+    }
     switch (now) {
       case ANSWER -> answer(call, 200);
       case SLOW -> slowly(() -> answer(call, 200));

@@ -2,6 +2,7 @@ package io.evenkeel.grpc;
 
 import io.evenkeel.core.balancer.Balancer;
 import io.evenkeel.core.pool.UpstreamPool;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ record PolicyConfig(
             read(json, "balancer", String.class),
             read(json, "adaptiveLimit", Boolean.class),
             read(json, "maxInFlight", Double.class));
+    if (config.maxInFlight != null && (config.maxInFlight < 1 || config.maxInFlight % 1 != 0)) {
+      throw new IllegalArgumentException("maxInFlight must be a whole number from 1 up");
+    }
     config.applyTo(UpstreamPool.builder("trial"));
     return config;
   }
@@ -26,7 +30,10 @@ record PolicyConfig(
   private static <T> @Nullable T read(Map<String, ?> json, String key, Class<T> type) {
     Object value = json.get(key);
     if (value != null && !type.isInstance(value)) {
-      throw new IllegalArgumentException(key + " must be a " + type.getSimpleName());
+      throw new IllegalArgumentException(
+          key
+              + " must be a "
+              + (type == Double.class ? "number" : type.getSimpleName().toLowerCase(Locale.ROOT)));
     }
     return type.cast(value);
   }

@@ -50,6 +50,7 @@ public final class BalancedHttpClient extends HttpClient {
       Set.of("GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE");
 
   private final HttpClient plain;
+  private final HttpClient direct;
   private final String service;
   private final Invoker<HttpResponse<Flow.Publisher<List<ByteBuffer>>>> invoker;
 
@@ -64,6 +65,7 @@ public final class BalancedHttpClient extends HttpClient {
               + "\"; give the service a host name");
     }
     this.plain = requireNonNull(plain);
+    this.direct = Members.withoutRedirects(plain);
     this.service = service;
     this.invoker =
         Invoker.<HttpResponse<Flow.Publisher<List<ByteBuffer>>>>builder(pool)
@@ -115,15 +117,8 @@ public final class BalancedHttpClient extends HttpClient {
     if (!isForService(request)) {
       return plain.sendAsync(request, handler);
     }
-    boolean repeatable =
-        IDEMPOTENT.contains(request.method())
-            && request.bodyPublisher().map(body -> body.contentLength() == 0).orElse(true);
-    var chosen =
-        (repeatable ? invoker.idempotent() : invoker).callAsync(lease -> attempt(request, lease));
     CompletableFuture<HttpResponse<T>> result = new ResponseFuture<>();
-    result.whenComplete((response, failure) -> chosen.cancel(true));
-    chosen
-        .thenCompose(head -> read(head, request, handler, result))
+    follow(request, handler, result, Redirects.MOST)
         .whenComplete(
             (response, wrapped) -> {
               if (wrapped == null) {
@@ -146,6 +141,36 @@ public final class BalancedHttpClient extends HttpClient {
     return isForService(request)
         ? sendAsync(request, handler)
         : plain.sendAsync(request, handler, pushes);
+  }
+
+  private <T> CompletableFuture<HttpResponse<T>> follow(
+      HttpRequest request, BodyHandler<T> handler, CompletableFuture<?> caller, int redirectsLeft) {
+    var chosen =
+        isForService(request)
+            ? balance(request)
+            : direct.sendAsync(request, HttpResponse.BodyHandlers.ofPublisher());
+    caller.whenComplete((response, failure) -> chosen.cancel(true));
+    return chosen.thenCompose(
+        head -> {
+          Optional<HttpRequest> next =
+              redirectsLeft == 0
+                  ? Optional.empty()
+                  : Redirects.next(request, head, plain.followRedirects());
+          if (next.isEmpty()) {
+            return read(head, request, handler, caller);
+          }
+          ChosenResponse.discard(head);
+          return follow(next.get(), handler, caller, redirectsLeft - 1);
+        });
+  }
+
+  private CompletableFuture<HttpResponse<Flow.Publisher<List<ByteBuffer>>>> balance(
+      HttpRequest request) {
+    boolean repeatable =
+        IDEMPOTENT.contains(request.method())
+            && request.bodyPublisher().map(body -> body.contentLength() == 0).orElse(true);
+    return (repeatable ? invoker.idempotent() : invoker)
+        .callAsync(lease -> attempt(request, lease));
   }
 
   private static <T> CompletableFuture<HttpResponse<T>> read(
@@ -171,7 +196,7 @@ public final class BalancedHttpClient extends HttpClient {
         HttpRequest.newBuilder(request, (name, value) -> true)
             .uri(Members.uriAt(lease.upstream(), request.uri()))
             .build();
-    return (request.uri().getScheme().equalsIgnoreCase("https") ? secure() : plain)
+    return (request.uri().getScheme().equalsIgnoreCase("https") ? secure() : direct)
         .sendAsync(
             aimed,
             info -> {

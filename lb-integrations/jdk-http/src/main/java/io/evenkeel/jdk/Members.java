@@ -29,17 +29,28 @@ final class Members {
   static HttpClient verifying(String name, HttpClient model) {
     SSLParameters parameters = model.sslParameters();
     parameters.setServerNames(List.of(new SNIHostName(name)));
+    return copyOf(model)
+        .sslContext(NamingContext.of(name, model.sslContext()))
+        .sslParameters(parameters)
+        .build();
+  }
+
+  /** The same client if it follows no redirects, or else one like it that does not. */
+  static HttpClient withoutRedirects(HttpClient model) {
+    return model.followRedirects() == HttpClient.Redirect.NEVER ? model : copyOf(model).build();
+  }
+
+  private static HttpClient.Builder copyOf(HttpClient model) {
     HttpClient.Builder copy =
         HttpClient.newBuilder()
-            .sslContext(NamingContext.of(name, model.sslContext()))
-            .sslParameters(parameters)
-            .version(model.version())
-            .followRedirects(model.followRedirects());
+            .sslContext(model.sslContext())
+            .sslParameters(model.sslParameters())
+            .version(model.version());
     model.authenticator().ifPresent(copy::authenticator);
     model.connectTimeout().ifPresent(copy::connectTimeout);
     model.cookieHandler().ifPresent(copy::cookieHandler);
     model.executor().ifPresent(copy::executor);
     model.proxy().ifPresent(copy::proxy);
-    return copy.build();
+    return copy;
   }
 }

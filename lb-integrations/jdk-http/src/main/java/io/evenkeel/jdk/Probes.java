@@ -60,7 +60,7 @@ public final class Probes {
     HttpClient chosen =
         uri.getScheme().equalsIgnoreCase("https")
             ? Members.verifying(uri.getHost(), client)
-            : client;
+            : Members.withoutRedirects(client);
     return probe -> {
       HttpRequest request =
           HttpRequest.newBuilder(Members.uriAt(probe.upstream(), uri))

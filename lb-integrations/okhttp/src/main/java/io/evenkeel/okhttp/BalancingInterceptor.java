@@ -1,6 +1,5 @@
 package io.evenkeel.okhttp;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.core.call.Failures;
@@ -15,6 +14,7 @@ import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Set;
@@ -41,13 +41,22 @@ public final class BalancingInterceptor implements Interceptor {
   private static final Set<String> IDEMPOTENT =
       Set.of("GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE");
 
+  private static final int MOST_REDIRECTS = 20;
+
   private final String service;
   private final Invoker<Response> invoker;
 
-  /** Wraps the failure of a call that its caller gave up, for which no member is to blame. */
-  private static final class GivenUp extends IOException {
-    GivenUp(IOException failure) {
-      super(failure);
+  /**
+   * Holds a failure that says less of the member than it seems to. It is no cause, which would be
+   * read.
+   */
+  private static final class Judged extends IOException {
+    final IOException failure;
+    final Outcome outcome;
+
+    Judged(IOException failure, Outcome outcome) {
+      this.failure = failure;
+      this.outcome = outcome;
     }
   }
 
@@ -66,7 +75,7 @@ public final class BalancingInterceptor implements Interceptor {
             .classify(response -> Outcome.ofHttpStatus(response.code()))
             .classifyFailures(
                 failure ->
-                    failure instanceof GivenUp ? Outcome.CANCELLED : Failures.outcomeOf(failure))
+                    failure instanceof Judged judged ? judged.outcome : Failures.outcomeOf(failure))
             .onDiscard(Response::close)
             .build();
   }
@@ -87,13 +96,37 @@ public final class BalancingInterceptor implements Interceptor {
     if (!request.url().host().equals(service)) {
       return chain.proceed(request);
     }
+    Progress progress = new Progress();
+    chain.call().addEventListener(progress);
+    for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      try {
+        return balance(chain, request, progress);
+      } catch (Progress.Redirected redirected) {
+        request = withCredentials(redirected.next, request);
+      } finally {
+        progress.end();
+      }
+    }
+    throw new ProtocolException("too many redirects within " + service);
+  }
+
+  /** OkHttp has dropped them because the port differs, which here is only the member's. */
+  private static Request withCredentials(Request next, Request before) {
+    String credentials = before.header("Authorization");
+    return credentials == null || next.isHttps() != before.isHttps()
+        ? next
+        : next.newBuilder().header("Authorization", credentials).build();
+  }
+
+  private Response balance(Chain chain, Request request, Progress progress) throws IOException {
     RequestBody body = request.body();
     boolean repeatable =
         IDEMPOTENT.contains(request.method()) && (body == null || !body.isOneShot());
     try {
-      return (repeatable ? invoker.idempotent() : invoker).call(lease -> attempt(chain, lease));
-    } catch (GivenUp givenUp) {
-      throw (IOException) requireNonNull(givenUp.getCause());
+      return (repeatable ? invoker.idempotent() : invoker)
+          .call(lease -> attempt(chain, request, lease, progress));
+    } catch (Judged judged) {
+      throw judged.failure;
     } catch (NoUpstreamException none) {
       throw new IOException(none.getMessage(), none);
     } catch (InterruptedException interrupted) {
@@ -102,13 +135,15 @@ public final class BalancingInterceptor implements Interceptor {
     }
   }
 
-  private Response attempt(Chain chain, Lease lease) throws IOException {
+  private Response attempt(Chain chain, Request named, Lease lease, Progress progress)
+      throws IOException {
     if (!(lease.upstream().address() instanceof InetSocketAddress member)) {
       throw new ConnectException(lease.upstream() + " has no TCP address");
     }
-    Request named = chain.request();
+
     Request aimed =
         named.newBuilder().url(named.url().newBuilder().port(member.getPort()).build()).build();
+    progress.begin(aimed.url());
     Response response;
     try {
       response =
@@ -116,9 +151,12 @@ public final class BalancingInterceptor implements Interceptor {
               .withDns(new MemberDns(service, member.getHostString(), chain.getDns()))
               .proceed(aimed);
     } catch (IOException failure) {
-      throw chain.call().isCanceled() || Thread.currentThread().isInterrupted()
-          ? new GivenUp(failure)
-          : failure;
+      if (progress.wasAnswered()
+          || chain.call().isCanceled()
+          || Thread.currentThread().isInterrupted()) {
+        throw new Judged(failure, Outcome.CANCELLED);
+      }
+      throw progress.wasSent() ? new Judged(failure, Failures.outcomeOf(failure)) : failure;
     }
     LoadReport.parse(requireNonNullElse(response.header(LoadReport.HEADER), ""))
         .ifPresent(load -> lease.report(LoadReport.KEY, load));

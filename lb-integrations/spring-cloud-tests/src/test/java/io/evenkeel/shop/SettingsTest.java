@@ -26,6 +26,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.cloud.client.loadbalancer.LoadBalancerClient;
 import org.springframework.cloud.loadbalancer.core.RoundRobinLoadBalancer;
 import org.springframework.cloud.loadbalancer.support.LoadBalancerClientFactory;
@@ -165,6 +167,33 @@ class SettingsTest {
       assertThat(off.getBean(LoadBalancerClientFactory.class).getInstance(service))
           .isInstanceOf(RoundRobinLoadBalancer.class);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"evenkeel.defaults.balancr", "evenkeel.services.orders.balancr"})
+  void anUnknownKeyStopsTheStart(String key) {
+    assertThatThrownBy(() -> Shop.start(key + "=adaptive")).hasStackTraceContaining(key);
+  }
+
+  @Test
+  void theGatewaysRetryGoesToAnotherMemberThoughThatIsBusier() throws Exception {
+    Shop.list("retried", servers.subList(0, 1));
+    servers.get(0).behaviour = Behaviour.FREEZE;
+    CompletableFuture<String> held = get(application, "retried").toFuture();
+    eventually(() -> assertThat(callsReceived()).isOne());
+    servers.get(0).behaviour = Behaviour.ANSWER;
+    servers.get(1).behaviour = Behaviour.REFUSE;
+    Shop.list("retried", servers);
+
+    assertThat(
+            Shop.HTTP
+                .send(
+                    HttpRequest.newBuilder(Shop.uri(application, "/retried")).build(),
+                    BodyHandlers.ofString())
+                .body())
+        .isEqualTo(servers.get(0).name());
+    assertThat(servers.get(1).calls).hasValue(1);
+    held.cancel(true);
   }
 
   @Test

@@ -136,7 +136,11 @@ class Shop {
     IntStream.range(0, MOST_SERVICES)
         .mapToObj(i -> "service-" + i)
         .forEach(name -> routes.route(route -> route.path("/" + name).uri("lb://" + name)));
-    return routes.build();
+    return routes
+        .route(
+            route ->
+                route.path("/retried").filters(filters -> filters.retry(1)).uri("lb://retried"))
+        .build();
   }
 
   @Bean

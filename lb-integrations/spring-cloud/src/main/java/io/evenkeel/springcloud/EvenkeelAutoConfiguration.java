@@ -8,10 +8,12 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cloud.gateway.filter.GlobalFilter;
 import org.springframework.cloud.loadbalancer.annotation.LoadBalancerClients;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /**
  * Has every load-balanced client use Evenkeel, unless {@code evenkeel.enabled} is false.
@@ -27,7 +29,10 @@ public final class EvenkeelAutoConfiguration {
 
   @Bean
   ServicePools evenkeelServicePools(
-      EvenkeelProperties properties, ObjectProvider<PoolCustomizer> customizers) {
+      EvenkeelProperties properties,
+      ObjectProvider<PoolCustomizer> customizers,
+      Environment environment) {
+    EvenkeelProperties.requireKnownKeys(Binder.get(environment));
     return new ServicePools(properties, customizers.orderedStream().toList());
   }
 

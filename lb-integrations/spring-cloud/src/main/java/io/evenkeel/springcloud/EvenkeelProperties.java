@@ -8,7 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 
 /**
  * The settings under {@code evenkeel}. Immutable.
@@ -57,6 +62,16 @@ record EvenkeelProperties(
           .map(on -> on ? Ejection.builder().build() : Ejection.off())
           .ifPresent(pool::ejection);
     }
+  }
+
+  /** An application may have keys of its own under {@code evenkeel}, but not under these two. */
+  static void requireKnownKeys(Binder binder) {
+    binder.bind("evenkeel.defaults", Bindable.of(Service.class), strictly());
+    binder.bind("evenkeel.services", Bindable.mapOf(String.class, Service.class), strictly());
+  }
+
+  private static BindHandler strictly() {
+    return new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter());
   }
 
   /** Throws for a wrong value now, since a service's pool is made only at its first call. */

@@ -11,6 +11,7 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ final class PoolBalancer
               .get(request)
               .next()
               .flatMap(listed -> follow(listed, source))
-              .flatMap(allowed -> lease(allowed))
+              .flatMap(allowed -> lease(allowed, LeasedInstance.triedBy(request)))
               .doOnNext(chosen::set)
               .map(instance -> respond(instance, request, source))
               .defaultIfEmpty(new EmptyResponse())
@@ -121,8 +122,20 @@ final class PoolBalancer
   }
 
   @SuppressWarnings("ReferenceEquality") // the usual call may use every member
-  private Mono<LeasedInstance> lease(Instances allowed) {
+  private Mono<LeasedInstance> lease(Instances allowed, Set<Upstream> tried) {
     LeaseRequest wanted = LeaseRequest.any();
+    // A dead member has nothing in flight, so a retry would go straight back to it.
+    if (!tried.isEmpty()
+        && pool.members().stream()
+            .anyMatch(
+                member ->
+                    member.isUsable()
+                        && !tried.contains(member.upstream())
+                        && allowed.byUpstream().containsKey(member.upstream()))) {
+      for (Upstream member : tried) {
+        wanted = wanted.avoiding(member);
+      }
+    }
     Instances known = members;
     if (allowed != known) {
       for (Upstream member : known.members()) {
@@ -131,7 +144,7 @@ final class PoolBalancer
     }
     return Mono.fromFuture(pool.acquire(wanted, scheduler))
         .doOnDiscard(Lease.class, Lease::close)
-        .flatMap(lease -> Mono.justOrEmpty(instanceOf(lease, allowed)))
+        .flatMap(lease -> Mono.justOrEmpty(instanceOf(lease, allowed, tried)))
         .onErrorResume(
             NoUpstreamException.class,
             none -> {
@@ -141,7 +154,7 @@ final class PoolBalancer
   }
 
   /** The member may have joined while the call waited in the queue. */
-  private @Nullable LeasedInstance instanceOf(Lease lease, Instances allowed) {
+  private @Nullable LeasedInstance instanceOf(Lease lease, Instances allowed, Set<Upstream> tried) {
     ServiceInstance instance =
         allowed
             .byUpstream()
@@ -150,7 +163,7 @@ final class PoolBalancer
       lease.close();
       return null;
     }
-    return new LeasedInstance(instance, Reservation.of(pool, lease, scheduler));
+    return new LeasedInstance(instance, Reservation.of(pool, lease, scheduler), tried);
   }
 
   @SuppressWarnings("ReferenceEquality") // it is that one constant

@@ -39,7 +39,8 @@ final class PoolsEndpoint {
     facts.put("address", member.upstream().authority());
     facts.put("state", member.state().toString());
     facts.put("inFlight", member.inFlight());
-    facts.put("explanation", member.toString());
+    facts.put("explanation", member.explanation());
+    facts.put("concerns", member.concerns());
     return facts;
   }
 }
