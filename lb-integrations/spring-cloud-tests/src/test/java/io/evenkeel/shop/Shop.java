@@ -1,7 +1,9 @@
 package io.evenkeel.shop;
 
 import static io.evenkeel.contract.Waits.PATIENCE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import feign.codec.Decoder;
 import io.evenkeel.contract.TestServer;
 import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.springcloud.PoolCustomizer;
@@ -128,6 +130,14 @@ class Shop {
   @LoadBalanced
   RestTemplate impatientTemplate() {
     return new RestTemplate(requests(IMPATIENT));
+  }
+
+  /**
+   * Boot 3.5 gives a reactive application none of the converters that Feign's usual decoder needs.
+   */
+  @Bean
+  Decoder text() {
+    return (response, type) -> new String(response.body().asInputStream().readAllBytes(), UTF_8);
   }
 
   @Bean
