@@ -1,5 +1,7 @@
 package io.evenkeel.gateway;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.demo.BalancingDemo;
@@ -28,17 +30,29 @@ final class DemoCommand implements Callable<Integer> {
   @Option(names = "--port", paramLabel = "N", description = "The gateway's port (default: 8080).")
   private int port = 8080;
 
+  @Option(
+      names = "--admin-port",
+      paramLabel = "N",
+      description = "The status page's port (default: 9901, or a free one with --port 0).")
+  private @Nullable Integer adminPort;
+
   @Override
   public Integer call() throws IOException {
-    if (port < 0 || port > 65_535) {
-      throw new ConfigException("--port must be from 0 to 65535, not " + port);
-    }
+    int admin = requireNonNullElse(adminPort, port == 0 ? 0 : 9901);
+    requirePort("--port", port);
+    requirePort("--admin-port", admin);
     try (Demo demo = chosen()) {
-      String text = demo.prepare(port);
+      String text = demo.prepare(port) + "admin: {bind: '127.0.0.1:" + admin + "'}\n";
       main.process.serve(
           () -> ConfigFile.parseYaml("demo", text),
           gateway -> demo.begin(gateway.addresses(), String.valueOf(gateway.adminAddress())));
       return 0;
+    }
+  }
+
+  private static void requirePort(String flag, int port) {
+    if (port < 0 || port > 65_535) {
+      throw new ConfigException(flag + " must be from 0 to 65535, not " + port);
     }
   }
 

@@ -60,6 +60,9 @@ class AdminIT {
                 .contains("asks for its admin token")
                 .doesNotContain("127.0.0.1"));
     browser.evaluate(
+        "(document.getElementById('token').value = 'wröng €', document.querySelector('form button').click())");
+    eventually(() -> assertThat(browser.text()).contains("That token was refused."));
+    browser.evaluate(
         "(document.getElementById('token').value = '"
             + TOKEN
             + "', document.querySelector('form button').click())");
@@ -71,13 +74,17 @@ class AdminIT {
     eventually(
         () -> {
           client.ask("GET /");
-          assertThat(browser.evaluate("document.querySelector('.rate span').textContent"))
-              .isNotEqualTo("0");
+          assertThat(
+                  browser.evaluate(
+                      "[...document.querySelectorAll('.rate span')].some(it => it.textContent > 0)"))
+              .isEqualTo("true");
         });
-    browser.evaluate("document.querySelector('td button').click()");
+    String press =
+        "document.querySelector('[aria-label$=\\' " + origin.upstream() + "\\']').click()";
+    browser.evaluate("(window.confirm = () => true, " + press + ")");
     eventually(() -> assertThat(browser.text()).contains("draining", "Restore"));
     assertThat(client.ask("GET /").status()).isEqualTo(503);
-    browser.evaluate("document.querySelector('td button').click()");
+    browser.evaluate(press);
     eventually(() -> assertThat(client.ask("GET /").status()).isEqualTo(200));
   }
 

@@ -69,6 +69,15 @@ final class Browser implements AutoCloseable {
         call("POST", session + "/execute/sync", "{\"args\":[],\"script\":" + json(script) + "}"));
   }
 
+  void resize(int width) throws Exception {
+    call(
+        "POST",
+        session + "/goog/cdp/execute",
+        "{\"cmd\":\"Emulation.setDeviceMetricsOverride\",\"params\":{\"width\":"
+            + width
+            + ",\"height\":700,\"deviceScaleFactor\":1,\"mobile\":true}}");
+  }
+
   String text() throws Exception {
     return evaluate("document.body.innerText");
   }

@@ -18,7 +18,6 @@ public final class BalancingDemo extends Demo {
         demo:
           upstreams: ["%s", "%s", "%s"]
           health-check: {path: /, interval: 1s}
-      admin: {bind: "127.0.0.1:0"}
       """;
 
   private static final String INVITATION =

@@ -50,7 +50,6 @@ public final class FaultDemo extends Demo {
           balancer: adaptive
           hedge: {}
           max-in-flight: adaptive
-      admin: {bind: "127.0.0.1:0"}
       """;
 
   private static final String INVITATION =
