@@ -10,7 +10,8 @@ import picocli.CommandLine.ParseResult;
  * origin's pool, or trust --check to open no socket.
  */
 final class ForeignFlags {
-  private static final List<String> NEED_A_FILE = List.of("--file", "--check", "--workers");
+  private static final List<String> NEED_A_FILE =
+      List.of("--file", "--check", "--strict", "--workers");
   private static final List<String> NEED_A_GATEWAY = List.of("--threads", "--transport");
 
   private ForeignFlags() {}

@@ -8,6 +8,8 @@ import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.gateway.simulate.SimulateCommand;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -39,6 +41,9 @@ public final class Main implements Callable<Integer> {
 
   @Option(names = "--check", description = "Only validate FILE and print what it means.")
   private boolean check;
+
+  @Option(names = "--strict", description = "With --check, count a warning as an error.")
+  private boolean strict;
 
   @Mixin final ProcessOptions process = new ProcessOptions();
 
@@ -106,21 +111,27 @@ public final class Main implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "Name a file with -f, or try 'demo'.");
     }
     if (check) {
-      check(file);
-    } else {
-      process.serve(file, spec.commandLine().getParseResult().originalArgs());
+      return check(file);
     }
+    if (strict) {
+      throw new ParameterException(spec.commandLine(), "--strict goes with --check");
+    }
+    process.serve(file, spec.commandLine().getParseResult().originalArgs());
     return 0;
   }
 
-  private void check(Path file) {
+  private int check(Path file) {
     GatewayPlan plan = process.check(file);
+    plan.requireFolders();
     plan.describe().forEach(spec.commandLine().getOut()::println);
+    List<String> warnings = new ArrayList<>(plan.warnings());
     // This is only a warning, because a larger JVM may serve the file.
     plan.memory()
         .refusalByThisJvm()
         .map(refusal -> "Warning: " + refusal.getMessage())
-        .ifPresent(spec.commandLine().getErr()::println);
+        .ifPresent(warnings::add);
+    warnings.forEach(spec.commandLine().getErr()::println);
+    return strict && !warnings.isEmpty() ? WRONG_INPUT : 0;
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -9,17 +9,28 @@ import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** What {@code --check} makes of a file. */
 record Checked(int exitCode, String out, String err) {
   static Checked of(Path file) {
+    return run(file, "--check");
+  }
+
+  static Checked strictly(Path file) {
+    return run(file, "--check", "--strict");
+  }
+
+  private static Checked run(Path file, String... flags) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exitCode =
         Main.commandLine()
             .setOut(new PrintWriter(out, true))
             .setErr(new PrintWriter(err, true))
-            .execute("-f", file.toString(), "--check");
+            .execute(
+                Stream.concat(Stream.of("-f", file.toString()), Stream.of(flags))
+                    .toArray(String[]::new));
     return new Checked(exitCode, out.toString(), err.toString().replace(file.toString(), "FILE"));
   }
 

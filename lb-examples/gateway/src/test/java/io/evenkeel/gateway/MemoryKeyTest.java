@@ -47,7 +47,7 @@ class MemoryKeyTest {
           64          | '64' is 64 bytes
           0           | must be at least 1MiB
           -1          | is not a size
-          64m         | is not a size
+          64x         | is not a size
           25%         | is not a size
           off         | is not a size
           ""          | a value is missing

@@ -98,7 +98,7 @@ class ReloadIT {
   void aRouteThatCannotMatchIsReportedAndTakesNothing() throws IOException {
     write("app, routes: [{match: {headers: {connection: upgrade}}, pool: other}]", "", "");
     assertThat(start().ask("GET /", "Connection: upgrade").body).isEqualTo("app");
-    assertThat(gateway.output()).contains("gateway.yaml:2: this route is never used");
+    assertThat(gateway.output()).contains("gateway.yaml:2: warning: this route is never used");
   }
 
   @Test

@@ -99,7 +99,8 @@ class YamlFileTest {
           pool: app           | routes: [{match: {path-prefix: v1}, pool: app}] | 3 | must begin with /
           pool: app           | routes: [{match: {host: *.a}, pool: app}] | 3 | YAML
           127.0.0.1:8080      | 8080                            | 2 | names no host
-          127.0.0.1:8001      | http://127.0.0.1:8001           | 6 | without a scheme
+          127.0.0.1:8001      | https://127.0.0.1:8001          | 6 | give this pool 'tls: {}'
+          127.0.0.1:8001      | http://127.0.0.1:8001/app       | 6 | without a scheme
           127.0.0.1:8001      | [0::1]:8002                     | 6 | already listed on line 6
           weight: 3           | weight: -1                      | 6 | weight must be from 0
           weight: 3           | weight: 1.5                     | 6 | expected a whole number
@@ -114,7 +115,7 @@ class YamlFileTest {
           pool: app           | pool: app\\n    tls: {certificate: gateway.yaml} | 4 | no PEM block
           pool: app           | filters: [strip-prefx: /a] | 3 | did you mean 'strip-prefix'?
           pool: app           | filters: [{request-id: a, strip-prefix: /a}] | 3 | exactly one filter
-          pool: app           | filters: [max-body-size: 10M] | 3 | is not a size
+          pool: app           | filters: [max-body-size: 10X] | 3 | is not a size
           pool: app           | filters: [split: {pools: {ap: 1}}] | 3 | unknown pool 'ap'
           pool: app           | filters: [request-headers: {set: {a: "b\\rc"}}] | 3 | not a valid header value
           pool: app           | routes: [{filters: [request-id]}] | 3 | 'pool' is missing

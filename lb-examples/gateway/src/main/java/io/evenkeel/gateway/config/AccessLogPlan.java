@@ -22,6 +22,12 @@ import org.jspecify.annotations.Nullable;
 public record AccessLogPlan(@Nullable Path file, Place place) {
   static AccessLogPlan of(Value value) {
     String target = value.textOtherThanFlag("a file or \"-\" (for no log, leave the key out)");
+    if (target.matches("(?i)std(out|err)|console")) {
+      value.warn(
+          "this writes to a file named "
+              + Place.quoted(target)
+              + "; for standard output write \"-\"");
+    }
     return new AccessLogPlan(target.equals("-") ? null : value.path(), value.place());
   }
 

@@ -22,7 +22,7 @@ public record Bind(SocketAddress address, String text, Place place, boolean admi
   }
 
   static Bind of(Value value) {
-    String text = value.text();
+    String text = value.text().replaceFirst("^\\*?:(?=[0-9]+$)", "0.0.0.0:");
     if (text.matches("[:*]*[0-9]+")) {
       throw value.error(
           Place.quoted(text) + " names no host; write 127.0.0.1:PORT, or 0.0.0.0:PORT for all");

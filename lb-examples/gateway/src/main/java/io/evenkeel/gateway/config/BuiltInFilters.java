@@ -26,7 +26,7 @@ final class BuiltInFilters {
           one("redirect", BuiltInFilters::redirect),
           one("respond", BuiltInFilters::respond),
           one("request-id", BuiltInFilters::requestId),
-          one("max-body-size", value -> Filters.maxBodySize(value.size())),
+          one("max-body-size", BuiltInFilters::maxBodySize),
           one("sticky", BuiltInFilters::sticky),
           one("compress", BuiltInFilters::compress),
           one("cors", BuiltInFilters::cors));
@@ -78,11 +78,19 @@ final class BuiltInFilters {
     for (String key : List.of("set", "add")) {
       for (Value.Field field : section.optional(key).map(Value::entries).orElse(List.of())) {
         Value text = field.value();
+        ForeignVariables.warnOf(text);
         filters.add(
             text.blame(() -> (key.equals("set") ? set : add).apply(field.key(), text.rawText())));
       }
     }
     return filters;
+  }
+
+  private static Filter maxBodySize(Value limit) {
+    if (limit.size() == 0) {
+      limit.warn("0 refuses every body; for no limit, leave the filter out");
+    }
+    return Filters.maxBodySize(limit.size());
   }
 
   private static Filter requestId(Value field) {
@@ -99,7 +107,7 @@ final class BuiltInFilters {
     Section section = value.section("location", "status");
     return Filters.redirect(
         section.optional("status").map(Value::integer).orElse(302),
-        section.required("location").text());
+        ForeignVariables.warnOf(section.required("location")).text());
   }
 
   private static Filter respond(Value value) {

@@ -4,7 +4,15 @@ package io.evenkeel.gateway.config;
 public final class ConfigException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /** By which a file's errors are put in order; 0 if it is about no line. */
+  final int line;
+
   public ConfigException(String message) {
+    this(message, 0);
+  }
+
+  ConfigException(String message, int line) {
     super(message);
+    this.line = line;
   }
 }

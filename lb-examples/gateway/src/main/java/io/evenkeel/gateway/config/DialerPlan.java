@@ -53,6 +53,9 @@ final class DialerPlan {
   }
 
   private static String read(Value file) {
+    if (file.place().source().errorCount() > 0) {
+      return ""; // the plan will not run, and a missing file has been reported
+    }
     try {
       return Files.readString(file.path(), ISO_8859_1);
     } catch (IOException failure) {

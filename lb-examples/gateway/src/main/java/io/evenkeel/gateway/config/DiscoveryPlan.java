@@ -58,7 +58,8 @@ final class DiscoveryPlan {
         .or(() -> section.optional("max-ttl"))
         .ifPresent(bound -> bound.blame(() -> dns.ttlBounds(min, max)));
     identity = value.toString();
-    summary = (hasPriorities ? "the SRV targets of " : "the addresses of ") + name.text();
+    summary =
+        (hasPriorities ? "the SRV targets of " : "the addresses of ") + name.written().strip();
   }
 
   private DnsDiscovery.Builder family(Value word) {

@@ -1,18 +1,32 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.DAYS;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Map;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Reads durations such as {@code 500ms}, {@code 1.5s} and {@code 2 m}. */
+/** Reads durations such as {@code 500ms}, {@code 1.5s}, {@code 2 m} and {@code 1h30m}. */
 final class Durations {
-  private static final Pattern FORM = Pattern.compile("([0-9]{1,9}(?:\\.[0-9]{1,6})?) ?(ms|s|m|h)");
-  private static final Map<String, Long> NANOS =
-      Map.of("ms", 1_000_000L, "s", 1_000_000_000L, "m", 60_000_000_000L, "h", 3_600_000_000_000L);
+  private static final List<TimeUnit> UNITS = List.of(DAYS, HOURS, MINUTES, SECONDS, MILLISECONDS);
+
+  /** A group for each unit, in the same order. */
+  private static final Pattern FORM =
+      Pattern.compile(
+          Stream.of("d", "h", "m(?!s)", "s", "ms")
+              .map(unit -> "(?:([0-9]{1,9}(?:\\.[0-9]{1,6})?) ?" + unit + " ?)?")
+              .collect(joining()));
+
   private static final BigDecimal LONGEST = BigDecimal.valueOf(Duration.ofDays(3650).toNanos());
 
   private Durations() {}
@@ -22,12 +36,18 @@ final class Durations {
       return Duration.ZERO;
     }
     Matcher match = FORM.matcher(text);
-    if (!match.matches()) {
+    if (text.isEmpty() || !match.matches()) {
       throw new IllegalArgumentException(
-          Place.quoted(text) + " is not a duration; write a number and ms, s, m or h, as in 5s");
+          Place.quoted(text)
+              + " is not a duration; write a number and ms, s, m, h or d, as in 5s or 1h30m");
     }
-    BigDecimal unit = BigDecimal.valueOf(requireNonNull(NANOS.get(match.group(2))));
-    BigDecimal nanos = new BigDecimal(match.group(1)).multiply(unit);
+    BigDecimal nanos = BigDecimal.ZERO;
+    for (int at = 0; at < UNITS.size(); at++) {
+      nanos =
+          nanos.add(
+              new BigDecimal(requireNonNullElse(match.group(at + 1), "0"))
+                  .multiply(BigDecimal.valueOf(UNITS.get(at).toNanos(1))));
+    }
     if (nanos.compareTo(LONGEST) > 0) {
       throw new IllegalArgumentException(Place.quoted(text) + " is longer than ten years");
     }

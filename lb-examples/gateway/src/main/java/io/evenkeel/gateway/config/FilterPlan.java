@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,6 +19,10 @@ import java.util.stream.Stream;
 /** One entry of {@code filters}. It becomes filters once the backends exist. */
 record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
   private static final Set<String> FINAL = Set.of("redirect", "respond", "split");
+
+  /** Stands in for a wrong entry. That may have been meant to answer, so no pool is then missed. */
+  private static final FilterPlan UNREADABLE =
+      new FilterPlan("respond", (parts, owner) -> List.of());
 
   /** The filters that name a pool, or whose state must outlive a reload. */
   private static final Map<String, BiFunction<Value, Map<String, PoolPlan>, FilterPlan>> STATEFUL =
@@ -33,7 +36,9 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
           "concurrency-limit", (value, pools) -> concurrencyLimit(value));
 
   static List<FilterPlan> of(Section owner, Map<String, PoolPlan> pools) {
-    return owner.list("filters").stream().map(item -> of(item, pools)).toList();
+    return owner.list("filters").stream()
+        .map(item -> item.place().source().attempt(() -> of(item, pools)).orElse(UNREADABLE))
+        .toList();
   }
 
   private static FilterPlan of(Value item, Map<String, PoolPlan> pools) {
@@ -89,7 +94,7 @@ record FilterPlan(String name, BiFunction<Parts, String, List<Filter>> maker) {
 
   private static FilterPlan limit(String name, Section section, Limiter fresh) {
     RequestKey key = section.optional("key").map(RequestKeys::of).orElse(exchange -> null);
-    String settings = name + new TreeSet<>(section.describeExcept());
+    String settings = name + section.identity();
     return new FilterPlan(
         name,
         (parts, owner) ->

@@ -1,12 +1,15 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.stream.Collectors.toMap;
-
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +22,15 @@ public record GatewayPlan(
     MemoryPlan memory,
     Duration shutdownDelay,
     Duration shutdownGrace,
-    boolean usesTls) {
+    boolean usesTls,
+    List<String> warnings) {
 
   static GatewayPlan of(Value file) {
+    return file.place().source().collect(() -> read(file));
+  }
+
+  private static GatewayPlan read(Value file) {
+    Source source = file.place().source();
     Section top =
         file.section(
             "listeners",
@@ -33,32 +42,76 @@ public record GatewayPlan(
             "log-format",
             "shutdown-delay",
             "shutdown-grace");
-    List<PoolPlan> pools = top.required("pools").entries().stream().map(PoolPlan::new).toList();
-    Map<String, PoolPlan> byName = pools.stream().collect(toMap(PoolPlan::name, pool -> pool));
-    List<ListenerPlan> listeners =
-        top.required("listeners").list().stream()
-            .flatMap(each -> ListenerPlan.of(each, byName).stream())
-            .toList();
-    if (listeners.isEmpty()) {
+    Map<String, PoolPlan> byName = new LinkedHashMap<>();
+    for (Value.Field entry : top.required("pools").entries()) {
+      byName.put(
+          entry.key(),
+          source.attempt(() -> new PoolPlan(entry)).orElseGet(() -> PoolPlan.standIn(entry)));
+    }
+    List<PoolPlan> pools = List.copyOf(byName.values());
+    if (top.required("listeners").list().isEmpty()) {
       throw top.required("listeners").error("there is no listener");
     }
-    AdminPlan admin = top.optional("admin").map(AdminPlan::of).orElse(null);
-    GatewayPlan plan =
-        new GatewayPlan(
-            listeners,
-            pools,
-            admin,
-            ReportingPlan.of(top, pools.stream().mapToInt(pool -> pool.listed().size()).sum()),
-            new MemoryPlan(top),
-            top.optional("shutdown-delay").map(Value::duration).orElse(Duration.ZERO),
-            top.optional("shutdown-grace").map(Value::duration).orElse(Duration.ofSeconds(25)),
-            Stream.concat(
-                    top.list("listeners").stream(),
-                    top.required("pools").entries().stream().map(Value.Field::value))
-                .flatMap(each -> each.entries().stream())
-                .anyMatch(field -> field.key().equals("tls")));
-    requireDistinct(plan.binds());
-    return plan;
+    List<ListenerPlan> listeners =
+        top.each("listeners", each -> ListenerPlan.of(each, byName)).stream()
+            .flatMap(List::stream)
+            .toList();
+    AdminPlan admin = top.read("admin", AdminPlan::of).orElse(null);
+    ReportingPlan reporting =
+        ReportingPlan.of(top, pools.stream().mapToInt(pool -> pool.listed().size()).sum());
+    Duration delay = top.read("shutdown-delay", Value::duration).orElse(Duration.ZERO);
+    Duration grace = top.read("shutdown-grace", Value::duration).orElse(Duration.ofSeconds(25));
+    MemoryPlan memory = new MemoryPlan(top);
+    requireDistinct(bindsOf(listeners, admin));
+    boolean usesTls = false;
+    if (source.errorCount() == 0) {
+      top.list("listeners").forEach(listener -> ListenerWarnings.check(listener, byName));
+      usesTls =
+          Stream.concat(
+                  top.list("listeners").stream(),
+                  top.required("pools").entries().stream().map(Value.Field::value))
+              .anyMatch(each -> each.get("tls").isPresent());
+    }
+    return new GatewayPlan(
+        listeners, pools, admin, reporting, memory, delay, grace, usesTls, source.warnings());
+  }
+
+  /**
+   * Throws for what would stop a start on this machine, as far as that can be told without a
+   * socket.
+   */
+  public void requireFolders() {
+    List<String> errors = new ArrayList<>();
+    for (Bind bind : binds()) {
+      if (bind.address() instanceof UnixDomainSocketAddress socket) {
+        unwritable(socket.getPath())
+            .map(why -> bind.place().error(why).getMessage())
+            .ifPresent(errors::add);
+      }
+    }
+    AccessLogPlan log = reporting.accessLog();
+    if (log != null) {
+      Optional.ofNullable(log.file())
+          .flatMap(GatewayPlan::unwritable)
+          .map(why -> log.place().error(why).getMessage())
+          .ifPresent(errors::add);
+    }
+    if (!errors.isEmpty()) {
+      throw new ConfigException(String.join("\n", errors));
+    }
+  }
+
+  private static Optional<String> unwritable(Path file) {
+    Path folder = file.toAbsolutePath().getParent();
+    if (folder == null || Files.isDirectory(file)) {
+      return Optional.of(file + " is a folder");
+    }
+    if (!Files.isDirectory(folder)) {
+      return Optional.of("the folder " + folder + " does not exist");
+    }
+    return Files.isWritable(Files.exists(file) ? file : folder)
+        ? Optional.empty()
+        : Optional.of("permission to write " + file + " is denied");
   }
 
   private static void requireDistinct(List<Bind> binds) {
@@ -66,13 +119,20 @@ public record GatewayPlan(
     for (Bind bind : binds) {
       Bind earlier = bind.takesAnyPort() ? null : seen.put(bind.toString(), bind);
       if (earlier != null) {
-        throw bind.place().error(bind + " is already bound on line " + earlier.place().line());
+        bind.place()
+            .source()
+            .report(
+                bind.place().error(bind + " is already bound on line " + earlier.place().line()));
       }
     }
   }
 
   /** The listeners' addresses in order, and then the admin listener's. */
   public List<Bind> binds() {
+    return bindsOf(listeners, admin);
+  }
+
+  private static List<Bind> bindsOf(List<ListenerPlan> listeners, @Nullable AdminPlan admin) {
     return Stream.concat(
             listeners.stream().map(ListenerPlan::bind),
             Stream.ofNullable(admin).map(AdminPlan::bind))

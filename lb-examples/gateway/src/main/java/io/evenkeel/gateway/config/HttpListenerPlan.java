@@ -28,8 +28,9 @@ final class HttpListenerPlan implements ListenerPlan {
     Optional<PoolPlan> target = listener.optional("pool").map(name -> PoolPlan.named(name, pools));
     pool = target.map(PoolPlan::name).orElse(null);
     target.map(it -> it.strategy.hashKey).ifPresent(proxy::hashKey);
-    if (pool == null && rules.routes.isEmpty() && !rules.settle()) {
-      throw bind.place().error("this listener needs a 'pool', 'routes', or both");
+    if (pool == null && listener.list("routes").isEmpty() && !rules.settle()) {
+      throw listener.incomplete(
+          bind.place().error("this listener needs a 'pool', 'routes', or both"));
     }
     listener
         .set("trusted-proxies", Value::texts, proxy::trustedProxies)

@@ -25,10 +25,7 @@ final class HttpRules {
   HttpRules(Section listener, Bind first, Map<String, PoolPlan> pools) {
     owner = first.text();
     filters = FilterPlan.of(listener, pools);
-    routes =
-        listener.list("routes").stream()
-            .map(route -> new RoutePlan(route, pools, settle()))
-            .toList();
+    routes = listener.each("routes", route -> new RoutePlan(route, pools, settle()));
   }
 
   /** Whether the filters answer every request, or give it a pool. */

@@ -3,11 +3,16 @@ package io.evenkeel.gateway.config;
 import org.apache.commons.lang3.StringUtils;
 
 /** A line of a file. */
-public record Place(String file, int line) {
+public record Place(Source source, int line) {
   private static final int LONGEST_QUOTE = 80;
 
   ConfigException error(String cause) {
-    return new ConfigException(printable(this + ": " + cause));
+    return new ConfigException(printable(this + ": " + cause), line);
+  }
+
+  /** For what is allowed, but probably not meant. */
+  void warn(String cause) {
+    source.warn(line, printable(this + ": warning: " + cause));
   }
 
   static String quoted(String text) {
@@ -21,6 +26,6 @@ public record Place(String file, int line) {
 
   @Override
   public String toString() {
-    return file + ":" + line;
+    return source.name + ":" + line;
   }
 }

@@ -64,14 +64,20 @@ public final class PoolPlan {
     readLimits(section);
     Section timeouts = section.section("timeouts", "connect", "response", "idle", "drain");
     drainTimeout = timeouts.optional("drain").map(Value::duration).orElse(null);
-    section.optional("ejection").ifPresent(this::readEjection);
+    section.read("ejection", this::readEjection);
     dialing = readConnections(section, timeouts);
     healthCheck =
-        section
-            .optional("health-check")
-            .map(it -> new HealthCheckPlan(it, dialing.dialer))
-            .orElse(null);
+        section.read("health-check", it -> new HealthCheckPlan(it, dialing.dialer)).orElse(null);
     details = section.describeExcept("upstreams", "balancer", "warm-connections");
+  }
+
+  /** Stands in for a pool that is wrong, so that those who name it are not blamed too. */
+  static PoolPlan standIn(Value.Field entry) {
+    Place place = entry.place();
+    Value.Field upstreams =
+        new Value.Field(place, "upstreams", new Value.Scalar(place, "127.0.0.1:1"));
+    return new PoolPlan(
+        new Value.Field(place, "wrong", new Value.Mapping(place, Map.of("upstreams", upstreams))));
   }
 
   /** The pool that a value names. */
@@ -103,10 +109,9 @@ public final class PoolPlan {
     return pool.maxInFlight(value.integer());
   }
 
-  private void readEjection(Value value) {
+  private UpstreamPool.Builder readEjection(Value value) {
     if (value instanceof Value.Scalar && !value.isBlank()) {
-      pool.ejection(value.flag() ? Ejection.builder().build() : Ejection.off());
-      return;
+      return pool.ejection(value.flag() ? Ejection.builder().build() : Ejection.off());
     }
     Ejection.Builder ejection = Ejection.builder();
     value
@@ -133,7 +138,7 @@ public final class PoolPlan {
                         failing.test(status)
                             ? Outcome.UNAVAILABLE
                             : status >= 500 ? Outcome.ERROR : Outcome.SUCCESS));
-    pool.ejection(value.blame(ejection::build));
+    return pool.ejection(value.blame(ejection::build));
   }
 
   private DialerPlan readConnections(Section section, Section timeouts) {

@@ -21,17 +21,18 @@ public record ReportingPlan(
   static ReportingPlan of(Section top, int listedUpstreams) {
     Section metrics = top.section("metrics", "enabled", "per-upstream");
     // Without an admin listener nobody could read them.
-    boolean meters = metrics.optional("enabled").map(Value::flag).orElse(true) && top.has("admin");
+    boolean meters = metrics.read("enabled", Value::flag).orElse(true) && top.has("admin");
     boolean tooMany =
         meters && !metrics.has("per-upstream") && listedUpstreams > MOST_METERED_UNASKED;
     return new ReportingPlan(
         meters,
-        metrics.optional("per-upstream").map(Value::flag).orElse(!tooMany),
+        metrics.read("per-upstream", Value::flag).orElse(!tooMany),
         tooMany,
         listedUpstreams,
-        top.optional("access-log").map(AccessLogPlan::of).orElse(null),
-        top.optional("log-format")
-            .map(word -> word.oneOf("log format", List.of("text", "json")).equals("json"))
+        top.read("access-log", AccessLogPlan::of).orElse(null),
+        top.read(
+                "log-format",
+                word -> word.oneOf("log format", List.of("text", "json")).equals("json"))
             .orElse(false));
   }
 

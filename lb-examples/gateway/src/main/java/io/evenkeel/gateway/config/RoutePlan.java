@@ -11,12 +11,9 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One entry of an HTTP listener's {@code routes}. */
 final class RoutePlan {
-  private static final Logger LOG = LoggerFactory.getLogger(RoutePlan.class);
 
   private final Route.Builder route = Route.builder();
   private final @Nullable String pool;
@@ -85,8 +82,8 @@ final class RoutePlan {
     description =
         "route %s: %s%s%s%s"
             .formatted(
-                section.optional("name").map(Value::text).orElse(requireNonNullElse(pool, "-")),
-                section.optional("match").map(Value::toString).orElse("everything"),
+                section.optional("name").map(Value::written).orElse(requireNonNullElse(pool, "-")),
+                section.optional("match").map(Value::written).orElse("everything"),
                 filters.isEmpty() ? "" : " through " + filters,
                 pool == null ? "" : " to pool " + pool,
                 String.join("", section.describeExcept("match", "pool", "name", "filters")));
@@ -155,8 +152,7 @@ final class RoutePlan {
             condition.run();
             return true;
           } catch (UnmatchableConditionException unmatchable) {
-            LOG.error(
-                "{}: this route is never used, since {}", value.place(), unmatchable.getMessage());
+            value.warn("this route is never used, since " + unmatchable.getMessage());
             return false;
           }
         });

@@ -5,10 +5,14 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads sizes such as {@code 512}, {@code 64KiB} and {@code 1.5 MB}. */
+/**
+ * Reads sizes such as {@code 512}, {@code 64KiB} and {@code 1.5 MB}. {@code 10M} is 10 MiB, as in
+ * nginx.
+ */
 final class Sizes {
   private static final Pattern FORM =
-      Pattern.compile("(?i)([0-9]{1,15}|[0-9]{1,6}\\.[0-9]{1,3}(?= ?[kmg])) ?(?:([kmg])(i?)b|b)?");
+      Pattern.compile(
+          "(?i)([0-9]{1,15}|[0-9]{1,6}\\.[0-9]{1,3}(?= ?[kmg])) ?(?:([kmg])(ib|b|)|b)?");
 
   private Sizes() {}
 
@@ -22,7 +26,8 @@ final class Sizes {
     int power =
         match.group(2) == null ? 0 : 1 + "kmg".indexOf(match.group(2).toLowerCase(Locale.ROOT));
     BigDecimal unit =
-        BigDecimal.valueOf(power > 0 && match.group(3).isEmpty() ? 1000 : 1024).pow(power);
+        BigDecimal.valueOf(power > 0 && match.group(3).equalsIgnoreCase("b") ? 1000 : 1024)
+            .pow(power);
     return new BigDecimal(match.group(1))
         .multiply(unit)
         .min(BigDecimal.valueOf(Long.MAX_VALUE))

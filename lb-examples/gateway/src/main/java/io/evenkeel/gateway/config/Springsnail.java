@@ -28,18 +28,19 @@ final class Springsnail {
   /** A host that is listed again counts again, as it got another process in springsnail. */
   private record Host(Place place, int weight, int conns) {}
 
-  private final String file;
+  private final Source file;
   private final XMLStreamReader xml;
   private final List<Value> binds = new ArrayList<>();
   private final Map<String, Value> listenTags = new HashMap<>();
   private final Map<Upstream, Host> hosts = new LinkedHashMap<>();
 
-  private Springsnail(String file, XMLStreamReader xml) {
+  private Springsnail(Source file, XMLStreamReader xml) {
     this.file = file;
     this.xml = xml;
   }
 
-  static Value parse(String file, String text) {
+  static Value parse(String name, String text) {
+    Source file = new Source(name);
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -55,8 +56,7 @@ final class Springsnail {
     } catch (XMLStreamException malformed) {
       int line = malformed.getLocation() == null ? 1 : malformed.getLocation().getLineNumber();
       String cause = String.valueOf(malformed.getMessage()).replaceFirst("(?s)^.*Message: ", "");
-      throw new Place(file, line)
-          .error(cause.contains(SpringsnailText.ROOT) ? STRAY_END_TAG : cause);
+      throw file.at(line).error(cause.contains(SpringsnailText.ROOT) ? STRAY_END_TAG : cause);
     }
   }
 
@@ -93,7 +93,7 @@ final class Springsnail {
     for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); line++) {
       String content = trim(lines.next());
       Matcher listen = LISTEN.matcher(content);
-      Place place = new Place(file, line);
+      Place place = file.at(line);
       if (listen.matches()) {
         binds.add(new Value.Scalar(place, listen.group(1)));
       } else if (!content.isEmpty()) {
@@ -147,7 +147,7 @@ final class Springsnail {
   }
 
   private Value configuration() {
-    Place top = new Place(file, 1);
+    Place top = file.at(1);
     if (!listenTags.isEmpty()) {
       Place place = listenTags.values().iterator().next().place();
       String ip = required(listenTags, "listen_ip", place).text();
@@ -211,6 +211,6 @@ final class Springsnail {
   }
 
   private Place here() {
-    return new Place(file, xml.getLocation().getLineNumber());
+    return file.at(xml.getLocation().getLineNumber());
   }
 }

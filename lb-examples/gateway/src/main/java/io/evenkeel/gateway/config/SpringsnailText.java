@@ -7,7 +7,7 @@ package io.evenkeel.gateway.config;
 final class SpringsnailText {
   static final String ROOT = "springsnail";
 
-  private final String file;
+  private final Source file;
   private final String text;
   private final StringBuilder xml = new StringBuilder("<" + ROOT + ">");
   private int at;
@@ -15,12 +15,12 @@ final class SpringsnailText {
   /** The end tag of the element that the last tag opened, if it did and the line has not ended. */
   private String awaitedEndTag = "";
 
-  private SpringsnailText(String file, String text) {
+  private SpringsnailText(Source file, String text) {
     this.file = file;
     this.text = text.replace("\r\n", "\n").replace('\r', '\n');
   }
 
-  static String toXml(String file, String text) {
+  static String toXml(Source file, String text) {
     return new SpringsnailText(file, text).convert();
   }
 
@@ -89,6 +89,6 @@ final class SpringsnailText {
   }
 
   private ConfigException error(String cause) {
-    return new Place(file, (int) text.substring(0, at + 1).lines().count()).error(cause);
+    return file.at((int) text.substring(0, at + 1).lines().count()).error(cause);
   }
 }

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.TreeSet;
+import java.util.function.ToIntFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
@@ -15,16 +16,23 @@ final class Suggestions {
 
   static String unknown(String what, String word, Collection<String> known) {
     String typed = StringUtils.left(word, 100).toLowerCase(Locale.ROOT);
-    LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+    // One slip in three letters is still the same word, and so is a swap of two.
+    LevenshteinDistance distance = new LevenshteinDistance(Math.max(2, typed.length() / 3));
     String message = "unknown " + what + " " + Place.quoted(word);
     String choices =
-        known.size() < 2 || known.size() > MOST_LISTED
+        known.size() > MOST_LISTED
             ? ""
             : " (known: " + String.join(", ", new TreeSet<>(known)) + ")";
+    if (known.isEmpty()) {
+      return message + "; none is defined";
+    }
+    ToIntFunction<String> slips = each -> distance.apply(typed, StringUtils.left(each, 100));
     return known.stream()
-        .sorted()
-        .min(Comparator.comparing(each -> distance.apply(typed, StringUtils.left(each, 100))))
-        .map(nearest -> message + "; did you mean '" + nearest + "'?" + choices)
-        .orElse(message + "; none is defined");
+            .filter(each -> slips.applyAsInt(each) >= 0)
+            .sorted()
+            .min(Comparator.comparingInt(slips))
+            .map(nearest -> message + "; did you mean '" + nearest + "'?")
+            .orElse(message)
+        + choices;
   }
 }

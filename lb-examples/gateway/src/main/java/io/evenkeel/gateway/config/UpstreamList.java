@@ -1,5 +1,6 @@
 package io.evenkeel.gateway.config;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.core.upstream.Upstream;
@@ -7,14 +8,20 @@ import io.evenkeel.netty.connection.Backend;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A pool's {@code upstreams}, each an address or a mapping. */
 final class UpstreamList {
-  private record Entry(Upstream upstream, int warmConnections, Place place) {
+  private static final Pattern URL = Pattern.compile("(?i)(https?)://([^/@?#]*?)(:[0-9]+)?/?");
+
+  /** The address is shown as it was written if it came from a variable. */
+  private record Entry(Upstream upstream, int warmConnections, Value address) {
     @Override
     public String toString() {
-      return upstream
+      return (address.secrets().isEmpty() ? upstream.toString() : address.written())
           + (upstream.weight() == 1 ? "" : " weight " + upstream.weight())
           + (upstream.labels().isEmpty() ? "" : " " + Place.printable(upstream.labels().toString()))
           + (warmConnections == 0 ? "" : " with " + warmConnections + " warm connections");
@@ -24,35 +31,54 @@ final class UpstreamList {
   private final Map<Upstream, Entry> entries = new LinkedHashMap<>();
   private final int warm;
   private final boolean discovers;
+  private final boolean tls;
 
   UpstreamList(Section pool) {
     warm = pool.optional("warm-connections").map(UpstreamList::warmCount).orElse(0);
     discovers = pool.has("discovery");
+    tls = pool.has("tls");
     if (discovers && !pool.has("upstreams")) {
       return;
     }
     Value list = pool.required("upstreams");
-    for (Value item : list.list()) {
-      Entry entry = item instanceof Value.Mapping ? read(item, warm) : plain(item, warm);
-      Entry earlier = entries.put(entry.upstream, entry);
-      if (earlier != null) {
-        throw item.error(
-            "%s is already listed on line %d; list it once, with a weight"
-                .formatted(entry.upstream, earlier.place.line()));
-      }
-    }
-    if (entries.isEmpty() && !discovers) {
+    pool.each("upstreams", this::add);
+    if (list.list().isEmpty() && !discovers) {
       throw list.error("this pool has no upstream");
     }
   }
 
-  private static Entry plain(Value address, int warm) {
-    return new Entry(address.blame(() -> Upstream.of(address.text())), warm, address.place());
+  private Entry add(Value item) {
+    Entry entry = item instanceof Value.Mapping ? read(item) : plain(item);
+    Entry earlier = entries.putIfAbsent(entry.upstream, entry);
+    if (earlier != null) {
+      throw item.error(
+          "%s is already listed on line %d; list it once, with a weight"
+              .formatted(entry.upstream, earlier.address.place().line()));
+    }
+    return entry;
   }
 
-  private static Entry read(Value item, int warm) {
+  private Entry plain(Value address) {
+    return new Entry(address.blame(() -> Upstream.of(withoutScheme(address))), warm, address);
+  }
+
+  private String withoutScheme(Value address) {
+    Matcher url = URL.matcher(address.text());
+    if (!url.matches()) {
+      return address.text();
+    }
+    if (url.group(1).equalsIgnoreCase("https") != tls) {
+      throw address.error(
+          tls
+              ? "this pool has 'tls', so its upstreams are not http://"
+              : "for https://, give this pool 'tls: {}'");
+    }
+    return url.group(2) + requireNonNullElse(url.group(3), tls ? ":443" : ":80");
+  }
+
+  private Entry read(Value item) {
     Section section = item.section("address", "weight", "priority", "zone", "warm-connections");
-    Upstream upstream = plain(section.required("address"), warm).upstream;
+    Upstream upstream = plain(section.required("address")).upstream;
     upstream = with(section, "weight", upstream, (it, weight) -> it.withWeight(weight.integer()));
     upstream = with(section, "priority", upstream, (it, rank) -> it.withPriority(rank.integer()));
     upstream =
@@ -60,7 +86,7 @@ final class UpstreamList {
     return new Entry(
         upstream,
         section.optional("warm-connections").map(UpstreamList::warmCount).orElse(warm),
-        item.place());
+        section.required("address"));
   }
 
   private static Upstream with(
@@ -77,6 +103,11 @@ final class UpstreamList {
   static int warmCount(Value count) {
     count.blame(() -> Backend.builder().warmConnections(count.integer()));
     return count.integer();
+  }
+
+  /** Where the file lists it, if it does. */
+  Optional<Value> find(Upstream upstream) {
+    return Optional.ofNullable(entries.get(upstream)).map(Entry::address);
   }
 
   List<Upstream> all() {

@@ -10,14 +10,32 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A piece of a file, which knows where it stands and reads itself as the type that is wanted. */
 sealed interface Value {
   Place place();
 
-  /** An empty text stands for no value at all. */
-  record Scalar(Place place, String raw) implements Value {
+  /**
+   * The form to show. Unlike {@code toString}, it has variables' names in place of their values.
+   */
+  String written();
+
+  /** The values of the variables in it. */
+  List<String> secrets();
+
+  /**
+   * An empty text stands for no value at all.
+   *
+   * @param written the text before its variables were filled in
+   * @param secrets the values of those variables
+   */
+  record Scalar(Place place, String raw, String written, List<String> secrets) implements Value {
+    Scalar(Place place, String raw) {
+      this(place, raw, raw, List.of());
+    }
+
     @Override
     public String toString() {
       return raw;
@@ -26,12 +44,34 @@ sealed interface Value {
 
   record Sequence(Place place, List<Value> items) implements Value {
     @Override
+    public String written() {
+      return items.stream().map(Value::written).toList().toString();
+    }
+
+    @Override
+    public List<String> secrets() {
+      return items.stream().flatMap(item -> item.secrets().stream()).toList();
+    }
+
+    @Override
     public String toString() {
       return items.toString();
     }
   }
 
   record Mapping(Place place, Map<String, Field> fields) implements Value {
+    @Override
+    public String written() {
+      return fields.values().stream()
+          .map(field -> field.key + ": " + field.value.written())
+          .collect(joining(", ", "{", "}"));
+    }
+
+    @Override
+    public List<String> secrets() {
+      return fields.values().stream().flatMap(field -> field.value.secrets().stream()).toList();
+    }
+
     @Override
     public String toString() {
       return fields.values().stream().map(Field::toString).collect(joining(", ", "{", "}"));
@@ -47,7 +87,11 @@ sealed interface Value {
   }
 
   default ConfigException error(String cause) {
-    return place().error(cause);
+    return place().error(Variables.conceal(cause, secrets()));
+  }
+
+  default void warn(String cause) {
+    place().warn(Variables.conceal(cause, secrets()));
   }
 
   default boolean isBlank() {
@@ -106,8 +150,8 @@ sealed interface Value {
 
   /** A placeholder that nothing has filled in would be a secret that anyone can guess. */
   default String secret() {
-    if (text().matches("\\$\\{.*}|\\{\\{.*}}|\\$[A-Z_]+")) {
-      throw error("variables are not expanded; write the secret itself");
+    if (secrets().isEmpty() && text().matches("\\$\\{.*}|\\{\\{.*}}|\\$[A-Z_]+")) {
+      throw error("this is not expanded; write the secret itself, ${env:NAME} or ${file:PATH}");
     }
     return text();
   }
@@ -147,13 +191,13 @@ sealed interface Value {
     if (text().startsWith("~/")) {
       throw error("'~' is not expanded; write the whole path");
     }
-    return blame(() -> Path.of(place().file()).resolveSibling(text()));
+    return blame(() -> Path.of(place().source().name).resolveSibling(text()));
   }
 
   /** A name by itself, or a mapping from one name to its settings. */
   default Field choice(String what) {
     if (this instanceof Scalar) {
-      return new Field(place(), text(), new Scalar(place(), ""));
+      return new Field(place(), secrets().isEmpty() ? text() : written(), new Scalar(place(), ""));
     }
     if (entries().size() != 1) {
       throw error("each entry names exactly one " + what + "; begin the next with its own '-'");
@@ -191,6 +235,18 @@ sealed interface Value {
     }
     String found = this instanceof Scalar scalar ? Place.quoted(scalar.raw) : "a list";
     throw error("expected 'key: value' pairs here, not " + found);
+  }
+
+  /** The value under a key, for a second look at a mapping that has been read. */
+  default Optional<Value> get(String key) {
+    return this instanceof Mapping mapping
+        ? Optional.ofNullable(mapping.fields.get(key)).map(Field::value)
+        : Optional.empty();
+  }
+
+  /** The same as a list, which is empty if the key is absent. */
+  default List<Value> all(String key) {
+    return get(key).map(Value::list).orElse(List.of());
   }
 
   /** A mapping that may have only these keys. */

@@ -38,15 +38,15 @@ final class Yaml {
 
   private record Anchored(Value value, int values, long characters) {}
 
-  private final String file;
+  private final Source source;
   private final Iterator<Event> events;
   private final Map<Anchor, Anchored> anchors = new HashMap<>();
   private int values;
   private long characters;
   private int line = 1;
 
-  private Yaml(String file, String text) {
-    this.file = file;
+  private Yaml(Source source, String text) {
+    this.source = source;
     LoadSettings settings =
         LoadSettings.builder()
             .setCodePointLimit(Integer.MAX_VALUE)
@@ -57,7 +57,12 @@ final class Yaml {
   }
 
   static Value parse(String file, String text) {
-    Yaml yaml = new Yaml(file, text);
+    Source source = new Source(file);
+    return source.collect(() -> parse(source, text));
+  }
+
+  private static Value parse(Source source, String text) {
+    Yaml yaml = new Yaml(source, text);
     try {
       return yaml.document();
     } catch (MarkedYamlEngineException malformed) {
@@ -70,7 +75,8 @@ final class Yaml {
                   : "");
     } catch (ReaderException forbidden) {
       int at = Math.max(0, text.indexOf(forbidden.getCodePoint()));
-      throw new Place(file, (int) text.substring(0, at + 1).lines().count())
+      throw source
+          .at((int) text.substring(0, at + 1).lines().count())
           .error("YAML forbids the character U+%04X".formatted(forbidden.getCodePoint()));
     } catch (YamlEngineException | NumberFormatException malformed) {
       throw yaml.here().error("this is not YAML: " + malformed.getMessage());
@@ -92,7 +98,7 @@ final class Yaml {
     Value document = null;
     while (events.hasNext()) {
       if (next() instanceof NodeEvent start) {
-        Value value = value(start, 1);
+        Value value = value(start, 1, false);
         if (document != null && !value.isBlank()) {
           throw value.error("a second YAML document begins here; the file takes one");
         }
@@ -100,12 +106,12 @@ final class Yaml {
       }
     }
     if (document == null) {
-      throw new Place(file, 1).error("the file is empty");
+      throw source.at(1).error("the file is empty");
     }
     return document;
   }
 
-  private Value value(NodeEvent start, int depth) {
+  private Value value(NodeEvent start, int depth, boolean isKey) {
     Place place = here();
     if (depth > DEEPEST) {
       throw place.error("the file is nested more than " + DEEPEST + " deep");
@@ -125,9 +131,9 @@ final class Yaml {
     count(1, start instanceof ScalarEvent scalar ? scalar.getValue().length() : 0);
     Value value =
         switch (start.getEventId()) {
-          case SequenceStart -> new Value.Sequence(place, children(depth));
-          case MappingStart -> mapping(place, children(depth));
-          default -> scalar(place, (ScalarEvent) start);
+          case SequenceStart -> new Value.Sequence(place, children(depth, false));
+          case MappingStart -> mapping(place, children(depth, true));
+          default -> scalar(place, (ScalarEvent) start, isKey);
         };
     Anchored anchored = new Anchored(value, values - valuesBefore, characters - charactersBefore);
     start.getAnchor().ifPresent(anchor -> anchors.put(anchor, anchored));
@@ -149,18 +155,23 @@ final class Yaml {
     }
   }
 
-  private static Value scalar(Place place, ScalarEvent event) {
+  private Value scalar(Place place, ScalarEvent event, boolean isKey) {
     if (event.isPlain() && CURLY_QUOTED.matcher(event.getValue()).matches()) {
       throw place.error("YAML does not take curly quotes for quotes; write \" or '");
     }
     boolean isNull = event.isPlain() && NULLS.contains(event.getValue());
-    return new Value.Scalar(place, isNull ? "" : event.getValue());
+    if (isKey || !event.getValue().contains("${")) {
+      return new Value.Scalar(place, isNull ? "" : event.getValue());
+    }
+    Value.Scalar filled = Variables.fill(place, event.getValue());
+    count(0, filled.secrets().stream().mapToLong(String::length).sum());
+    return filled;
   }
 
-  private List<Value> children(int depth) {
+  private List<Value> children(int depth, boolean hasKeys) {
     List<Value> children = new ArrayList<>();
     while (next() instanceof NodeEvent start) {
-      children.add(value(start, depth + 1));
+      children.add(value(start, depth + 1, hasKeys && children.size() % 2 == 0));
     }
     return children;
   }
@@ -189,7 +200,9 @@ final class Yaml {
     values += moreValues;
     characters += moreCharacters;
     if (values > MOST_VALUES || characters > ConfigFile.LARGEST) {
-      throw here().error("with its aliases written out, the file exceeds 200,000 values or 4 MiB");
+      throw here()
+          .error(
+              "with its aliases written out and its variables filled in, the file exceeds 200,000 values or 4 MiB");
     }
   }
 
@@ -200,7 +213,7 @@ final class Yaml {
   }
 
   private Place here() {
-    return new Place(file, line);
+    return source.at(line);
   }
 
   private static int lineOf(Mark mark) {

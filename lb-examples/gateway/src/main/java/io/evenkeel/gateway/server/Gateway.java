@@ -53,6 +53,7 @@ public final class Gateway implements Control, AutoCloseable {
   private final Supplier<GatewayPlan> source;
   private final EventLoopGroup group;
   private final Ports ports;
+  private final boolean worker;
   private final Reporting reporting = new Reporting();
   private final AdminListener admin = new AdminListener(this);
 
@@ -77,6 +78,7 @@ public final class Gateway implements Control, AutoCloseable {
 
   private Gateway(Supplier<GatewayPlan> source, Transport transport, int threads, boolean worker) {
     this.source = source;
+    this.worker = worker;
     this.plan = source.get();
     this.group = transport.newEventLoopGroup(threads);
     EventLoopWatch.watch(group);
@@ -147,6 +149,9 @@ public final class Gateway implements Control, AutoCloseable {
     List<Port> bound =
         reporting.applyWith(next.reporting(), () -> ports.replace(ports.wantedBy(next)));
     plan = next;
+    if (!worker) {
+      next.warnings().forEach(LOG::warn); // else its supervisor has, once for all
+    }
     // Probes and warm connections draw on the shared budget, so the proxies use that one too.
     MemoryBudget.shared().resize(next.memory().bytes());
     LOG.info(

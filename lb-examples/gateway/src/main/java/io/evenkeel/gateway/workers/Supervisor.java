@@ -148,6 +148,7 @@ public final class Supervisor implements Control, AutoCloseable {
   /** The parts of the plan that are the supervisor's own. */
   private void followPlan() {
     ProcessLogEncoder.useJson(plan.reporting().jsonLog());
+    plan.warnings().forEach(LOG::warn);
     admin.follow(plan.admin(), adminPorts.replace(adminBinds(plan)));
   }
 

@@ -1,6 +1,5 @@
 package io.evenkeel.gateway.config;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -32,11 +31,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class KeptKeysTest {
   private static final String WRONG = "?";
   private static final Pattern CHOICES =
-      Pattern.compile(
-          "unknown (?!pool )[a-z ]+ '\\?'; did you mean '(.*?)'\\?(?: \\(known: (.*)\\))?");
+      Pattern.compile("unknown (?!pool )[a-z ]+ '\\?'.*?\\(known: (.*)\\)");
 
   /** For each set of keys or words that may stand in some place, those that the samples use. */
   private static final Map<Set<String>, Set<String>> USED = new HashMap<>();
+
+  private static final Schema SCHEMA = new Schema();
 
   /** Holds the certificates that the samples name. */
   @TempDir static Path folder;
@@ -48,7 +48,10 @@ class KeptKeysTest {
     pki.issue("www.test");
     for (Path sample : KeptSamples.all()) {
       if (sample.toString().endsWith(".yaml")) {
-        visit(Yaml.parse(nameBesideTheCertificates(sample), ConfigFile.text(sample)), file -> file);
+        visit(
+            Yaml.parse(nameBesideTheCertificates(sample), ConfigFile.text(sample)),
+            file -> file,
+            SCHEMA.root);
       }
     }
   }
@@ -58,13 +61,17 @@ class KeptKeysTest {
   }
 
   /** The operator gives the whole file, with its argument in this value's place. */
-  private static void visit(Value value, UnaryOperator<Value> fileWith) {
+  private static void visit(Value value, UnaryOperator<Value> fileWith, Schema.Slot slot) {
     Place place = value.place();
     Value word = new Value.Scalar(place, WRONG);
     Value key = new Value.Mapping(place, Map.of(WRONG, new Value.Field(place, WRONG, word)));
-    Set<String> usedKeys = usedAmongTheChoices(fileWith.apply(key));
+    Set<String> keys = choicesIn(fileWith.apply(key));
+    Set<String> usedKeys = usedAmong(keys);
+    slot.takesKeys(keys);
     if (value instanceof Value.Scalar scalar) {
-      usedAmongTheChoices(fileWith.apply(word)).add(scalar.raw());
+      Set<String> words = choicesIn(fileWith.apply(word));
+      usedAmong(words).add(scalar.raw());
+      slot.takesWords(words);
     } else if (value instanceof Value.Mapping mapping) {
       usedKeys.addAll(mapping.fields().keySet());
       for (Value.Field field : mapping.entries()) {
@@ -74,14 +81,18 @@ class KeptKeysTest {
               Map<String, Value.Field> fields = withoutTls(mapping);
               fields.put(field.key(), new Value.Field(field.place(), field.key(), other));
               return fileWith.apply(new Value.Mapping(place, fields));
-            });
+            },
+            slot.under(field.key()));
       }
     } else {
       value
           .list()
           .forEach(
               item ->
-                  visit(item, other -> fileWith.apply(new Value.Sequence(place, List.of(other)))));
+                  visit(
+                      item,
+                      other -> fileWith.apply(new Value.Sequence(place, List.of(other))),
+                      slot));
     }
   }
 
@@ -98,14 +109,25 @@ class KeptKeysTest {
     return fields;
   }
 
-  private static Set<String> usedAmongTheChoices(Value file) {
+  /** Empty if the place takes free text. */
+  private static Set<String> choicesIn(Value file) {
     Throwable refusal = catchThrowable(() -> GatewayPlan.of(file));
     Matcher choices = CHOICES.matcher(String.valueOf(refusal));
-    if (!choices.find()) {
-      return new HashSet<>(); // the place takes free text
-    }
-    Set<String> known = Set.of(requireNonNullElse(choices.group(2), choices.group(1)).split(", "));
-    return USED.computeIfAbsent(known, unused -> new TreeSet<>());
+    return choices.find() ? Set.of(choices.group(1).split(", ")) : Set.of();
+  }
+
+  private static Set<String> usedAmong(Set<String> known) {
+    return known.isEmpty()
+        ? new HashSet<>()
+        : USED.computeIfAbsent(known, unused -> new TreeSet<>());
+  }
+
+  @Test
+  void theSchemaHasWhatTheParserTakes() throws IOException {
+    Path made = Files.writeString(Path.of("target/gateway.schema.json"), SCHEMA.toString());
+    assertThat(Path.of("gateway.schema.json"))
+        .as("if the change is meant, copy %s", made)
+        .hasSameTextualContentAs(made);
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.evenkeel.gateway.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,11 +22,20 @@ public class ValuesFuzzTest {
 
   private static final Pattern QUANTITY = Pattern.compile("([0-9.]+) ?([a-zA-Z]*)");
   private static final Map<String, Double> NANOS =
-      Map.of("", 0.0, "ms", 1e6, "s", 1e9, "m", 6e10, "h", 3.6e12);
+      Map.of("", 0.0, "ms", 1e6, "s", 1e9, "m", 6e10, "h", 3.6e12, "d", 8.64e13);
   private static final Map<String, Double> BYTES =
-      Map.of(
-          "", 1.0, "b", 1.0, "kb", 1e3, "mb", 1e6, "gb", 1e9, "kib", 0x1p10, "mib", 0x1p20, "gib",
-          0x1p30);
+      Map.ofEntries(
+          entry("", 1.0),
+          entry("b", 1.0),
+          entry("kb", 1e3),
+          entry("mb", 1e6),
+          entry("gb", 1e9),
+          entry("kib", 0x1p10),
+          entry("mib", 0x1p20),
+          entry("gib", 0x1p30),
+          entry("k", 0x1p10),
+          entry("m", 0x1p20),
+          entry("g", 0x1p30));
 
   static List<String> seeds() {
     return List.of(
@@ -34,6 +43,10 @@ public class ValuesFuzzTest {
         "1.5s",
         "500 ms",
         "87600h",
+        "1d",
+        "1h30m",
+        "1m 5ms",
+        "10M",
         "0.000001m",
         "64KiB",
         "1.25 MB",
@@ -52,8 +65,9 @@ public class ValuesFuzzTest {
   }
 
   public static void fuzzerTestOneInput(byte[] input) {
-    String text = new String(input, UTF_8);
-    Value value = new Value.Scalar(new Place("a", 1), text);
+    // No input may have a file read.
+    String text = new String(input, UTF_8).replace("file", "");
+    Value value = new Value.Scalar(new Source("a").at(1), text);
     unlessRefused(value::duration).ifPresent(it -> assertAmount(it.toNanos(), text, NANOS));
     unlessRefused(value::size).ifPresent(it -> assertAmount(it, text, BYTES));
     unlessRefused(() -> Statuses.of(value)).ifPresent(it -> assertStatuses(it, text.strip()));
@@ -62,11 +76,15 @@ public class ValuesFuzzTest {
   }
 
   private static void assertAmount(long amount, String text, Map<String, Double> units) {
-    Matcher quantity = QUANTITY.matcher(text.strip());
-    assertThat(quantity.matches()).isTrue();
     double exact =
-        Double.parseDouble(quantity.group(1))
-            * units.get(quantity.group(2).toLowerCase(Locale.ROOT));
+        QUANTITY
+            .matcher(text.strip())
+            .results()
+            .mapToDouble(
+                part ->
+                    Double.parseDouble(part.group(1))
+                        * units.get(part.group(2).toLowerCase(Locale.ROOT)))
+            .sum();
     assertThat((double) amount).isCloseTo(Math.min(exact, 0x1p63), within(1 + amount * 1e-15));
   }
 
@@ -81,7 +99,7 @@ public class ValuesFuzzTest {
     try {
       return Optional.of(reading.get());
     } catch (ConfigException refused) {
-      assertThat(refused.getMessage()).matches("a:[1-9][0-9]*: \\P{Cc}+");
+      assertThat(refused.getMessage()).matches("(a:([1-9][0-9]*:)? \\P{Cc}+\\n?)+");
       return Optional.empty();
     }
   }
