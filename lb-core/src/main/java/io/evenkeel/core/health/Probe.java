@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.core.internal.Checks;
 import io.evenkeel.core.upstream.Upstream;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 
 /** The arguments of one call to a {@link HealthChecker}. Immutable. */
@@ -24,6 +25,17 @@ public final class Probe {
   /** The upstream to probe. */
   public Upstream upstream() {
     return upstream;
+  }
+
+  /**
+   * Where to connect: the upstream, on its {@linkplain Upstream#withProbePort probe port} if it has
+   * one.
+   */
+  public Upstream target() {
+    String port = upstream.labels().get(Upstream.PROBE_PORT);
+    return port == null || !(upstream.address() instanceof InetSocketAddress)
+        ? upstream
+        : upstream.withPort(Integer.parseInt(port));
   }
 
   /** How long the pool waits for the result. */

@@ -24,6 +24,7 @@ final class Latencies {
   void responded(PoolMember member, long elapsed, long now) {
     double load = Math.max(1, (double) member.inFlight / Math.max(1, member.upstream.weight()));
     typical = movingAverage(typical, (double) elapsed);
+    member.responseNanos = movingAverage(member.responseNanos, (double) Math.max(1, elapsed));
     typicalUnderLoad = movingAverage(typicalUnderLoad, load * (double) elapsed);
     record(member, elapsed, now);
   }

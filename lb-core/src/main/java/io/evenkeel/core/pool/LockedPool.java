@@ -63,6 +63,7 @@ final class LockedPool implements UpstreamPool {
     probing = new Probing(settings, random, dispatcher, this::probed);
 
     membership = new Membership(settings, selector, timers, probing, dispatcher);
+    membership.onDrain = this::applyDrainTimeout;
     stats = new StatsRecorder(settings.clock);
     lostLeases = new LostLeases(name);
     fleet = new FleetLoad(settings.clock);
@@ -199,16 +200,34 @@ final class LockedPool implements UpstreamPool {
     long nanos = Checks.notNegative("the deadline", deadline).toNanos();
     CompletionStage<Void> drained = drain(upstream);
     changeAndGet(() -> Optional.ofNullable(membership.pendingDrain(upstream)))
-        .ifPresent(
-            token -> {
-              Future<?> timer =
-                  scheduler.schedule(
-                      () -> change(() -> membership.drainOverdue(upstream, token)),
-                      nanos,
-                      NANOSECONDS);
-              drained.whenComplete((done, cancelled) -> timer.cancel(false));
-            });
+        .ifPresent(drain -> limit(upstream, drain, nanos, scheduler));
     return drained;
+  }
+
+  private void applyDrainTimeout(Upstream upstream, CompletableFuture<Void> drain) {
+    UpstreamPool.Builder settings;
+    synchronized (lock) {
+      settings = current;
+    }
+    if (settings.drainTimeout != null) {
+      limit(upstream, drain, settings.drainTimeout.toNanos(), requireNonNull(settings.scheduler));
+    }
+  }
+
+  private void limit(
+      Upstream upstream,
+      CompletableFuture<Void> drain,
+      long nanos,
+      ScheduledExecutorService scheduler) {
+    Future<?> timer =
+        scheduler.schedule(
+            () -> change(() -> membership.drainOverdue(upstream, drain)), nanos, NANOSECONDS);
+    drain.whenComplete((done, cancelled) -> timer.cancel(false));
+  }
+
+  @Override
+  public void drainKeepingSessions(Upstream upstream) {
+    change(() -> membership.drainKeepingSessions(upstream));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.evenkeel.core.pool;
 
+import static java.util.Objects.requireNonNull;
+
 import io.evenkeel.core.upstream.LoadReport;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
@@ -9,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A member's state at one moment, with the reason why it may or may not be picked. Immutable. */
 public final class MemberSnapshot {
@@ -17,6 +20,8 @@ public final class MemberSnapshot {
   private final int inFlight;
   private final double effectiveWeight;
   private final long latencyNanos;
+  private final long responseNanos;
+  private final @Nullable Duration nextTrial;
   private final long completed;
   private final long faults;
   private final boolean usable;
@@ -29,6 +34,8 @@ public final class MemberSnapshot {
     inFlight = member.inFlight();
     effectiveWeight = member.effectiveWeight();
     latencyNanos = member.latencyNanos();
+    responseNanos = (long) member.responseNanos;
+    nextTrial = state == MemberState.EJECTED ? requireNonNull(member.breaker).timeToTrial() : null;
     completed = member.completed;
     faults = member.faults;
     usable = member.isUsable();
@@ -98,6 +105,19 @@ public final class MemberSnapshot {
   /** See {@link Member#latencyNanos()}; empty before the first measurement. */
   public Optional<Duration> latency() {
     return latencyNanos == 0 ? Optional.empty() : Optional.of(Duration.ofNanos(latencyNanos));
+  }
+
+  /**
+   * The average time to a good response, over about the last 32; empty before the first. Failures
+   * add nothing to it.
+   */
+  public Optional<Duration> responseTime() {
+    return responseNanos == 0 ? Optional.empty() : Optional.of(Duration.ofNanos(responseNanos));
+  }
+
+  /** How long an ejected member has to wait for its trial request; empty for any other. */
+  public Optional<Duration> nextTrial() {
+    return Optional.ofNullable(nextTrial);
   }
 
   /** How many leases on the member have ended. */

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ final class Membership {
       List<Member> previous, List<PoolMember> next, List<Upstream> upstreamsBefore) {}
 
   final List<PoolListener> listeners;
+
+  /** Hears of each drain that has leases to wait for, outside the lock. */
+  BiConsumer<Upstream, CompletableFuture<Void>> onDrain = (upstream, drain) -> {};
 
   private final String pool;
   final Norm norm = new Norm();
@@ -191,6 +195,9 @@ final class Membership {
     member.breaker = null;
     probing.stop(member);
     applyState(member, "removed");
+    if (member.inFlight > 0) {
+      beginDrain(member);
+    }
     leaseEnded(member);
   }
 
@@ -199,13 +206,38 @@ final class Membership {
     if (member == null) {
       return CompletableFuture.completedStage(null);
     }
-    member.drained = true;
-    reevaluate(member, "drained by the host");
-    if (member.pendingDrain == null) {
-      member.pendingDrain = new CompletableFuture<>();
-    }
-    CompletionStage<Void> drain = copyOf(member.pendingDrain);
+    markDrained(member, false);
+    CompletionStage<Void> drain = copyOf(beginDrain(member));
     leaseEnded(member);
+    return drain;
+  }
+
+  void drainKeepingSessions(Upstream upstream) {
+    PoolMember member = known.get(upstream);
+    if (member != null && member.breaker != null) {
+      endDrain(member, false);
+      markDrained(member, true);
+    }
+  }
+
+  private void markDrained(PoolMember member, boolean keepsSessions) {
+    String cause =
+        keepsSessions ? "drained by the host, but for its sessions" : "drained by the host";
+    member.drained = true;
+    member.keepsSessions = keepsSessions;
+    reevaluate(member, cause);
+    member.reason = member.state == MemberState.DRAINING ? cause : member.reason;
+  }
+
+  private CompletableFuture<Void> beginDrain(PoolMember member) {
+    if (member.pendingDrain != null) {
+      return member.pendingDrain;
+    }
+    CompletableFuture<Void> drain = new CompletableFuture<>();
+    member.pendingDrain = drain;
+    if (member.inFlight > 0) {
+      dispatcher.addCallback(() -> onDrain.accept(member.upstream, drain));
+    }
     return drain;
   }
 
@@ -220,7 +252,7 @@ final class Membership {
   }
 
   /** Returns an object that identifies the upstream's current drain, or null if there is none. */
-  @Nullable Object pendingDrain(Upstream upstream) {
+  @Nullable CompletableFuture<Void> pendingDrain(Upstream upstream) {
     PoolMember member = known.get(upstream);
     return member == null ? null : member.pendingDrain;
   }

@@ -55,6 +55,15 @@ final class PoolMember implements Member, LeaseStats.Source {
   String probeReason = "";
   boolean drained;
 
+  /** Whether a drained member still takes the requests that stick to it. */
+  boolean keepsSessions;
+
+  /**
+   * The moving average of its responses alone, without the strategies' penalties. It is 0 before
+   * the first.
+   */
+  double responseNanos;
+
   long completed;
   long faults;
 
@@ -88,6 +97,13 @@ final class PoolMember implements Member, LeaseStats.Source {
       return MemberState.DISABLED;
     }
     return probed != MemberState.UNHEALTHY && breaker.isEjected() ? MemberState.EJECTED : probed;
+  }
+
+  boolean servesOnlySessions() {
+    return keepsSessions
+        && state == MemberState.DRAINING
+        && probed != MemberState.UNHEALTHY
+        && !requireNonNull(breaker).isEjected();
   }
 
   Tier dueTier(boolean failOpen) {

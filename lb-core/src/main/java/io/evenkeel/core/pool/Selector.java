@@ -175,11 +175,18 @@ final class Selector implements Pick {
   }
 
   private @Nullable PoolMember pickFor(LeaseRequest wanted) {
+    PoolMember preferred = wanted.preferred == null ? null : roster.find(wanted.preferred);
+    if (preferred != null
+        && preferred.servesOnlySessions()
+        && preferred.inFlight < maxInFlight
+        && wanted.sticksTo(preferred.upstream)
+        && !wanted.avoids(preferred.upstream)) {
+      return preferred;
+    }
     if (usableMembers == 0) {
       return null;
     }
     request = wanted;
-    PoolMember preferred = wanted.preferred == null ? null : roster.find(wanted.preferred);
     if (preferred != null && allows(preferred)) {
       return preferred;
     }

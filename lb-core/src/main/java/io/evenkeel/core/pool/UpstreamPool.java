@@ -120,6 +120,15 @@ public interface UpstreamPool extends AutoCloseable {
       Upstream upstream, Duration deadline, ScheduledExecutorService scheduler);
 
   /**
+   * Stops new leases on an upstream, except for requests that {@linkplain LeaseRequest#stickingTo
+   * stick to} it, while it is healthy. No time limit applies. {@link #drain(Upstream)} then stops
+   * those too, and {@link #restore} undoes it.
+   */
+  default void drainKeepingSessions(Upstream upstream) {
+    throw new UnsupportedOperationException("this pool cannot keep sessions in a drain");
+  }
+
+  /**
    * Returns a builder that holds this pool's settings as they are now, for {@link #reconfigure}.
    */
   Builder toBuilder();
@@ -184,6 +193,7 @@ public interface UpstreamPool extends AutoCloseable {
     int queueSize = 1000;
     Duration queueTimeout = Duration.ofSeconds(5);
     Duration slowStart = Duration.ZERO;
+    @Nullable Duration drainTimeout;
     Ejection ejection = Ejection.builder().build();
     @Nullable HealthCheck healthCheck;
     @Nullable ScheduledExecutorService scheduler;
@@ -203,7 +213,12 @@ public interface UpstreamPool extends AutoCloseable {
         throw new IllegalStateException(
             "pool " + name + " has a health check, so it needs a scheduler to run the probes on");
       }
+      if (drainTimeout != null && scheduler == null) {
+        throw new IllegalStateException(
+            "pool " + name + " has a drain timeout, so it needs a scheduler");
+      }
       Builder copy = new Builder(name);
+      copy.drainTimeout = drainTimeout;
       copy.balancer = balancer;
       copy.discovery = discovery;
       copy.maxInFlight = maxInFlight;
@@ -293,6 +308,16 @@ public interface UpstreamPool extends AutoCloseable {
      */
     public Builder slowStart(Duration window) {
       slowStart = Checks.notNegative("slow-start", window);
+      return this;
+    }
+
+    /**
+     * How long leases may go on once their member is drained or removed. Listeners then get an
+     * event that says to {@linkplain PoolEvent#isDrainOverdue() abort them}, as the proxies do. It
+     * needs a {@link #scheduler}. Default: no limit.
+     */
+    public Builder drainTimeout(Duration timeout) {
+      drainTimeout = Checks.notNegative("the drain timeout", timeout);
       return this;
     }
 

@@ -29,6 +29,9 @@ public final class Upstream {
   /** The label that {@code Balancer.priorityTiers} reads; see {@link #withPriority}. */
   public static final String PRIORITY = "priority";
 
+  /** The label that the built-in probes read; see {@link #withProbePort}. */
+  public static final String PROBE_PORT = "probe-port";
+
   /** The label that holds the name under which an address was discovered. TLS verifies it. */
   public static final String HOST_NAME = "host-name";
 
@@ -107,6 +110,12 @@ public final class Upstream {
    */
   public Upstream withPriority(int priority) {
     return withLabel(PRIORITY, Integer.toString(priority));
+  }
+
+  /** Returns a copy that the built-in probes check on this port, whichever they are set to. */
+  public Upstream withProbePort(int port) {
+    return withLabel(
+        PROBE_PORT, Integer.toString(Checks.between("the probe port", 1, 65535, port)));
   }
 
   /**

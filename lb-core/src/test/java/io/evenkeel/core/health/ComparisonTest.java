@@ -288,7 +288,7 @@ class ComparisonTest {
     sendForUsers(10, after(10, SUCCESS));
     Consumer<Lease> hang = onlyOn("a", after(500, CANCELLED));
     assertThat(sendUntilEjected(hang)).isBetween(8, 20);
-    assertThat(member(pool, "a").reason()).contains("abandoned");
+    assertThat(member(pool, "a").reason()).contains("its client giving up");
     // In half a minute, trials come after 1, 2, 4, 8 and 10 s.
     assertThat(sendForUsers(3000, hang)).isEqualTo(5);
   }

@@ -63,7 +63,7 @@ class FailureRateTest {
     traffic(600, name -> name.equals("a") ? 0.7 : 0.1);
     assertThat(ejected).containsExactly("a");
     traffic(1200, name -> name.equals("a") ? 1 : 0);
-    assertThat(member(pool, "a").reason()).contains("trial request ended in error");
+    assertThat(member(pool, "a").reason()).contains("trial request ended with an error response");
     traffic(3000, name -> 0);
     assertThat(member(pool, "a").state()).isEqualTo(MemberState.AVAILABLE);
   }

@@ -39,7 +39,7 @@ class ExplainTest {
         .containsExactly(
             "a:80: 1 in flight, weight 1.00, latency 12.0 ms; may not be picked: at max-in-flight",
             "b:80: 0 in flight, weight 1.00, latency 120.0 ms; may not be picked: ejected"
-                + " (failed 5 times in a row (last outcome: failure); out for 1s)",
+                + " (failed 5 times in a row, the last with a refused or broken connection; out for 1s)",
             "c:80: 0 in flight, weight 1.00, latency unknown; may not be picked: draining (drained by the host)",
             "d:80: 0 in flight, weight 1.00, latency unknown; may be picked: available (added)",
             "e:80: 0 in flight, weight 0.10, latency unknown; may be picked: in slow start, at 5%");
@@ -58,6 +58,20 @@ class ExplainTest {
     assertThat(report.value()).isEqualTo(0.7);
     assertThat(report.age()).hasSeconds(3);
     assertThat(lease.member().report(Key.named("cpu"))).isEmpty();
+  }
+
+  @Test
+  void failuresAddNothingToTheResponseTimeAndTheTrialDrawsNear() {
+    UpstreamPool pool = pool(time, "a").build();
+    try (Lease lease = pool.tryAcquire().orElseThrow()) {
+      time.advance(ofMillis(12));
+      lease.complete(Outcome.SUCCESS);
+    }
+    end(pool, "a", Outcome.FAILURE, 5);
+    time.advance(ofMillis(400));
+
+    assertThat(pool.explain().get(0).responseTime()).contains(ofMillis(12));
+    assertThat(pool.explain().get(0).nextTrial()).contains(ofMillis(600));
   }
 
   @Test

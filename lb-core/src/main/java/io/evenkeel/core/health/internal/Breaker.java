@@ -6,6 +6,7 @@ import io.evenkeel.core.health.Ejection;
 import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Outcome;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,19 @@ public final class Breaker {
   }
 
   private final Breakers pool;
+  private static final Map<Outcome, String> WORDS =
+      Map.of(
+          Outcome.FAILURE,
+          "a refused or broken connection",
+          Outcome.TIMEOUT,
+          "a timeout",
+          Outcome.ERROR,
+          "an error response",
+          Outcome.UNAVAILABLE,
+          "the answer that it is unavailable",
+          Outcome.CANCELLED,
+          "its client giving up");
+
   private final Runnable onChange;
   private final Streak failures = new Streak();
   private Phase phase = Phase.SERVING;
@@ -73,6 +87,7 @@ public final class Breaker {
   private long answeredAt;
   private long lastEjectionNanos;
   private long restoredAt;
+  private long trialAt;
 
   Breaker(Breakers pool, Runnable onChange) {
     this.pool = pool;
@@ -82,6 +97,10 @@ public final class Breaker {
 
   public boolean isEjected() {
     return phase != Phase.SERVING && phase != Phase.REMOVED;
+  }
+
+  public Duration timeToTrial() {
+    return Duration.ofNanos(phase == Phase.EJECTED ? Math.max(0, trialAt - pool.timers.now()) : 0);
   }
 
   public boolean isTrialDue() {
@@ -212,7 +231,7 @@ public final class Breaker {
     if (failures.length() >= pool.settings.consecutiveFailures()) {
       eject(
           request.hasResponded() ? Trouble.OUTAGE : Trouble.UNREACHABLE,
-          "failed " + failures.length() + " times in a row (last outcome: " + outcome + ")");
+          "failed " + failures.length() + " times in a row, the last with " + inWords(outcome));
     } else if (finding != null) {
       eject(
           finding.outage() && !isRelapse(now) ? Trouble.OUTAGE : Trouble.UNRELIABLE,
@@ -237,9 +256,11 @@ public final class Breaker {
         unreachable
             ? Trouble.UNREACHABLE
             : trouble == Trouble.UNREACHABLE ? Trouble.OUTAGE : trouble,
-        outcome == Outcome.CANCELLED
-            ? "its trial request was abandoned"
-            : "its trial request ended in " + outcome);
+        "its trial request ended with " + inWords(outcome));
+  }
+
+  static String inWords(Outcome outcome) {
+    return WORDS.getOrDefault(outcome, "the outcome " + outcome);
   }
 
   // Ejecting and restoring.
@@ -299,6 +320,7 @@ public final class Breaker {
 
   private void scheduleTrial(long nanos) {
     cancelTrial();
+    trialAt = pool.timers.now() + nanos;
     nextTrial = pool.timers.after(nanos, () -> enter(Phase.TRIAL_DUE));
   }
 

@@ -197,8 +197,8 @@ final class Suspicion {
         && werePeersWell()
         && !isRecent(dismissedAt)) {
       return new Finding(
-          "failed %s times in a row (last outcome: %s) while its peers served"
-              .formatted(streak.length(), last == Outcome.CANCELLED ? "abandoned" : last),
+          "failed %s times in a row, the last with %s, while its peers served"
+              .formatted(streak.length(), Breaker.inWords(last)),
           true);
     }
     boolean outage = own.faults == own.results;
