@@ -38,7 +38,7 @@ public final class Probes {
   }
 
   private static ProbeResult connect(Probe probe) {
-    if (!(probe.upstream().address() instanceof InetSocketAddress address)) {
+    if (!(probe.target().address() instanceof InetSocketAddress address)) {
       return ProbeResult.unhealthy("it has no TCP address");
     }
     try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
@@ -63,7 +63,7 @@ public final class Probes {
             : Members.withoutRedirects(client);
     return probe -> {
       HttpRequest request =
-          HttpRequest.newBuilder(Members.uriAt(probe.upstream(), uri))
+          HttpRequest.newBuilder(Members.uriAt(probe.target(), uri))
               .timeout(probe.timeout())
               .build();
       return chosen.sendAsync(request, BodyHandlers.ofPublisher()).thenApply(Probes::judge);

@@ -16,6 +16,11 @@ public interface Access {
   /** {@code http} or {@code tcp}. */
   String protocol();
 
+  /** The client's version of HTTP, as in {@code HTTP/1.1} or {@code HTTP/2.0}; empty for TCP. */
+  default Optional<String> version() {
+    return Optional.empty();
+  }
+
   /** The client's address, seen through trusted proxies; empty on a Unix socket. */
   Optional<InetAddress> clientAddress();
 

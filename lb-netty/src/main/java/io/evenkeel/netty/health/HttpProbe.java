@@ -9,15 +9,18 @@ import io.evenkeel.core.internal.Checks;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.netty.channel.EventLoopGroup;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import java.util.concurrent.CompletionStage;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,7 @@ public final class HttpProbe implements HealthChecker {
   private final @Nullable String host;
   private final IntPredicate statuses;
   private final String bodyText;
+  private final HttpHeaders headers;
 
   private HttpProbe(Builder builder, EventLoopGroup group) {
     connections = new ProbeConnections(requireNonNull(group), builder.dialer, builder.port);
@@ -44,6 +48,7 @@ public final class HttpProbe implements HealthChecker {
     host = builder.host;
     statuses = builder.statuses;
     bodyText = builder.bodyText;
+    headers = builder.headers.copy();
   }
 
   /** Starts from the default settings. */
@@ -61,7 +66,7 @@ public final class HttpProbe implements HealthChecker {
 
   private HttpRequest request() {
     HttpRequest request = new DefaultHttpRequest(HttpVersion.HTTP_1_1, method, path);
-    request.headers().set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+    request.headers().add(headers).set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
     if (host != null) {
       request.headers().set(HttpHeaderNames.HOST, host);
     }
@@ -74,6 +79,10 @@ public final class HttpProbe implements HealthChecker {
   /** Collects the settings. Not thread-safe. */
   public static final class Builder {
 
+    private static final Pattern RESERVED =
+        Pattern.compile("(?i)host|connection|content-length|transfer-encoding|upgrade");
+
+    private final HttpHeaders headers = new DefaultHttpHeaders();
     private Dialer dialer = Dialer.builder().build();
     private int port = ProbeConnections.SAME_PORT;
     private HttpMethod method = HttpMethod.GET;
@@ -113,6 +122,15 @@ public final class HttpProbe implements HealthChecker {
      */
     public Builder host(String host) {
       this.host = HttpSyntax.host(host);
+      return this;
+    }
+
+    /** Adds a header to the request. For {@code Host}, use {@link #host}. */
+    public Builder header(String name, String value) {
+      if (RESERVED.matcher(HttpSyntax.token("a header's name", name)).matches()) {
+        throw new IllegalArgumentException("the probe sets " + name + " itself");
+      }
+      headers.add(name, HttpSyntax.headerValue(value));
       return this;
     }
 

@@ -33,7 +33,9 @@ abstract class ProbeCall implements ClientStream.Listener {
   abstract void read(HttpContent content);
 
   final void send(Connection connection, HttpRequest head, byte[] body) {
-    head.headers().set(HttpHeaderNames.USER_AGENT, "evenkeel-probe");
+    if (!head.headers().contains(HttpHeaderNames.USER_AGENT)) {
+      head.headers().set(HttpHeaderNames.USER_AGENT, "evenkeel-probe");
+    }
     SslHandler tls = connection.channel().pipeline().get(SslHandler.class);
     if (tls != null && !head.headers().contains(HttpHeaderNames.HOST)) {
       head.headers().set(HttpHeaderNames.HOST, hostOf(tls.engine()));

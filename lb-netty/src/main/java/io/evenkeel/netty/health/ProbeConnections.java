@@ -34,8 +34,10 @@ final class ProbeConnections {
   }
 
   private Upstream target(Probe probe) {
-    return port == SAME_PORT || !(probe.upstream().address() instanceof InetSocketAddress)
-        ? probe.upstream()
+    return port == SAME_PORT
+            || probe.upstream().labels().containsKey(Upstream.PROBE_PORT)
+            || !(probe.upstream().address() instanceof InetSocketAddress)
+        ? probe.target()
         : probe.upstream().withPort(port);
   }
 
@@ -46,10 +48,11 @@ final class ProbeConnections {
   CompletableFuture<ProbeResult> run(
       Probe probe, BiConsumer<Connection, CompletableFuture<ProbeResult>> conversation) {
     CompletableFuture<ProbeResult> result = new CompletableFuture<>();
+    Upstream target = target(probe);
     EventLoop loop = group.next();
     loop.execute(
         () -> {
-          io.netty.util.concurrent.Future<Channel> dial = dialer.dial(loop, target(probe));
+          io.netty.util.concurrent.Future<Channel> dial = dialer.dial(loop, target);
           Future<?> timer =
               loop.schedule(
                   () ->
@@ -67,13 +70,11 @@ final class ProbeConnections {
           dial.addListener(
               done -> {
                 if (dial.isSuccess()) {
-                  conversation.accept(new Connection(target(probe), dial.getNow()), result);
+                  conversation.accept(new Connection(target, dial.getNow()), result);
                 } else {
                   String cause = Text.of(dial.cause());
                   boolean ours =
-                      Blame.of(
-                                  SocketDialer.causeOf(target(probe), dial.cause()),
-                                  AttemptState.CONNECTING)
+                      Blame.of(SocketDialer.causeOf(target, dial.cause()), AttemptState.CONNECTING)
                               .charge()
                           == Blame.Charge.NONE;
                   result.complete(

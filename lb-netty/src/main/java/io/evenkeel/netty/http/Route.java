@@ -21,11 +21,13 @@ import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.OptionalLibrary;
 import io.evenkeel.netty.internal.message.PathMatcher;
 import io.evenkeel.netty.internal.message.PathRegex;
+import io.evenkeel.netty.internal.message.PathSegments;
 import io.evenkeel.netty.internal.message.PathTemplate;
 import io.evenkeel.netty.internal.message.Query;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
 import io.evenkeel.netty.internal.proxy.Destination;
 import io.evenkeel.netty.internal.upstream.RetryRules;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.util.AsciiString;
@@ -123,6 +125,29 @@ public final class Route {
         priority,
         listener,
         new Headroom());
+  }
+
+  /**
+   * Whether a request meets its conditions, apart from any {@linkplain Builder#when predicate}. It
+   * is for tools and tests, and slower than a proxy's routing.
+   *
+   * @param target the path and query
+   * @param headers the request's, with its {@code Host}
+   * @throws IllegalArgumentException if the path has a dot segment, for which a proxy would answer
+   *     400 at this route
+   */
+  public boolean matches(String method, String target, HttpHeaders headers) {
+    List<String> path = PathSegments.of(HttpSyntax.target("the target", target));
+    String host = HostPattern.nameOf(headers.get(HttpHeaderNames.HOST, ""));
+    if (new RouteIndex(List.of(this)).first(0, host, path) == RouteIndex.NONE
+        || !matchesMethod(method)
+        || !matchesValues(target, headers)) {
+      return false;
+    }
+    if (path == null && readsPath()) {
+      throw new IllegalArgumentException(PathSegments.DOT_SEGMENT);
+    }
+    return path == null || !paths.needsMatching() || paths.match(path, target) != null;
   }
 
   /** Whether the path may decide if this route matches. A predicate is assumed to read it. */

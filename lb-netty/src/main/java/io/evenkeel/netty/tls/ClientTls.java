@@ -109,6 +109,11 @@ public final class ClientTls {
     engine.setSSLParameters(parameters);
   }
 
+  /** The certificate that it shows and its issuers, or none. */
+  public List<X509Certificate> certificates() {
+    return identity == null ? List.of() : identity.chain();
+  }
+
   /**
    * Collects the settings. Its methods read their files at once, and throw {@link
    * IllegalArgumentException} naming the file and what is wrong with it. Not thread-safe.

@@ -58,6 +58,11 @@ public final class ServerTls {
     return () -> new HelloHandler(certificates);
   }
 
+  /** Every certificate that it may send, issuers included. */
+  public List<X509Certificate> certificates() {
+    return identities.stream().flatMap(identity -> identity.chain().stream()).distinct().toList();
+  }
+
   /**
    * Collects the settings. Its methods read their files at once, and throw {@link
    * IllegalArgumentException} naming the file and what is wrong with it. Not thread-safe.

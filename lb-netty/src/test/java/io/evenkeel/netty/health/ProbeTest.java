@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ProbeTest {
@@ -47,6 +48,41 @@ class ProbeTest {
   }
 
   @Test
+  void anUpstreamsOwnProbePortComesFirst() {
+    Upstream member = rig.refusing().withProbePort(origin.port());
+    assertThat(get(probe(TcpProbe.builder().port(1).build(rig.group()), member)).isHealthy())
+        .isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0, +PO, NG, probe passed",
+    "4091, +PO, NG, probe passed",
+    "4092, +PO, NG, lacks the expected",
+    "0, -LOAD, ING, lacks the expected",
+    "0, '', '', closed without"
+  })
+  void aTcpProbeJudgesTheAnswerToItsText(int padding, String first, String second, String reason) {
+    CompletionStage<ProbeResult> result =
+        probe(
+            TcpProbe.builder().send("PING\r\n\r\n").expect("+PONG").build(rig.group()),
+            origin.upstream());
+    Wire far = origin.accept();
+    assertThat(far.line()).isEqualTo("PING");
+    assertThat(far.line()).isEmpty();
+    far.send(" ".repeat(padding) + first).send(second).close();
+    assertThat(get(result).reason()).contains(reason);
+  }
+
+  @Test
+  void aTcpProbeHearsAnUpstreamThatSpeaksFirst() {
+    CompletionStage<ProbeResult> result =
+        probe(TcpProbe.builder().expect("220 ").build(rig.group()), origin.upstream());
+    assertThat(origin.accept().send("220 mail.test\r\n").rest()).isEmpty();
+    assertThat(get(result).isHealthy()).isTrue();
+  }
+
+  @Test
   void anHttpProbeSendsWhatItIsTold() {
     origin.answering(request -> head("HTTP/1.1 418 Teapot", "Content-Length: 0"));
     HttpProbe teapot =
@@ -54,11 +90,15 @@ class ProbeTest {
             .method("options")
             .path("/up?deep=1")
             .host("app.test")
+            .header("User-Agent", "mine")
+            .header("X-Key", "1")
             .statuses(status -> status == 418)
             .build(rig.group());
     assertThat(get(probe(teapot, origin.upstream())).isHealthy()).isTrue();
     assertThat(origin.requests.get(0).start).isEqualTo("OPTIONS /up?deep=1 HTTP/1.1");
     assertThat(origin.requests.get(0).get("host")).isEqualTo("app.test");
+    assertThat(origin.requests.get(0).get("user-agent")).isEqualTo("mine");
+    assertThat(origin.requests.get(0).get("x-key")).isEqualTo("1");
   }
 
   static Stream<Arguments> answers() {

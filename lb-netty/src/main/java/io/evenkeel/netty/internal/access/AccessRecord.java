@@ -18,6 +18,7 @@ public final class AccessRecord implements Recorder {
   private @Nullable AccessListener listener;
   private @Nullable AccessListener observer;
   private @Nullable InetAddress client;
+  private @Nullable String version;
   private @Nullable String method;
   private @Nullable String host;
   private @Nullable String target;
@@ -48,7 +49,8 @@ public final class AccessRecord implements Recorder {
     return this;
   }
 
-  public AccessRecord withRequest(String method, String target) {
+  public AccessRecord withRequest(String method, String target, String version) {
+    this.version = version;
     this.method = method;
     this.target = target;
     return this;
@@ -125,6 +127,7 @@ public final class AccessRecord implements Recorder {
         new EndedAccess(
             protocol,
             client,
+            version,
             method,
             host,
             target,

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 record EndedAccess(
     String protocol,
     @Nullable InetAddress address,
+    @Nullable String versionName,
     @Nullable String methodName,
     @Nullable String hostName,
     @Nullable String uri,
@@ -35,6 +36,11 @@ record EndedAccess(
   @Override
   public Optional<InetAddress> clientAddress() {
     return Optional.ofNullable(address);
+  }
+
+  @Override
+  public Optional<String> version() {
+    return Optional.ofNullable(versionName);
   }
 
   @Override

@@ -1,26 +1,19 @@
 package io.evenkeel.netty.internal.channel;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import io.netty.channel.Channel;
 import io.netty.util.AttributeKey;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Counts client connections. At the limit a new one takes the place of an idle keep-alive client,
  * which is closed, and is refused only if there is none. Thread-safe.
  */
 public final class ConnectionLimit {
-  private static final Logger LOG = LoggerFactory.getLogger(ConnectionLimit.class);
-  private static final long WARNING_INTERVAL = SECONDS.toNanos(60);
 
   private static final AttributeKey<Place> PLACE = AttributeKey.valueOf(Place.class, "place");
 
@@ -41,8 +34,6 @@ public final class ConnectionLimit {
   }
 
   private final AtomicInteger open = new AtomicInteger();
-  private final AtomicLong refused = new AtomicLong();
-  private final AtomicLong nextWarning = new AtomicLong(System.nanoTime());
 
   /** The places that were idle at some time, longest unexamined first. Guarded by itself. */
   private final Set<Place> candidates = new LinkedHashSet<>();
@@ -51,7 +42,7 @@ public final class ConnectionLimit {
   public boolean admit(Channel channel, int limit) {
     if (open.getAndUpdate(count -> count < limit ? count + 1 : count) >= limit
         && !closeIdleClient()) {
-      warnOfRefusal(channel, limit);
+      ClientRefusal.MAX_CONNECTIONS.record(channel, "the limit is " + limit);
       return false;
     }
     Place place = new Place(channel);
@@ -61,18 +52,6 @@ public final class ConnectionLimit {
   }
 
   /** A refused client has no line in the access log, so this is its only trace. */
-  private void warnOfRefusal(Channel channel, int limit) {
-    long total = refused.incrementAndGet();
-    long now = System.nanoTime();
-    long due = nextWarning.get();
-    if (now - due >= 0 && nextWarning.compareAndSet(due, now + WARNING_INTERVAL)) {
-      LOG.warn(
-          "Refusing clients at {}: all {} connections that max-connections allows are busy ({} refused so far)",
-          channel.localAddress(),
-          limit,
-          total);
-    }
-  }
 
   /** The place that the channel was given last, or null if no limit counts it. */
   public static @Nullable Place placeOf(Channel channel) {

@@ -118,6 +118,7 @@ public final class Sockets {
    * is logged at debug level.
    */
   public static void log(Channel channel, Throwable failure) {
+    FailureLog.note(channel, Text.of(failure));
     if (isCausedByPeer(failure)) {
       LOG.debug("{} failed: {}", channel, Text.of(failure));
     } else {

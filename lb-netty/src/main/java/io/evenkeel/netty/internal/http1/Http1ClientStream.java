@@ -1,6 +1,8 @@
 package io.evenkeel.netty.internal.http1;
 
+import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.channel.FailureLog;
 import io.evenkeel.netty.internal.memory.ChannelAccount;
 import io.evenkeel.netty.internal.message.HopByHop;
 import io.evenkeel.netty.internal.message.HttpSyntax;
@@ -147,6 +149,8 @@ final class Http1ClientStream extends Http1Stream<ClientStream.Listener> impleme
       onHead(head, listener);
     } else {
       LOG.debug("The response of {} is malformed: {}", upstream, message);
+      FailureLog.note(
+          channel(), message instanceof Throwable why ? Text.of(why) : String.valueOf(message));
       fail(channel().isActive() ? Cause.MALFORMED : connection.causeOfLoss());
     }
   }

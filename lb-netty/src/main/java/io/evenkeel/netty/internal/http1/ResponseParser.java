@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.http1;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.internal.message.HopByHop;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * whose framing was in doubt.
  */
 final class ResponseParser {
+  private static final int QUOTED_BYTES = 40;
   private static final Pattern STATUS_LINE =
       Pattern.compile("(?s)[ \\t]*+HTTP/([1-9]\\.[0-9])[ \\t]++([1-9][0-9]{2})([ \\t].*)?");
 
@@ -100,7 +102,13 @@ final class ResponseParser {
   private void readStatusLine(ByteBuf in) throws MalformedResponseException {
     if ("H \t\r\n".indexOf(in.getByte(in.readerIndex())) < 0) {
       // Another protocol may never send a line's end.
-      throw new MalformedResponseException("the response is not HTTP/1");
+      throw new MalformedResponseException(
+          "the response is not HTTP/1: "
+              + in.toString(
+                      in.readerIndex(), Math.min(in.readableBytes(), QUOTED_BYTES), ISO_8859_1)
+                  .lines()
+                  .findFirst()
+                  .orElse(""));
     }
     String line = lines.next(in, HttpLimits.LONGEST_LINE);
     // Some servers end the response before with a spare line break.
@@ -109,7 +117,9 @@ final class ResponseParser {
     }
     Matcher parts = STATUS_LINE.matcher(line);
     if (!parts.matches()) {
-      throw new MalformedResponseException("the status line is not that of HTTP/1");
+      throw new MalformedResponseException(
+          "the status line is not that of HTTP/1: "
+              + line.substring(0, Math.min(line.length(), QUOTED_BYTES)));
     }
     version = parts.group(1).equals("1.0") ? HttpVersion.HTTP_1_0 : HttpVersion.HTTP_1_1;
     String phrase = HeaderSection.withoutControls(new StringBuilder(line.substring(parts.end(2))));
@@ -160,7 +170,7 @@ final class ResponseParser {
     List<String> codings = HopByHop.tokens(headers, HttpHeaderNames.TRANSFER_ENCODING);
     codings.removeIf(HttpHeaderValues.IDENTITY::contentEqualsIgnoreCase);
     if (!codings.stream().allMatch(HttpHeaderValues.CHUNKED::contentEqualsIgnoreCase)) {
-      throw new MalformedResponseException("the transfer coding is not chunked");
+      throw new MalformedResponseException("the transfer coding is not chunked: " + codings);
     }
     if (codings.size() > 1) {
       throw new MalformedResponseException("the body is chunked twice");
@@ -173,7 +183,7 @@ final class ResponseParser {
     List<String> stated = HopByHop.tokens(headers, HttpHeaderNames.CONTENT_LENGTH);
     long length = stated.isEmpty() ? -1 : HttpSyntax.contentLength(stated.get(0));
     if (length < 0 || stated.stream().anyMatch(each -> HttpSyntax.contentLength(each) != length)) {
-      throw new MalformedResponseException("Content-Length is not one number");
+      throw new MalformedResponseException("Content-Length is not one number: " + stated);
     }
     if (stated.size() > 1) {
       headers.add(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.upstream.Upstream;
+import io.evenkeel.netty.internal.channel.FailureLog;
 import io.evenkeel.netty.internal.channel.Sockets;
 import io.evenkeel.netty.internal.memory.Budget;
 import io.evenkeel.netty.internal.stream.ClientStream;
@@ -323,8 +324,10 @@ public final class Http2ClientConnection extends Http2Connection {
   @Override
   void onGoAway(long code, ByteBuf text) {
     if (code != Http2Error.NO_ERROR.code() && !loggedGoAway) {
+      FailureLog.note(channel(), "GOAWAY " + describeGoAway(code, text));
       loggedGoAway = true;
-      LOG.warn("Upstream {} sent GOAWAY {}", channel().remoteAddress(), describeGoAway(code, text));
+      FailureLog.warn(
+          "Upstream " + channel().remoteAddress() + " sent GOAWAY", describeGoAway(code, text));
     } else if (LOG.isDebugEnabled()) {
       LOG.debug(
           "Upstream {} sent GOAWAY {}", channel().remoteAddress(), describeGoAway(code, text));

@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal.ingress;
 
 import io.evenkeel.netty.internal.channel.AddressRanges;
 import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.channel.ClientRefusal;
 import io.evenkeel.netty.internal.channel.ConnectionLimit;
 import io.evenkeel.netty.internal.channel.Sockets;
 import io.evenkeel.netty.internal.memory.Budget;
@@ -65,7 +66,7 @@ public abstract class IngressPipeline {
               .addLast(new ProxyLineDecoder(), new ProxyHeaderHandler(IngressPipeline.this));
         }
         if (tlsHandlers != null) {
-          channel.pipeline().addLast(new TlsInput(), tlsHandlers.get());
+          channel.pipeline().addLast(new TlsInput(), tlsHandlers.get(), new HandshakeWatch());
         }
         proxy.accept(channel);
       }
@@ -119,7 +120,12 @@ public abstract class IngressPipeline {
       return true;
     }
     InetAddress client = ClientAddresses.address(channel);
-    return (allowed == null || allowed.contains(client)) && !denied.contains(client);
+    boolean admitted = (allowed == null || allowed.contains(client)) && !denied.contains(client);
+    if (!admitted) {
+      ClientRefusal.DENIED.record(
+          channel, proxies.isEmpty() || client == null ? null : "as " + client.getHostAddress());
+    }
+    return admitted;
   }
 
   /**

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.core.internal.IpLiterals;
+import io.evenkeel.core.internal.Text;
 import io.evenkeel.netty.internal.channel.ClientAddresses;
+import io.evenkeel.netty.internal.channel.ClientRefusal;
 import io.evenkeel.netty.internal.channel.Sockets;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -34,7 +36,9 @@ final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
 
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) {
-    timer = ctx.executor().schedule(() -> Sockets.reset(ctx.channel()), TIMEOUT_SECONDS, SECONDS);
+    timer =
+        ctx.executor()
+            .schedule(() -> refuse(ctx.channel(), "none came in time"), TIMEOUT_SECONDS, SECONDS);
   }
 
   @Override
@@ -45,14 +49,14 @@ final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
   @Override
   public void channelRead(ChannelHandlerContext ctx, Object message) {
     try {
-      if (ctx.channel().isActive()
-          && applyHeader(message, ctx.channel())
-          && ingress.admits(ctx.channel())) {
+      if (!ctx.channel().isActive() || !applyHeader(message, ctx.channel())) {
+        refuse(ctx.channel(), null);
+      } else if (ingress.admits(ctx.channel())) {
         ctx.pipeline().remove(this);
         ctx.fireUserEventTriggered(IngressPipeline.PROXY_HEADER_READ);
-        return;
+      } else {
+        Sockets.reset(ctx.channel());
       }
-      Sockets.reset(ctx.channel());
     } finally {
       ReferenceCountUtil.release(message);
     }
@@ -61,7 +65,14 @@ final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
   @Override
   public void exceptionCaught(ChannelHandlerContext ctx, Throwable failure) {
     Sockets.log(ctx.channel(), failure);
-    Sockets.reset(ctx.channel());
+    refuse(ctx.channel(), Text.of(failure));
+  }
+
+  static void refuse(Channel channel, @Nullable String detail) {
+    if (channel.isActive()) {
+      ClientRefusal.PROXY_HEADER.record(channel, detail);
+    }
+    Sockets.reset(channel);
   }
 
   /**

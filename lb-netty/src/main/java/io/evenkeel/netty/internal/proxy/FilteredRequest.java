@@ -91,7 +91,7 @@ final class FilteredRequest implements InternalExchange {
   private AccessRecord newRecord() {
     return new AccessRecord(AccessListeners.HTTP, destination.listener())
         .from(clientAddress, head.headers().get(HttpHeaderNames.HOST))
-        .withRequest(head.method().name(), head.uri());
+        .withRequest(head.method().name(), head.uri(), head.protocolVersion().text());
   }
 
   // For the chain and the exchange.

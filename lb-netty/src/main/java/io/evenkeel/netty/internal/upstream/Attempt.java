@@ -3,6 +3,7 @@ package io.evenkeel.netty.internal.upstream;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.evenkeel.core.internal.Text;
 import io.evenkeel.core.pool.Lease;
 import io.evenkeel.core.pool.LeaseRequest;
 import io.evenkeel.core.pool.NoUpstreamException;
@@ -10,11 +11,13 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.LoadReport;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
+import io.evenkeel.netty.internal.channel.FailureLog;
 import io.evenkeel.netty.internal.channel.IntrusiveList;
 import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.dial.SocketDialer;
 import io.evenkeel.netty.internal.http2.Http2ClientConnection;
 import io.evenkeel.netty.internal.message.Orca;
+import io.evenkeel.netty.internal.message.ProxyError;
 import io.evenkeel.netty.internal.stream.Cause;
 import io.evenkeel.netty.internal.stream.ClientStream;
 import io.netty.channel.Channel;
@@ -24,6 +27,8 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.LastHttpContent;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
@@ -39,6 +44,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class Attempt extends IntrusiveList.Node<Attempt> implements ClientStream.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
+  private static final Set<Cause> UNBLAMED_FAILURES =
+      EnumSet.of(
+          Cause.OUT_OF_SOCKETS,
+          Cause.STREAM_CANCELLED,
+          Cause.HEAD_TOO_LARGE,
+          Cause.UPGRADE_FAILED,
+          Cause.LOOP);
 
   /** Whoever started the attempt. It may be called before the call that began a step returns. */
   interface Owner {
@@ -93,6 +105,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
   private @Nullable Future<?> pending;
 
   private @Nullable Consumer<Outcome> observer;
+  private @Nullable Throwable dialFailure;
 
   /** What the response's status says of the upstream. CANCELLED until there is one. */
   private Outcome byStatus = Outcome.CANCELLED;
@@ -251,6 +264,7 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
           } else if (dial.isSuccess()) {
             onConnected(connections.adopt(dial.getNow(), purpose));
           } else if (state != AttemptState.ENDED) {
+            dialFailure = dial.cause();
             Cause cause = SocketDialer.causeOf(connections.upstream, dial.cause());
             // A server that knows only HTTP/2 may refuse a handshake that does not offer it.
             fail(
@@ -396,12 +410,35 @@ public final class Attempt extends IntrusiveList.Node<Attempt> implements Client
     owner.onFailure(this, cause);
   }
 
+  /** What the proxy or the client chose to end is no failure of an upstream's, and is left out. */
+  private void log(Cause cause, Blame.Verdict verdict, Lease held) {
+    ProxyError error = verdict.error();
+    boolean blamed =
+        verdict.charge() == Blame.Charge.FAILURE || verdict.charge() == Blame.Charge.TIMEOUT;
+    if (error != null && (blamed || UNBLAMED_FAILURES.contains(cause))) {
+      FailureLog.warn(
+          "Pool "
+              + target.backend().pool().name()
+              + ", upstream "
+              + held.upstream()
+              + ": "
+              + error.word(),
+          dialFailure != null
+              ? Text.of(dialFailure)
+              : connection == null ? null : FailureLog.noted(connection.channel()));
+    }
+  }
+
   /** Gives up everything, and tells the pool what {@link Blame} says. Later calls do nothing. */
   void end(Cause cause) {
     if (state == AttemptState.ENDED) {
       return;
     }
-    Outcome outcome = Blame.of(cause, state).outcome(byStatus);
+    Blame.Verdict verdict = Blame.of(cause, state);
+    Outcome outcome = verdict.outcome(byStatus);
+    if (cause != Cause.COMPLETED && lease != null) {
+      log(cause, verdict, lease);
+    }
     // Reported only now, because a stale connection may have been followed by a failed connect.
     if (lease != null && state != AttemptState.CONNECTING) {
       lease.connected();
