@@ -27,6 +27,10 @@ groups:
         expr: increase(evenkeel_memory_refused_total[5m]) + increase(evenkeel_memory_aborted_total[5m]) > 0
         labels: {severity: warning}
         annotations: {summary: "The memory budget has turned requests away."}
+      - alert: EvenkeelCertificateExpires
+        expr: evenkeel_certificate_remaining_seconds < 7 * 86400
+        labels: {severity: warning}
+        annotations: {summary: "The certificate of {{ $labels.subject }} has under a week left."}
       - alert: EvenkeelAccessLogLosesLines
         expr: increase(evenkeel_access_log_dropped_total[10m]) > 0
         labels: {severity: warning}

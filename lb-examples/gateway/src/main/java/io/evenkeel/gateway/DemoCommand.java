@@ -45,6 +45,7 @@ final class DemoCommand implements Callable<Integer> {
       String text = demo.prepare(port) + "admin: {bind: '127.0.0.1:" + admin + "'}\n";
       main.process.serve(
           () -> ConfigFile.parseYaml("demo", text),
+          false,
           gateway -> demo.begin(gateway.addresses(), String.valueOf(gateway.adminAddress())));
       return 0;
     }

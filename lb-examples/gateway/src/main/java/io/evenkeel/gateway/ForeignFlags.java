@@ -11,7 +11,7 @@ import picocli.CommandLine.ParseResult;
  */
 final class ForeignFlags {
   private static final List<String> NEED_A_FILE =
-      List.of("--file", "--check", "--strict", "--workers");
+      List.of("--file", "--check", "--strict", "--request", "--header", "--take-over", "--workers");
   private static final List<String> NEED_A_GATEWAY = List.of("--threads", "--transport");
 
   private ForeignFlags() {}

@@ -9,6 +9,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import io.evenkeel.gateway.log.ProcessLogEncoder;
+import io.evenkeel.gateway.log.RecentFailures;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +35,11 @@ public final class Logging extends ContextAwareBase implements Configurator {
     queue.setNeverBlock(true);
     queue.addAppender(console);
     queue.start();
+
+    RecentFailures recent = new RecentFailures();
+    recent.setContext(context);
+    recent.start();
+    context.getLogger("io.evenkeel.failures").addAppender(recent);
 
     context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
     context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(queue);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.evenkeel.gateway.config.ConfigException;
 import io.evenkeel.gateway.config.GatewayPlan;
+import io.evenkeel.gateway.config.TrialRequest;
 import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.gateway.simulate.SimulateCommand;
@@ -44,6 +45,23 @@ public final class Main implements Callable<Integer> {
 
   @Option(names = "--strict", description = "With --check, count a warning as an error.")
   private boolean strict;
+
+  @Option(
+      names = "--request",
+      paramLabel = "'METHOD URL'",
+      description = "With --check, print the route and filters that this request would take.")
+  private @Nullable String request;
+
+  @Option(
+      names = "--header",
+      paramLabel = "'NAME: VALUE'",
+      description = "A header of that request.")
+  List<String> headers = new ArrayList<>();
+
+  @Option(
+      names = "--take-over",
+      description = "Replace the gateway that holds FILE's handover-socket.")
+  private boolean takeOver;
 
   @Mixin final ProcessOptions process = new ProcessOptions();
 
@@ -110,20 +128,24 @@ public final class Main implements Callable<Integer> {
     if (file == null) {
       throw new ParameterException(spec.commandLine(), "Name a file with -f, or try 'demo'.");
     }
+    if (!check && (strict || request != null)) {
+      throw new ParameterException(spec.commandLine(), "--strict and --request go with --check");
+    }
+    if (request == null && !headers.isEmpty()) {
+      throw new ParameterException(spec.commandLine(), "--header goes with --request");
+    }
     if (check) {
       return check(file);
     }
-    if (strict) {
-      throw new ParameterException(spec.commandLine(), "--strict goes with --check");
-    }
-    process.serve(file, spec.commandLine().getParseResult().originalArgs());
+    process.serve(file, takeOver, spec.commandLine().getParseResult().originalArgs());
     return 0;
   }
 
   private int check(Path file) {
     GatewayPlan plan = process.check(file);
     plan.requireFolders();
-    plan.describe().forEach(spec.commandLine().getOut()::println);
+    (request == null ? plan.describe() : TrialRequest.parse(request, headers).explain(plan))
+        .forEach(spec.commandLine().getOut()::println);
     List<String> warnings = new ArrayList<>(plan.warnings());
     // This is only a warning, because a larger JVM may serve the file.
     plan.memory()

@@ -5,6 +5,8 @@ import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.exit.MemoryWatch;
 import io.evenkeel.gateway.server.Gateway;
+import io.evenkeel.gateway.server.Handover;
+import io.evenkeel.gateway.server.Inheritance;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.gateway.workers.JavaCommand;
 import io.evenkeel.gateway.workers.Supervisor;
@@ -13,7 +15,6 @@ import io.evenkeel.netty.transport.Transport;
 import io.netty.util.ResourceLeakDetector;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -60,8 +61,11 @@ final class ProcessOptions {
 
   GatewayPlan check(Path file) {
     requireInRange();
-    namedTransport();
+    Transport chosen = namedTransport();
     GatewayPlan plan = ConfigFile.read(file);
+    if (plan.handoverSocket() != null) {
+      Handover.requireEpoll(plan.handoverSocket(), chosen);
+    }
     if (workers != null) {
       Supervisor.requireShareable(plan);
     }
@@ -69,13 +73,13 @@ final class ProcessOptions {
   }
 
   /** Serves the file alone, as a supervisor or as a worker, whichever the flags say. */
-  void serve(Path file, List<String> arguments) {
+  void serve(Path file, boolean takeOver, List<String> arguments) {
     if (supervisor != null) {
       work(supervisor);
     } else if (workers != null) {
-      supervise(file, workers, arguments);
+      supervise(file, workers, takeOver, arguments);
     } else {
-      serve(() -> ConfigFile.read(file), gateway -> {});
+      serve(() -> ConfigFile.read(file), takeOver, gateway -> {});
     }
   }
 
@@ -83,28 +87,49 @@ final class ProcessOptions {
    * Serves until SIGTERM or SIGINT, and drains; a second signal cuts the drain short. SIGHUP
    * reloads.
    */
-  void serve(Supplier<GatewayPlan> plan, Consumer<Gateway> onStarted) {
+  void serve(Supplier<GatewayPlan> plan, boolean takeOver, Consumer<Gateway> onStarted) {
 
     setUp();
     Signals signals = Signals.listen();
-    try (Gateway gateway = Gateway.start(plan, chooseTransport(), threads)) {
+    Transport chosen = chooseTransport();
+    try (Handover handover = new Handover();
+        Gateway gateway =
+            Gateway.start(
+                plan,
+                chosen,
+                threads,
+                false,
+                takeOver ? handover.takeOver(plan.get(), chosen) : Inheritance.NONE)) {
+      handover.serve(gateway, chosen, signals::requestStop);
       signals.onHangUp(gateway::reload);
       onStarted.accept(gateway);
-      signals.awaitStop(gateway::drain);
+      signals.awaitStop(
+          () -> {
+            handover.close();
+            return gateway.drain();
+          });
     }
     LOG.info("Stopped");
   }
 
-  private void supervise(Path file, int count, List<String> arguments) {
+  private void supervise(Path file, int count, boolean takeOver, List<String> arguments) {
     setUp();
     Signals signals = Signals.listen();
-    try (Supervisor running =
-        new Supervisor(
-            file, count, JavaCommand.likeThisOne(Main.class, arguments), chooseTransport())) {
-      CompletableFuture<Void> started = running.start();
-      signals.awaitUnlessStopped(started);
+    Transport chosen = chooseTransport();
+    try (Handover handover = new Handover();
+        Supervisor running =
+            new Supervisor(file, count, JavaCommand.likeThisOne(Main.class, arguments), chosen)) {
+      signals.awaitUnlessStopped(
+          running.start(takeOver ? handover.takeOver(running.plan(), chosen) : Inheritance.NONE));
+      if (!signals.isStopping()) {
+        handover.serve(running, chosen, signals::requestStop);
+      }
       signals.onHangUp(running::reload);
-      signals.awaitStop(running::drain);
+      signals.awaitStop(
+          () -> {
+            handover.close();
+            return running.drain();
+          });
     }
     LOG.info("Stopped");
   }

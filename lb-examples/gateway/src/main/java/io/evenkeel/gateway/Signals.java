@@ -26,6 +26,15 @@ final class Signals {
     return signals;
   }
 
+  /** As a first signal to stop. */
+  void requestStop() {
+    stop.complete(null);
+  }
+
+  boolean isStopping() {
+    return stop.isDone();
+  }
+
   private void stop() {
     if (!stop.complete(null)) {
       stopNow.complete(null);

@@ -117,6 +117,28 @@ class CheckTest {
     assertThat(Checked.strictly(file).exitCode()).isZero();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "POST http://A.test:1/users/7?x | a: b | line 6, route users",
+        "http://a.test/users/7 | a: b | no route matches: to pool app",
+        "http://b.test | x-canary: 1 | through [compress]",
+        "POST http://a.test/x/../users/7 | a: b | 400: "
+      })
+  void checkSaysWhichRouteARequestWouldTake(String request, String header, String taken)
+      throws IOException {
+    with(
+        "# listener",
+"""
+filters: [request-id]
+    routes:
+    - {name: users, match: {host: a.test, method: POST, path: "/users/{id}"}, pool: app}
+    - {match: {headers: {x-canary: "1"}}, filters: [compress], pool: app}""");
+    assertThat(Checked.run(file, "--check", "--request", request, "--header", header).meaning())
+        .contains("filters: [request-id]", taken);
+  }
+
   @Test
   void whatWouldStopAStartFailsTheCheck() throws IOException {
     with("# top", "access-log: absent/a.log").assertRefused(9, "does not exist");

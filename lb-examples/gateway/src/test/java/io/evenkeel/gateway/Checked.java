@@ -21,7 +21,7 @@ record Checked(int exitCode, String out, String err) {
     return run(file, "--check", "--strict");
   }
 
-  private static Checked run(Path file, String... flags) {
+  static Checked run(Path file, String... flags) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exitCode =

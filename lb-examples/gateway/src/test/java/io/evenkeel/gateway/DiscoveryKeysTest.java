@@ -118,7 +118,7 @@ class DiscoveryKeysTest {
     RunningPool running = start(keys);
     UpstreamPool pool = running.backend().pool();
     try (Lease lease = pool.tryAcquire().orElseThrow()) {
-      running.drain(lease.upstream());
+      pool.drain(lease.upstream());
       hosts("");
       running.follow(plan(keys + ", balancer: round-robin"));
       assertThat(members(running)).containsExactly("127.0.0.1:80");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.server.Gateway;
+import io.evenkeel.netty.testing.Pki;
 import io.evenkeel.netty.testing.Rig;
 import io.evenkeel.netty.testing.Wire;
 import io.evenkeel.netty.transport.Transport;
@@ -30,17 +31,19 @@ import picocli.CommandLine;
 class KeptNamesTest {
   private static final Pattern TAG = Pattern.compile("(\\w+)=\"([^\"]*)\"");
   private static final Set<String> TAGS_FROM_THE_FILE =
-      Set.of("listener", "route", "pool", "upstream");
+      Set.of("subject", "listener", "route", "pool", "upstream");
 
   @RegisterExtension final Rig rig = new Rig();
   @TempDir Path folder;
   private Gateway gateway;
 
   @BeforeEach
-  void startAndServeARequest() {
+  void startAndServeARequest() throws Exception {
+    new Pki(folder).issue("api.test");
     String text =
         """
-        listeners: [{bind: "127.0.0.1:0", pool: app}, {bind: "127.0.0.1:0", protocol: tcp, pool: app}]
+        listeners: [{bind: "127.0.0.1:0", pool: app}, {bind: "127.0.0.1:0", protocol: tcp, pool: app},
+          {bind: "127.0.0.1:0", pool: app, tls: {certificate: api.test.pem, key: api.test.key}}]
         pools: {app: {upstreams: ["%s"]}}
         admin: {bind: "127.0.0.1:0"}
         access-log: access.jsonl
@@ -160,7 +163,8 @@ class KeptNamesTest {
   @Test
   void theStatusKeepsItsFields() throws IOException {
     eventually(() -> assertThat(admin("/status")).contains("latencyMs"));
-    List<String> fields = found("\"(\\w+)\":(?![\\[{])", admin("/status"));
+    List<String> fields =
+        found("\"(\\w+)\":(?![\\[{])", admin("/status").replaceFirst("\"failures\":.*", ""));
     assertThat(fields)
         .containsExactlyInAnyOrder(
             "address",
@@ -178,7 +182,14 @@ class KeptNamesTest {
             "queued",
             "shed",
             "hedgesSent",
-            "hedgesWon");
+            "hedgesWon",
+            "bind",
+            "summary",
+            "subject",
+            "expiresMs",
+            "due",
+            "usedBytes",
+            "limitBytes");
     assertNamedIn("gateway.md", fields.stream());
   }
 

@@ -96,6 +96,11 @@ class StatusPageIT {
     awaitARefresh();
     assertThat(browser.evaluate("getSelection()")).isEqualTo(address);
 
+    Files.writeString(folder.resolve("gateway.yaml"), "<b>: 1");
+    browser.evaluate("fetch('reload', {method: 'POST'})");
+    click("#listeners summary");
+    shows("failed: gateway.yaml:1: unknown key '<b>'", "(http, to pool app)", "Memory budget:");
+
     browser.resize(360);
     assertThat(browser.evaluate("document.querySelector('.address').getClientRects().length"))
         .as("lines")

@@ -93,12 +93,24 @@ final class AdminRoutes {
       case "/reload" -> control.reload().thenApply(done -> text(200, "reloaded"));
       default ->
           control
-              .setDrained(
-                  parameter(target, "pool"),
-                  parameter(target, "address"),
-                  target.rawPath().equals("/drain"))
+              .apply(
+                  new Drain(
+                      parameter(target, "pool"), parameter(target, "address"), modeOf(target)))
               .thenApply(
                   found -> found ? text(200, "done") : text(404, "no such pool or upstream"));
+    };
+  }
+
+  private static Drain.Mode modeOf(QueryStringDecoder target) {
+    if (target.rawPath().equals("/restore")) {
+      return Drain.Mode.RESTORED;
+    }
+    return switch (target.parameters().containsKey("keep-sessions")
+        ? parameter(target, "keep-sessions")
+        : "false") {
+      case "true", "" -> Drain.Mode.SESSIONS_ONLY;
+      case "false" -> Drain.Mode.DRAINED;
+      default -> throw new IllegalArgumentException("'keep-sessions' is true or false");
     };
   }
 

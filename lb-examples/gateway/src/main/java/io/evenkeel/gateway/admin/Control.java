@@ -19,5 +19,5 @@ public interface Control {
   CompletionStage<Void> reload();
 
   /** Drains or restores an upstream. The result is false if the pool has no such upstream. */
-  CompletionStage<Boolean> setDrained(String pool, String address, boolean drained);
+  CompletionStage<Boolean> apply(Drain drain);
 }

@@ -1,4 +1,4 @@
-package io.evenkeel.gateway.workers;
+package io.evenkeel.gateway.admin;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,12 +19,12 @@ import tools.jackson.core.json.JsonFactory;
 /**
  * JSON as maps, lists, strings, booleans and {@link BigDecimal}s, which spares the jar a mapper.
  */
-final class JsonTree {
+public final class JsonTree {
   private static final JsonFactory JSON = new JsonFactory();
 
   private JsonTree() {}
 
-  static Map<String, Object> parse(String text) {
+  public static Map<String, Object> parse(String text) {
     try (JsonParser json = JSON.createParser(ObjectReadContext.empty(), text)) {
       json.nextToken();
       return object(read(json));
@@ -32,7 +32,7 @@ final class JsonTree {
   }
 
   @SuppressWarnings("unchecked") // read makes no other kind of map
-  static Map<String, Object> object(@Nullable Object value) {
+  public static Map<String, Object> object(@Nullable Object value) {
     return (Map<String, Object>) requireNonNull(value);
   }
 
@@ -60,7 +60,7 @@ final class JsonTree {
     return token.isBoolean() ? json.getBooleanValue() : json.getString();
   }
 
-  static byte[] print(Object tree) {
+  public static byte[] print(Object tree) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), bytes)) {
       write(tree, json);
@@ -69,7 +69,7 @@ final class JsonTree {
     return bytes.toByteArray();
   }
 
-  private static void write(Object value, JsonGenerator json) {
+  static void write(Object value, JsonGenerator json) {
     if (value instanceof Map<?, ?> fields) {
       json.writeStartObject();
       fields.forEach((name, field) -> write(field, json.writeName(name.toString())));
@@ -79,6 +79,8 @@ final class JsonTree {
       items.forEach(item -> write(item, json));
       json.writeEndArray();
     } else if (value instanceof BigDecimal number) {
+      json.writeNumber(number);
+    } else if (value instanceof Long number) {
       json.writeNumber(number);
     } else if (value instanceof Boolean flag) {
       json.writeBoolean(flag);

@@ -6,6 +6,7 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.MemberState;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
+import java.util.Map;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.json.JsonFactory;
@@ -16,7 +17,7 @@ public final class StatusJson {
 
   private StatusJson() {}
 
-  public static byte[] of(List<UpstreamPool> pools) {
+  public static byte[] of(List<UpstreamPool> pools, Map<String, Object> more) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), bytes)) {
       json.writeStartObject().writeObjectPropertyStart("pools");
@@ -27,7 +28,9 @@ public final class StatusJson {
         write(pool.explainLoad(), json);
         json.writeEndObject();
       }
-      json.writeEndObject().writeEndObject().writeRaw('\n');
+      json.writeEndObject();
+      more.forEach((name, part) -> JsonTree.write(part, json.writeName(name)));
+      json.writeEndObject().writeRaw('\n');
     }
     return bytes.toByteArray();
   }
@@ -55,9 +58,16 @@ public final class StatusJson {
         .writeNumberProperty("errors", member.faults())
         .writeBooleanProperty("usable", member.isUsable())
         .writeStringProperty("state", state.toString())
-        .writeStringProperty("reason", member.explanation());
+        .writeStringProperty(
+            "reason",
+            member.explanation()
+                + member
+                    .nextTrial()
+                    .filter(wait -> !wait.isZero())
+                    .map(wait -> ", and next tried in " + (wait.toSeconds() + 1) + " s")
+                    .orElse(""));
     member
-        .latency()
+        .responseTime()
         .ifPresent(latency -> json.writeNumberProperty("latencyMs", latency.toNanos() / 1e6));
     if (!member.concerns().isEmpty()) {
       json.writeArrayPropertyStart("concerns");

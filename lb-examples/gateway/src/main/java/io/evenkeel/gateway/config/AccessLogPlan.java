@@ -3,6 +3,7 @@ package io.evenkeel.gateway.config;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import io.evenkeel.gateway.log.AccessFormat;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -14,13 +15,44 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Set;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the access log goes: a file, or standard output if there is none. */
-public record AccessLogPlan(@Nullable Path file, Place place) {
+public record AccessLogPlan(@Nullable Path file, AccessFormat format, Place place) {
   static AccessLogPlan of(Value value) {
+    if (!(value instanceof Value.Mapping)) {
+      return of(value, AccessFormat.USUAL);
+    }
+    Section log = value.section("file", "format", "fields");
+    if (log.optional("format")
+        .map(word -> word.oneOf("format", List.of("json", "combined")).equals("combined"))
+        .orElse(false)) {
+      log.forbid("applies only to the json format", "fields");
+      return of(log.required("file"), AccessFormat.COMBINED);
+    }
+    return of(
+        log.required("file"),
+        log.has("fields")
+            ? AccessFormat.json(log.each("fields", AccessLogPlan::field))
+            : AccessFormat.USUAL);
+  }
+
+  private static String field(Value name) {
+    String text = name.text();
+    if (!AccessFormat.FIELDS.contains(text) && !text.matches("header\\.[\\w.-]+")) {
+      throw name.error(
+          Place.quoted(text)
+              + " is none of "
+              + AccessFormat.FIELDS
+              + " or header.NAME; each line has its time");
+    }
+    return text;
+  }
+
+  private static AccessLogPlan of(Value value, AccessFormat format) {
     String target = value.textOtherThanFlag("a file or \"-\" (for no log, leave the key out)");
     if (target.matches("(?i)std(out|err)|console")) {
       value.warn(
@@ -28,7 +60,7 @@ public record AccessLogPlan(@Nullable Path file, Place place) {
               + Place.quoted(target)
               + "; for standard output write \"-\"");
     }
-    return new AccessLogPlan(target.equals("-") ? null : value.path(), value.place());
+    return new AccessLogPlan(target.equals("-") ? null : value.path(), format, value.place());
   }
 
   /** Opens it for appending. Closing the result leaves standard output open. */
@@ -57,6 +89,7 @@ public record AccessLogPlan(@Nullable Path file, Place place) {
 
   @Override
   public String toString() {
-    return file == null ? "standard output" : file.toString();
+    return (file == null ? "standard output" : file.toString())
+        + (format.equals(AccessFormat.USUAL) ? "" : ", " + format);
   }
 }

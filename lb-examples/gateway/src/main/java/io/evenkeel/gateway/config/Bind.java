@@ -36,6 +36,13 @@ public record Bind(SocketAddress address, String text, Place place, boolean admi
     return new Bind(parsed.address(), parsed.authority(), value.place());
   }
 
+  /** A Unix socket's file. */
+  static Bind ofPath(Value value) {
+    value.textOtherThanFlag("a socket's path");
+    Upstream parsed = value.blame(() -> Upstream.of("unix:" + value.path().toAbsolutePath()));
+    return new Bind(parsed.address(), value.written().strip(), value.place());
+  }
+
   Bind forAdmin() {
     return new Bind(address, text, place, true);
   }

@@ -18,8 +18,9 @@ final class DialerPlan {
   /** The settings, and the text of the files that they name, which may have been renewed. */
   private final List<String> identity = new ArrayList<>();
 
+  private final Dialer.Builder builder = Dialer.builder();
+
   DialerPlan(Section pool, Section timeouts, boolean warm) {
-    Dialer.Builder builder = Dialer.builder();
     http2 =
         pool.optional("protocol")
             .map(word -> word.oneOf("protocol", List.of("http1", "h2")).equals("h2"))
@@ -52,6 +53,11 @@ final class DialerPlan {
     return identity.equals(other.identity);
   }
 
+  /** The pool's dialer, but with this TLS. */
+  Dialer with(Value tls) {
+    return builder.tls(tls(tls)).build();
+  }
+
   private static String read(Value file) {
     if (file.place().source().errorCount() > 0) {
       return ""; // the plan will not run, and a missing file has been reported
@@ -79,6 +85,11 @@ final class DialerPlan {
     if (!section.optional("verify").map(Value::flag).orElse(true)) {
       section.forbid("does nothing with 'verify: false'", "ca");
     }
-    return tls.build();
+    ClientTls built = tls.build();
+    built
+        .certificates()
+        .forEach(
+            each -> value.place().source().certificates.add(Certificate.of(value.place(), each)));
+    return built;
   }
 }

@@ -4,6 +4,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,7 +24,9 @@ public record GatewayPlan(
     Duration shutdownDelay,
     Duration shutdownGrace,
     boolean usesTls,
-    List<String> warnings) {
+    @Nullable Bind handoverSocket,
+    List<Certificate> certificates,
+    List<String> doubts) {
 
   static GatewayPlan of(Value file) {
     return file.place().source().collect(() -> read(file));
@@ -39,6 +42,7 @@ public record GatewayPlan(
             "memory",
             "metrics",
             "access-log",
+            "handover-socket",
             "log-format",
             "shutdown-delay",
             "shutdown-grace");
@@ -61,6 +65,7 @@ public record GatewayPlan(
         ReportingPlan.of(top, pools.stream().mapToInt(pool -> pool.listed().size()).sum());
     Duration delay = top.read("shutdown-delay", Value::duration).orElse(Duration.ZERO);
     Duration grace = top.read("shutdown-grace", Value::duration).orElse(Duration.ofSeconds(25));
+    Bind handover = top.read("handover-socket", Bind::ofPath).orElse(null);
     MemoryPlan memory = new MemoryPlan(top);
     requireDistinct(bindsOf(listeners, admin));
     boolean usesTls = false;
@@ -73,7 +78,29 @@ public record GatewayPlan(
               .anyMatch(each -> each.get("tls").isPresent());
     }
     return new GatewayPlan(
-        listeners, pools, admin, reporting, memory, delay, grace, usesTls, source.warnings());
+        listeners,
+        pools,
+        admin,
+        reporting,
+        memory,
+        delay,
+        grace,
+        usesTls,
+        handover,
+        List.copyOf(source.certificates),
+        source.warnings());
+  }
+
+  /**
+   * What is allowed but probably not meant, and the certificates that are out of date or nearly so.
+   */
+  public List<String> warnings() {
+    return Stream.concat(doubts.stream(), certificateWarnings().stream()).toList();
+  }
+
+  public List<String> certificateWarnings() {
+    Instant now = Instant.now();
+    return certificates.stream().flatMap(each -> each.warningAt(now).stream()).toList();
   }
 
   /**
@@ -82,7 +109,7 @@ public record GatewayPlan(
    */
   public void requireFolders() {
     List<String> errors = new ArrayList<>();
-    for (Bind bind : binds()) {
+    for (Bind bind : Stream.concat(binds().stream(), Stream.ofNullable(handoverSocket)).toList()) {
       if (bind.address() instanceof UnixDomainSocketAddress socket) {
         unwritable(socket.getPath())
             .map(why -> bind.place().error(why).getMessage())
@@ -152,6 +179,9 @@ public record GatewayPlan(
     }
     if (admin != null) {
       lines.add("admin " + admin);
+    }
+    if (handoverSocket != null) {
+      lines.add("handover socket: " + handoverSocket);
     }
     lines.addAll(memory.describe());
     lines.addAll(reporting.describe());

@@ -7,6 +7,7 @@ import io.evenkeel.netty.health.GrpcProbe;
 import io.evenkeel.netty.health.HttpProbe;
 import io.evenkeel.netty.health.TcpProbe;
 import io.netty.channel.EventLoopGroup;
+import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -17,7 +18,7 @@ final class HealthCheckPlan {
   private final HealthCheck.Builder check = HealthCheck.builder();
   private final Function<EventLoopGroup, HealthChecker> checker;
 
-  HealthCheckPlan(Value value, Dialer dialer) {
+  HealthCheckPlan(Value value, DialerPlan pool) {
     Section section =
         value
             .section(
@@ -28,6 +29,10 @@ final class HealthCheckPlan {
                 "host",
                 "statuses",
                 "body-contains",
+                "headers",
+                "send",
+                "expect",
+                "tls",
                 "interval",
                 "timeout",
                 "jitter",
@@ -40,6 +45,11 @@ final class HealthCheckPlan {
             .set("rise", Value::integer, check::rise)
             .set("fall", Value::integer, check::fall)
             .set("fail-open", Value::flag, check::failOpen);
+    Dialer dialer = section.read("tls", pool::with).orElse(pool.dialer);
+    if (section.has("grpc") || section.has("path")) {
+      section.forbid(
+          "applies only to a TCP probe, which has no 'path' or 'grpc'", "send", "expect");
+    }
     if (section.has("grpc")) {
       GrpcProbe.Builder probe =
           section.required("grpc").blame(() -> GrpcProbe.builder().dialer(dialer));
@@ -51,6 +61,7 @@ final class HealthCheckPlan {
               "path",
               "method",
               "host",
+              "headers",
               "statuses",
               "body-contains");
       checker = probe::build;
@@ -63,14 +74,20 @@ final class HealthCheckPlan {
           .set("host", Value::text, probe::host)
           .set("statuses", Statuses::of, probe::statuses)
           .set("body-contains", Value::rawText, probe::bodyContains);
+      for (Value.Field header : section.optional("headers").map(Value::entries).orElse(List.of())) {
+        header.value().blame(() -> probe.header(header.key(), header.value().rawText()));
+      }
       checker = probe::build;
     } else {
       TcpProbe.Builder probe = TcpProbe.builder().dialer(dialer);
       section
           .set("port", Value::integer, probe::port)
+          .set("send", Value::rawText, probe::send)
+          .set("expect", Value::rawText, probe::expect)
           .forbid(
-              "needs a 'path'; without one a probe only connects",
+              "needs a 'path'; without one a probe does not speak HTTP",
               "method",
+              "headers",
               "host",
               "statuses",
               "body-contains");

@@ -61,7 +61,7 @@ final class HttpListenerPlan implements ListenerPlan {
 
   @Override
   public String summary() {
-    String rest = pool == null ? (rules.settle() ? "to its filters" : "404") : "to pool " + pool;
+    String rest = fallThrough();
     List<RoutePlan> routes = rules.routes;
     String count = routes.size() == 1 ? "1 route" : routes.size() + " routes";
     return "http, " + (routes.isEmpty() ? rest : count + ", else " + rest);
@@ -72,8 +72,30 @@ final class HttpListenerPlan implements ListenerPlan {
     return details;
   }
 
+  List<String> explain(TrialRequest request) {
+    List<String> lines =
+        new ArrayList<>(
+            rules.filters.isEmpty() ? List.of() : List.of("  filters: " + rules.filters));
+    try {
+      lines.add(
+          rules.routes.stream()
+              .filter(route -> route.takes(request))
+              .findFirst()
+              .map(route -> "  line " + route.place.line() + ", " + route)
+              .orElse("  no route matches: " + fallThrough()));
+    } catch (IllegalArgumentException refused) {
+      lines.add("  400: " + refused.getMessage());
+    }
+    return lines;
+  }
+
+  private String fallThrough() {
+    return pool == null ? (rules.settle() ? "to its filters" : "404") : "to pool " + pool;
+  }
+
   @Override
   public Running start(Parts parts, List<AccessListener> listeners, @Nullable Running before) {
+    parts.firstFilters.forEach(proxy::filter);
     boolean hasRules = rules.addTo(proxy, parts);
     if (pool != null) {
       proxy.backend(parts.backend(pool));

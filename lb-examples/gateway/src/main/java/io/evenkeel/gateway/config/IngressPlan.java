@@ -13,7 +13,7 @@ final class IngressPlan {
   static Ingress read(Section listener) {
     Ingress.Builder ingress = Ingress.builder();
     listener
-        .set("tls", value -> tls(tlsOf(listener)), ingress::tls)
+        .set("tls", value -> tls(tlsOf(listener), value.place()), ingress::tls)
         .set("proxy-protocol-from", Value::texts, ingress::proxyProtocolFrom)
         .set("allow", IngressPlan::someRanges, ingress::allow)
         .set("deny", Value::texts, ingress::deny)
@@ -42,7 +42,7 @@ final class IngressPlan {
         "ciphers");
   }
 
-  private static ServerTls tls(Section section) {
+  private static ServerTls tls(Section section, Place place) {
     ServerTls.Builder tls = ServerTls.builder();
     List<Value> more = section.list("certificates");
     if (more.isEmpty() || section.has("certificate") || section.has("key")) {
@@ -66,6 +66,9 @@ final class IngressPlan {
     ServerTls built = tls.build();
     // A TLS library may still refuse a key, and must do so now.
     built.handlers(List.of());
+    built
+        .certificates()
+        .forEach(each -> place.source().certificates.add(Certificate.of(place, each)));
     return built;
   }
 

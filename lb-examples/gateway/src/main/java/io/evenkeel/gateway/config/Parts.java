@@ -3,7 +3,9 @@ package io.evenkeel.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import io.evenkeel.netty.connection.Backend;
+import io.evenkeel.netty.http.exchange.Filter;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +13,15 @@ import org.jspecify.annotations.Nullable;
  * What listeners are built from: the backends, and the counts and keys that must outlive a reload.
  */
 public final class Parts {
+  /** They come before each HTTP listener's own. */
+  final List<Filter> firstFilters;
+
   private final Map<String, Backend> backends;
   private final Map<String, Object> inherited;
   private final Map<String, Object> kept = new HashMap<>();
 
-  public Parts(Map<String, Backend> backends, @Nullable Parts before) {
+  public Parts(Map<String, Backend> backends, List<Filter> firstFilters, @Nullable Parts before) {
+    this.firstFilters = firstFilters;
     this.backends = backends;
     this.inherited = before == null ? new HashMap<>() : new HashMap<>(before.kept);
   }

@@ -6,7 +6,6 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.netty.channel.EventLoopGroup;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ public final class PoolPlan {
   final StrategyPlan strategy;
   final DialerPlan dialing;
   final @Nullable DiscoveryPlan discovery;
-  final @Nullable Duration drainTimeout;
+
   private final List<String> details;
 
   PoolPlan(Value.Field entry) {
@@ -63,11 +62,10 @@ public final class PoolPlan {
     pool = UpstreamPool.builder(name).balancer(strategy.balancer);
     readLimits(section);
     Section timeouts = section.section("timeouts", "connect", "response", "idle", "drain");
-    drainTimeout = timeouts.optional("drain").map(Value::duration).orElse(null);
+    timeouts.set("drain", Value::duration, pool::drainTimeout);
     section.read("ejection", this::readEjection);
     dialing = readConnections(section, timeouts);
-    healthCheck =
-        section.read("health-check", it -> new HealthCheckPlan(it, dialing.dialer)).orElse(null);
+    healthCheck = section.read("health-check", it -> new HealthCheckPlan(it, dialing)).orElse(null);
     details = section.describeExcept("upstreams", "balancer", "warm-connections");
   }
 

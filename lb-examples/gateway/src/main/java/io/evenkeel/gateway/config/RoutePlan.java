@@ -24,9 +24,11 @@ final class RoutePlan {
   private final String identity;
 
   private final String description;
+  final Place place;
   private boolean reachable = true;
 
   RoutePlan(Value value, Map<String, PoolPlan> pools, boolean settled) {
+    place = value.place();
     Section section =
         value
             .section(
@@ -161,6 +163,11 @@ final class RoutePlan {
   /** Whether any request can meet its conditions. */
   boolean isReachable() {
     return reachable;
+  }
+
+  boolean takes(TrialRequest request) {
+    return reachable
+        && route.build().matches(request.method(), request.target(), request.headers());
   }
 
   Route build(Parts parts, String listener) {

@@ -1,15 +1,11 @@
 package io.evenkeel.gateway.config;
 
 import io.evenkeel.core.discovery.Discovery;
-import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.PoolListener;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.upstream.Member;
-import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Backend;
 import io.netty.channel.EventLoopGroup;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A pool and its backend, which follow one plan after another. */
@@ -26,7 +22,6 @@ public final class RunningPool implements AutoCloseable {
     this.plan = plan;
     this.dialing = plan.dialing;
     this.backend = backendSettings().build(settings(plan, false).listener(listener).build());
-    backend.pool().addListener(this::limitRemoval);
   }
 
   public Backend backend() {
@@ -75,26 +70,6 @@ public final class RunningPool implements AutoCloseable {
   private boolean hasDiscoveredMembers() {
     return backend.pool().members().stream()
         .anyMatch(member -> member.upstream().labels().containsKey(Upstream.HOST_NAME));
-  }
-
-  /** Stops new work on an upstream, and cuts what outlasts the pool's {@code drain} timeout. */
-  public void drain(Upstream upstream) {
-    Duration timeout = plan.drainTimeout;
-    if (timeout == null) {
-      backend.pool().drain(upstream);
-    } else {
-      backend.pool().drain(upstream, timeout, group);
-    }
-  }
-
-  private void limitRemoval(PoolEvent event) {
-    Member member = event.member();
-    if (event.previousState() != MemberState.ABSENT && member.state() == MemberState.ABSENT) {
-      drain(member.upstream());
-      if (member.state() != MemberState.ABSENT) {
-        backend.pool().restore(member.upstream()); // it came back in between
-      }
-    }
   }
 
   @Override

@@ -16,6 +16,7 @@ final class Source {
   private static final int MOST_LISTED = 50;
 
   final String name;
+  final Set<Certificate> certificates = new LinkedHashSet<>();
 
   private final Set<Finding> errors = new LinkedHashSet<>();
   private final Set<Finding> warnings = new LinkedHashSet<>();

@@ -77,9 +77,12 @@ final class UpstreamList {
   }
 
   private Entry read(Value item) {
-    Section section = item.section("address", "weight", "priority", "zone", "warm-connections");
+    Section section =
+        item.section("address", "weight", "priority", "zone", "probe-port", "warm-connections");
     Upstream upstream = plain(section.required("address")).upstream;
     upstream = with(section, "weight", upstream, (it, weight) -> it.withWeight(weight.integer()));
+    upstream =
+        with(section, "probe-port", upstream, (it, port) -> it.withProbePort(port.integer()));
     upstream = with(section, "priority", upstream, (it, rank) -> it.withPriority(rank.integer()));
     upstream =
         with(section, "zone", upstream, (it, zone) -> it.withLabel(Upstream.ZONE, zone.name()));

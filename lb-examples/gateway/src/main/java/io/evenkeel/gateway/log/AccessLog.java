@@ -55,13 +55,14 @@ public final class AccessLog implements AutoCloseable {
     }
   }
 
-  public AccessListener listener(String name) {
+  public AccessListener listener(String name, AccessFormat format) {
     return access -> {
       int size =
           ENTRY_BYTES
               + access.target().orElse("").length()
               + access.host().orElse("").length()
-              + access.method().orElse("").length();
+              + access.method().orElse("").length()
+              + AccessFormat.headersOf(access).values().stream().mapToInt(String::length).sum();
       if (!room.tryAcquire(size)) {
         dropped.increment();
         return;
@@ -70,7 +71,7 @@ public final class AccessLog implements AutoCloseable {
       queue.add(
           () -> {
             room.release(size);
-            writer.write(AccessLine.of(now, name, access));
+            writer.write(format.line(now, name, access));
           });
     };
   }

@@ -41,6 +41,11 @@ public final class AdminListener {
     }
   }
 
+  /** Clients that keep a connection must ask the gateway that has taken over. */
+  public synchronized void retire() {
+    server.retire();
+  }
+
   synchronized String address() {
     return requireNonNull(port, "there is no admin listener").address();
   }

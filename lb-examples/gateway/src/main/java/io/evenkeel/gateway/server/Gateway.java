@@ -3,16 +3,20 @@ package io.evenkeel.gateway.server;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toMap;
 
 import io.evenkeel.core.pool.PoolEvent;
+import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.gateway.admin.CompressedText;
 import io.evenkeel.gateway.admin.Control;
+import io.evenkeel.gateway.admin.Drain;
 import io.evenkeel.gateway.admin.StatusJson;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.config.ListenerPlan;
@@ -40,6 +44,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +52,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs one plan after another. Its public methods block, apart from those of {@link Control}. */
-public final class Gateway implements Control, AutoCloseable {
+public final class Gateway implements Replaceable, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+  private static final int DISCOVERY_SECONDS = 3;
+  private static final int CERTIFICATE_REMINDER_HOURS = 12;
+
+  /** Clients that were accepted just before a take-over reach their proxy within this time. */
+  private static final Duration RETIRING_DELAY = Duration.ofMillis(500);
 
   private final Supplier<GatewayPlan> source;
   private final EventLoopGroup group;
   private final Ports ports;
   private final boolean worker;
+  private final LastReload lastReload = new LastReload();
+
+  /** What the operator last asked of each upstream, by pool and address. */
+  private final Map<List<String>, Drain> asked = new ConcurrentHashMap<>();
+
   private final Reporting reporting = new Reporting();
   private final AdminListener admin = new AdminListener(this);
 
@@ -67,13 +82,14 @@ public final class Gateway implements Control, AutoCloseable {
   /** Those of listeners that a reload removed, until they have drained. */
   private final Set<ListenerPlan.Running> leaving = ConcurrentHashMap.newKeySet();
 
-  // Guarded by this.
-  private GatewayPlan plan;
+  // Written under this object's lock.
+  private volatile GatewayPlan plan;
   private Map<Port, ListenerPlan.Running> proxies = Map.of();
   private @Nullable Parts parts;
 
   private volatile Map<String, RunningPool> pools = Map.of();
-  private volatile boolean probed;
+  private final CompletableFuture<Void> probed = new CompletableFuture<>();
+  private volatile boolean retired;
   private volatile boolean draining;
 
   private Gateway(Supplier<GatewayPlan> source, Transport transport, int threads, boolean worker) {
@@ -87,14 +103,22 @@ public final class Gateway implements Control, AutoCloseable {
 
   /** Starts serving, or throws and leaves no port or thread behind. */
   public static Gateway start(Supplier<GatewayPlan> source, Transport transport, int threads) {
-    return start(source, transport, threads, false);
+    return start(source, transport, threads, false, Inheritance.NONE);
   }
 
-  /** A worker's ports are {@linkplain Ports#shared shared}, and it has no admin listener. */
+  /**
+   * A worker's ports are {@linkplain Ports#shared shared}, and it has no admin listener. With
+   * inherited sockets, it accepts only from {@link #acceptOnceReady} on.
+   */
   public static Gateway start(
-      Supplier<GatewayPlan> source, Transport transport, int threads, boolean worker) {
+      Supplier<GatewayPlan> source,
+      Transport transport,
+      int threads,
+      boolean worker,
+      Inheritance inheritance) {
     Gateway gateway = new Gateway(source, transport, threads, worker);
     try {
+      gateway.ports.inherit(inheritance);
       gateway.apply(gateway.plan);
     } catch (RuntimeException failure) {
       gateway.close();
@@ -102,8 +126,65 @@ public final class Gateway implements Control, AutoCloseable {
     }
     LOG.info("Transport {}, {} event loop{}", transport, threads, threads == 1 ? "" : "s");
     all(gateway.pools.values().stream().map(pool -> pool.backend().pool().ready()))
-        .whenComplete((first, removedByAReload) -> gateway.probed = true);
+        .whenComplete((first, removedByAReload) -> gateway.probed.complete(null));
+    gateway.applyOnceKnown(inheritance.drains());
+    if (inheritance.loans().isEmpty()) {
+      gateway.ports.startAccepting();
+    }
+    gateway.group.scheduleAtFixedRate(
+        () -> gateway.plan.certificateWarnings().forEach(LOG::warn),
+        CERTIFICATE_REMINDER_HOURS,
+        CERTIFICATE_REMINDER_HOURS,
+        HOURS);
     return gateway;
+  }
+
+  /** Before the first client, so that none reaches an upstream that the operator has drained. */
+  private void applyOnceKnown(List<Drain> drains) {
+    long deadline = System.nanoTime() + SECONDS.toNanos(DISCOVERY_SECONDS);
+    boolean lastTry = false;
+    // Discovery may not have named them yet.
+    while (drains.stream().filter(this::applyNow).toList().size() < drains.size() && !lastTry) {
+      LockSupport.parkNanos(MILLISECONDS.toNanos(20));
+      lastTry = probed.isDone() || System.nanoTime() - deadline > 0;
+    }
+  }
+
+  @Override
+  public GatewayPlan plan() {
+    return plan;
+  }
+
+  @Override
+  public void onReload(Runnable action) {
+    lastReload.onSuccess(action);
+  }
+
+  @Override
+  public List<Loan> lend() {
+    if (draining) {
+      throw new StartException("the gateway is shutting down");
+    }
+    return List.of(ports.lend());
+  }
+
+  @Override
+  public void endLoans() {
+    ports.endLoan();
+  }
+
+  @Override
+  public void acceptOnceReady() {
+    probed.join();
+    ports.startAccepting();
+  }
+
+  @Override
+  public void retire() {
+    retired = true;
+    draining = true;
+    ports.leave();
+    admin.retire();
   }
 
   @Override
@@ -113,11 +194,13 @@ public final class Gateway implements Control, AutoCloseable {
             (done, failure) -> {
               Exit.ifOutOfMemory(failure);
               if (failure == null) {
+                lastReload.succeeded();
                 LOG.info("Reloaded");
               } else {
-                LOG.error(
-                    "Not reloaded: {}",
-                    requireNonNullElse(failure.getCause(), failure).getMessage());
+                String why =
+                    String.valueOf(requireNonNullElse(failure.getCause(), failure).getMessage());
+                lastReload.failed(why);
+                LOG.error("Not reloaded: {}", why);
               }
             });
   }
@@ -170,7 +253,7 @@ public final class Gateway implements Control, AutoCloseable {
     }
     Map<String, RunningPool> before = pools;
     applyPools();
-    reporting.follow(next.reporting(), pools.values(), bound.subList(0, next.listeners().size()));
+    reporting.follow(next, pools.values(), bound.subList(0, next.listeners().size()));
     applyListeners(bound);
     before.forEach(
         (name, pool) -> {
@@ -198,7 +281,10 @@ public final class Gateway implements Control, AutoCloseable {
 
   private void applyListeners(List<Port> bound) {
     Parts fresh =
-        new Parts(pools.keySet().stream().collect(toMap(name -> name, this::backend)), parts);
+        new Parts(
+            pools.keySet().stream().collect(toMap(name -> name, this::backend)),
+            reporting.filters(),
+            parts);
     Map<Port, ListenerPlan.Running> next = new LinkedHashMap<>();
     for (int index = 0; index < plan.listeners().size(); index++) {
       ListenerPlan listener = plan.listeners().get(index);
@@ -209,7 +295,7 @@ public final class Gateway implements Control, AutoCloseable {
       port.serve(proxy.initializer());
       LOG.info("Listening on {} ({})", port.address(), listener.summary());
     }
-    proxies.values().stream().filter(proxy -> !next.containsValue(proxy)).forEach(this::retire);
+    proxies.values().stream().filter(proxy -> !next.containsValue(proxy)).forEach(this::letGo);
     proxies = next;
     fresh.dropUnused();
     parts = fresh;
@@ -219,7 +305,7 @@ public final class Gateway implements Control, AutoCloseable {
     return requireNonNull(pools.get(pool)).backend();
   }
 
-  private void retire(ListenerPlan.Running proxy) {
+  private void letGo(ListenerPlan.Running proxy) {
     leaving.add(proxy);
     proxy
         .shutdown()
@@ -239,13 +325,18 @@ public final class Gateway implements Control, AutoCloseable {
 
   @Override
   public CompletionStage<Boolean> isReady() {
-    return completedFuture(probed && !draining);
+    return completedFuture(probed.isDone() && !draining);
   }
 
   @Override
   public CompletionStage<byte[]> status() {
     return CompletableFuture.supplyAsync(
-        () -> StatusJson.of(pools.values().stream().map(pool -> pool.backend().pool()).toList()),
+        () -> {
+          Map<String, Object> more = Overview.of(plan, addresses());
+          more.putAll(lastReload.describe());
+          return StatusJson.of(
+              pools.values().stream().map(pool -> pool.backend().pool()).toList(), more);
+        },
         reloader);
   }
 
@@ -255,18 +346,42 @@ public final class Gateway implements Control, AutoCloseable {
   }
 
   @Override
-  public CompletionStage<Boolean> setDrained(String name, String address, boolean drained) {
-    RunningPool pool = pools.get(name);
-    Optional<Upstream> found =
-        Stream.ofNullable(pool)
-            .flatMap(it -> it.backend().pool().members().stream())
-            .map(Member::upstream)
-            .filter(upstream -> upstream.authority().equals(address))
-            .findAny();
-    if (pool != null) {
-      found.ifPresent(drained ? pool::drain : pool.backend().pool()::restore);
+  public CompletionStage<Boolean> apply(Drain drain) {
+    return completedFuture(applyNow(drain));
+  }
+
+  private boolean applyNow(Drain drain) {
+    Optional<Member> member = find(drain);
+    if (member.isPresent()) {
+      UpstreamPool pool = backend(drain.pool()).pool();
+      Upstream upstream = member.get().upstream();
+      asked.put(List.of(drain.pool(), drain.address()), drain);
+      switch (drain.mode()) {
+        case RESTORED -> pool.restore(upstream);
+        case DRAINED -> pool.drain(upstream);
+        case SESSIONS_ONLY -> pool.drainKeepingSessions(upstream);
+      }
     }
-    return completedFuture(found.isPresent());
+    asked.values().removeIf(old -> old.mode() == Drain.Mode.RESTORED);
+    return member.isPresent();
+  }
+
+  private Optional<Member> find(Drain drain) {
+    return Stream.ofNullable(pools.get(drain.pool()))
+        .flatMap(it -> it.backend().pool().members().stream())
+        .filter(member -> member.upstream().authority().equals(drain.address()))
+        .findAny();
+  }
+
+  /** An upstream that left and came back is no longer drained. */
+  @Override
+  public List<Drain> drains() {
+    asked
+        .values()
+        .removeIf(
+            drain ->
+                find(drain).filter(member -> member.state() == MemberState.DRAINING).isEmpty());
+    return List.copyOf(asked.values());
   }
 
   public Ports ports() {
@@ -285,10 +400,10 @@ public final class Gateway implements Control, AutoCloseable {
   /** Begins the shutdown. The result completes when the last client has gone. */
   public synchronized CompletableFuture<Void> drain() {
     draining = true;
-    Duration delay = plan.shutdownDelay();
+    Duration delay = retired ? RETIRING_DELAY : plan.shutdownDelay();
     Duration grace = plan.shutdownGrace();
     LOG.info("Draining in {} ms, for at most {} ms", delay.toMillis(), grace.toMillis());
-    Set<Port> listening = proxies.keySet();
+    Set<Port> listening = retired ? Set.of() : proxies.keySet();
     group.schedule(() -> listening.forEach(Port::close), delay.toNanos(), NANOSECONDS);
     return shutDownProxies(delay, grace);
   }

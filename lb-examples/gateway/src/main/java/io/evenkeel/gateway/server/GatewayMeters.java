@@ -1,16 +1,21 @@
 package io.evenkeel.gateway.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
+import io.evenkeel.gateway.config.Certificate;
 import io.evenkeel.gateway.log.AccessLog;
 import io.evenkeel.netty.access.AccessListener;
 import io.evenkeel.netty.connection.Backend;
 import io.evenkeel.netty.memory.MemoryBudget;
 import io.evenkeel.netty.metrics.BackendMetrics;
+import io.evenkeel.netty.metrics.FailureMetrics;
 import io.evenkeel.netty.metrics.MemoryMetrics;
 import io.evenkeel.netty.metrics.PrometheusRoutes;
 import io.evenkeel.netty.metrics.ProxyMetrics;
 import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.binder.jvm.ClassLoaderMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -24,6 +29,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +44,12 @@ final class GatewayMeters implements AutoCloseable {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final JvmGcMetrics collections = new JvmGcMetrics();
   private final MemoryMetrics memory = MemoryMetrics.of(MemoryBudget.shared());
+  final FailureMetrics failures = FailureMetrics.create();
+  private final MultiGauge certificates =
+      MultiGauge.builder("evenkeel.certificate.remaining")
+          .baseUnit("seconds")
+          .description("Time until the certificate expires")
+          .register(registry);
   private final PrometheusRoutes routes = PrometheusRoutes.create();
   private final Map<Backend, BackendMetrics> backends = new HashMap<>();
   private final Map<String, ProxyMetrics> proxies = new HashMap<>();
@@ -45,6 +58,7 @@ final class GatewayMeters implements AutoCloseable {
   GatewayMeters(AccessLog accessLog) {
     List.<MeterBinder>of(
             memory,
+            failures,
             collections,
             new JvmMemoryMetrics(),
             new JvmThreadMetrics(),
@@ -74,6 +88,21 @@ final class GatewayMeters implements AutoCloseable {
           backend,
           key -> bound(perUpstream ? BackendMetrics.of(key) : BackendMetrics.totalsOf(key)));
     }
+  }
+
+  /** Of several with one subject, the first to expire counts. */
+  void followCertificates(List<Certificate> current) {
+    Map<String, Long> ends =
+        current.stream()
+            .collect(
+                toMap(Certificate::subject, each -> each.expires().getEpochSecond(), Math::min));
+    List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    ends.forEach(
+        (subject, end) ->
+            rows.add(
+                MultiGauge.Row.of(
+                    Tags.of("subject", subject), () -> end - Instant.now().getEpochSecond())));
+    certificates.register(rows, true);
   }
 
   AccessListener listener(String name) {
@@ -111,6 +140,7 @@ final class GatewayMeters implements AutoCloseable {
     followPools(List.of(), perUpstream);
     retainListeners(List.of());
     memory.close();
+    failures.close();
     collections.close();
     registry.close();
   }

@@ -1,4 +1,4 @@
-package io.evenkeel.gateway.workers;
+package io.evenkeel.gateway.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,23 +13,24 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Lists of strings over a socket between a supervisor and a worker. It blocks; one thread uses it.
+ * Lists of strings over a socket between two of the gateway's processes. It blocks; one thread uses
+ * it.
  */
-final class Link {
+public final class Link {
   /** An answer is one of these and a text. */
-  static final String DONE = "done";
+  public static final String DONE = "done";
 
-  static final String FAILED = "failed";
+  public static final String FAILED = "failed";
 
   private final DataInputStream in;
   private final DataOutputStream out;
 
-  Link(SocketChannel socket) {
+  public Link(SocketChannel socket) {
     in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(socket)));
     out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(socket)));
   }
 
-  void send(String first, List<String> rest) throws IOException {
+  public void send(String first, List<String> rest) throws IOException {
     out.writeInt(1 + rest.size());
     write(first);
     for (String text : rest) {
@@ -45,7 +46,7 @@ final class Link {
   }
 
   /** Throws once the other process has gone. */
-  List<String> receive() throws IOException {
+  public List<String> receive() throws IOException {
     List<String> texts = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       byte[] bytes = new byte[in.readInt()];

@@ -7,6 +7,7 @@ import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -14,6 +15,11 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.epoll.EpollServerDomainSocketChannel;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.unix.FileDescriptor;
+import io.netty.channel.unix.UnixChannel;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -29,6 +35,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,7 +45,10 @@ public final class Port {
   private static final Logger LOG = LoggerFactory.getLogger(Port.class);
 
   private final CompletionStage<Void> mayAccept;
-  private final Channel channel;
+
+  /** One, or those that several workers had before a take-over. */
+  private final List<Channel> channels;
+
   private volatile @Nullable ChannelHandler handler;
 
   Port(
@@ -46,13 +56,13 @@ public final class Port {
       Transport transport,
       EventLoopGroup group,
       boolean shared,
-      CompletionStage<Void> mayAccept) {
+      CompletionStage<Void> mayAccept,
+      List<FileDescriptor> inherited) {
     this.mayAccept = mayAccept;
     boolean unix = bind.address() instanceof UnixDomainSocketAddress;
-    ChannelFuture binding =
+    ServerBootstrap server =
         new ServerBootstrap()
             .group(group)
-            .channel(unix ? transport.unixServerChannelType() : transport.serverChannelType())
             .option(ChannelOption.AUTO_READ, false)
             .option(transport.reusePortOption(), shared ? true : null) // null sets nothing
             .childHandler(
@@ -61,16 +71,35 @@ public final class Port {
                   protected void initChannel(Channel client) {
                     client.pipeline().addLast(handler);
                   }
-                })
-            .bind(localAddress(bind, transport))
-            .awaitUninterruptibly();
-    if (!binding.isSuccess()) {
+                });
+    Stream<ChannelFuture> opening =
+        inherited.isEmpty()
+            ? Stream.of(
+                server
+                    .channel(
+                        unix ? transport.unixServerChannelType() : transport.serverChannelType())
+                    .bind(localAddress(bind, transport)))
+            : inherited.stream().map(socket -> adopt(server.clone(), socket.intValue(), unix));
+    channels = opening.map(future -> opened(future, bind)).toList();
+  }
+
+  private static ChannelFuture adopt(ServerBootstrap server, int socket, boolean unix) {
+    ChannelFactory<ServerChannel> existing =
+        () ->
+            unix
+                ? new EpollServerDomainSocketChannel(socket)
+                : new EpollServerSocketChannel(socket);
+    return server.channelFactory(existing).register();
+  }
+
+  private static Channel opened(ChannelFuture binding, Bind bind) {
+    if (!binding.awaitUninterruptibly().isSuccess()) {
       Exit.ifOutOfMemory(binding.cause());
       // Native transports put the call's name and error number first.
       String cause = String.valueOf(binding.cause().getMessage());
       throw cannotListen(bind, cause.replaceFirst("^bind\\(.*?: ", ""));
     }
-    channel = binding.channel();
+    Channel channel = binding.channel();
     channel
         .pipeline()
         .addLast(
@@ -82,6 +111,7 @@ public final class Port {
                 LOG.warn("Cannot accept on {}: {}", bind, failure.getMessage());
               }
             });
+    return channel;
   }
 
   private static SocketAddress localAddress(Bind bind, Transport transport) {
@@ -129,7 +159,7 @@ public final class Port {
   }
 
   /** A killed process leaves its socket's file behind. Anything else at that path is not ours. */
-  private static void removeIfAbandoned(UnixDomainSocketAddress socket, Bind bind) {
+  static void removeIfAbandoned(UnixDomainSocketAddress socket, Bind bind) {
     try {
       if (!Files.readAttributes(
               socket.getPath(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
@@ -156,16 +186,40 @@ public final class Port {
 
   public void serve(ChannelHandler handler) {
     this.handler = handler;
-    mayAccept.thenRun(() -> channel.config().setAutoRead(true));
+    mayAccept.thenRun(() -> channels.forEach(channel -> channel.config().setAutoRead(true)));
   }
 
   public String address() {
+    Channel channel = channels.get(0);
     return channel.localAddress() instanceof InetSocketAddress inet
         ? NetUtil.toSocketAddressString(inet)
         : "unix:" + channel.localAddress();
   }
 
+  /** Returns the last channel's future. */
   ChannelFuture close() {
-    return channel.close();
+    return channels.stream().map(Channel::close).reduce((first, next) -> next).orElseThrow();
+  }
+
+  List<FileDescriptor> descriptors() {
+    return channels.stream()
+        .filter(Channel::isOpen)
+        .map(channel -> ((UnixChannel) channel).fd())
+        .toList();
+  }
+
+  /**
+   * Blocks. Another process goes on with the socket, so its file must stay, which Netty's close
+   * would delete.
+   */
+  void leave() {
+    for (Channel channel : channels) {
+      if (channel instanceof EpollServerDomainSocketChannel unix) {
+        unix.deregister().awaitUninterruptibly();
+        Inheritance.close(unix.fd());
+      } else {
+        channel.close().awaitUninterruptibly();
+      }
+    }
   }
 }

@@ -1,15 +1,24 @@
 package io.evenkeel.gateway.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.evenkeel.gateway.config.Bind;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.config.ListenerPlan;
 import io.evenkeel.netty.transport.Transport;
+import io.netty.channel.Channel;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.unix.FileDescriptor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The gateway's listening sockets, by address. Its methods block. */
 public final class Ports {
@@ -21,6 +30,8 @@ public final class Ports {
   // Guarded by this.
   private Map<String, Port> open = Map.of();
   private Map<String, Port> reserved = Map.of();
+  private Map<String, List<FileDescriptor>> inherited = new HashMap<>();
+  private @Nullable Channel offer;
 
   private Ports(Transport transport, EventLoopGroup group, boolean shared) {
     this.transport = transport;
@@ -29,21 +40,57 @@ public final class Ports {
   }
 
   public static Ports exclusive(Transport transport, EventLoopGroup group) {
-    Ports ports = new Ports(transport, group, false);
-    ports.startAccepting();
-    return ports;
+    return new Ports(transport, group, false);
   }
 
-  /**
-   * A worker's, with {@code SO_REUSEPORT}. Clients wait in the backlog until {@link
-   * #startAccepting}.
-   */
+  /** A worker's, with {@code SO_REUSEPORT}. */
   static Ports shared(Transport transport, EventLoopGroup group) {
     return new Ports(transport, group, true);
   }
 
+  /** Until then, clients wait in the backlog. */
   public void startAccepting() {
     mayAccept.complete(null);
+  }
+
+  /** The next {@link #replace} uses these sockets where it can, and closes the others. */
+  public synchronized void inherit(Inheritance from) {
+    inherited = from.fetch(group);
+  }
+
+  /** Offers the open sockets to another process, until {@link #endLoan}. */
+  public synchronized Loan lend() {
+    endLoan();
+    List<String> keys = new ArrayList<>();
+    List<FileDescriptor> sockets = new ArrayList<>();
+    open.forEach(
+        (key, port) ->
+            port.descriptors()
+                .forEach(
+                    socket -> {
+                      keys.add(key);
+                      sockets.add(socket);
+                    }));
+    try {
+      Loan loan = new Loan(Files.createTempDirectory("evenkeel").resolve("sockets"), keys);
+      offer = loan.offer(sockets, group);
+      return loan;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  public synchronized void endLoan() {
+    if (offer != null) {
+      offer.close().awaitUninterruptibly();
+      offer = null;
+    }
+  }
+
+  /** Stops accepting, and leaves the sockets to the process that has fetched them. */
+  public synchronized void leave() {
+    open.values().forEach(Port::leave);
+    open = Map.of();
   }
 
   /** The admin listener is never shared: the supervisor serves it. */
@@ -67,7 +114,17 @@ public final class Ports {
           key += "+"; // port 0 may be named many times
         }
         Port kept = held.get(key);
-        next.put(key, kept != null ? kept : new Port(bind, transport, group, shared, mayAccept));
+        next.put(
+            key,
+            kept != null
+                ? kept
+                : new Port(
+                    bind,
+                    transport,
+                    group,
+                    shared,
+                    mayAccept,
+                    requireNonNullElse(inherited.remove(key), List.of())));
       }
     } catch (RuntimeException failure) {
       closeExcept(next, held);
@@ -88,8 +145,11 @@ public final class Ports {
    * the old ones are all as they were.
    */
   public synchronized List<Port> replace(List<Bind> binds) {
+    endLoan(); // its descriptors may be about to close
     reserve(binds);
     closeExcept(open, reserved);
+    inherited.values().forEach(unused -> unused.forEach(Inheritance::close));
+    inherited.clear();
     open = reserved;
     reserved = Map.of();
     return List.copyOf(open.values());

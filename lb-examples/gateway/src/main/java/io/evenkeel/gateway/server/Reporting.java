@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.evenkeel.gateway.admin.CompressedText;
 import io.evenkeel.gateway.config.AccessLogPlan;
+import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.config.ReportingPlan;
 import io.evenkeel.gateway.config.RunningPool;
 import io.evenkeel.gateway.log.AccessLog;
 import io.evenkeel.gateway.log.ProcessLogEncoder;
 import io.evenkeel.netty.access.AccessListener;
+import io.evenkeel.netty.http.exchange.Filter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -90,13 +92,19 @@ final class Reporting implements AutoCloseable {
     }
   }
 
-  void follow(ReportingPlan plan, Collection<RunningPool> pools, Collection<Port> ports) {
+  void follow(GatewayPlan plan, Collection<RunningPool> pools, Collection<Port> ports) {
     GatewayMeters current = meters;
     if (current != null) {
       current.followPools(
-          pools.stream().map(RunningPool::backend).collect(toSet()), plan.perUpstream());
+          pools.stream().map(RunningPool::backend).collect(toSet()),
+          plan.reporting().perUpstream());
+      current.followCertificates(plan.certificates());
       current.retainListeners(ports.stream().map(Port::address).toList());
     }
+  }
+
+  List<Filter> filters() {
+    return logTarget == null ? List.of() : logTarget.format().filters();
   }
 
   List<AccessListener> listenersFor(Port port) {
@@ -104,9 +112,10 @@ final class Reporting implements AutoCloseable {
     GatewayMeters current = meters;
     if (current != null) {
       listeners.add(current.listener(port.address()));
+      listeners.add(current.failures.listener());
     }
     if (logTarget != null) {
-      listeners.add(accessLog.listener(port.address()));
+      listeners.add(accessLog.listener(port.address(), logTarget.format()));
     }
     return listeners;
   }

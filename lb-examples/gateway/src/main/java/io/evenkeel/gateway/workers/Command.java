@@ -2,8 +2,17 @@ package io.evenkeel.gateway.workers;
 
 /** What a supervisor asks of a worker. Each gets one answer, in order. */
 enum Command {
-  /** Takes the file's name and text, and then the pool and address of each drained upstream. */
+  /**
+   * Takes the file's name and text, the worker's place and the number of workers, and then its
+   * inheritance.
+   */
   START,
+
+  /** Accepts on inherited sockets, once the first probes are in. */
+  ACCEPT,
+  LEND,
+  END_LOAN,
+  RETIRE,
   /** Takes the file's name and text. Validates it and binds its new ports, but serves as before. */
   PREPARE,
   COMMIT,
@@ -12,7 +21,7 @@ enum Command {
   IS_READY,
   STATUS,
   METRICS,
-  /** Takes a pool, an address and a boolean. */
+  /** Takes a drain. */
   SET_DRAINED,
   DRAIN,
   ABORT

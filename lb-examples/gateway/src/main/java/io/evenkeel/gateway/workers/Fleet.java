@@ -2,13 +2,16 @@ package io.evenkeel.gateway.workers;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.gateway.admin.Drain;
+import io.evenkeel.gateway.server.Inheritance;
+import io.evenkeel.gateway.server.Loan;
+import io.evenkeel.gateway.server.StartException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -21,6 +24,7 @@ final class Fleet {
   private static final int FILE_CHARS_PER_SECOND = 50_000;
 
   private final String fileName;
+  private final int size;
   private final Map<Integer, WorkerProcess> serving = new ConcurrentSkipListMap<>();
 
   /** Workers join side by side, but never during a change, which they would miss. */
@@ -28,9 +32,13 @@ final class Fleet {
 
   // Written under the lock.
   private volatile String text;
-  private final Set<UpstreamName> drained = new HashSet<>();
+  private final Map<UpstreamName, Drain> drained = new ConcurrentHashMap<>();
 
-  Fleet(String fileName, String text) {
+  /** What the gateway before this one offers. It is empty once that has been taken over. */
+  private List<Loan> loans = List.of();
+
+  Fleet(String fileName, String text, int size) {
+    this.size = size;
     this.fileName = fileName;
     this.text = text;
   }
@@ -39,13 +47,39 @@ final class Fleet {
   void join(WorkerProcess worker) {
     lock.readLock().lock();
     try {
-      List<String> arguments = new ArrayList<>(List.of(fileName, text));
-      drained.forEach(upstream -> arguments.addAll(List.of(upstream.pool(), upstream.address())));
+      List<String> arguments =
+          new ArrayList<>(
+              List.of(fileName, text, String.valueOf(worker.number - 1), String.valueOf(size)));
+      arguments.addAll(new Inheritance(loans, drains(), 0, 1).encode());
       worker.call(Command.START, arguments).join();
       serving.put(worker.number, worker);
     } finally {
       lock.readLock().unlock();
     }
+  }
+
+  /** Before any worker joins. */
+  void inherit(Inheritance from) {
+    loans = from.loans();
+    from.drains()
+        .forEach(drain -> drained.put(new UpstreamName(drain.pool(), drain.address()), drain));
+  }
+
+  /** Blocks. A worker that joins later binds its own sockets. */
+  void acceptOnceReady() {
+    lock.writeLock().lock();
+    try {
+      if (tell(Command.ACCEPT).texts().size() < size) {
+        throw new StartException("a worker was lost during the take-over");
+      }
+      loans = List.of();
+    } finally {
+      lock.writeLock().unlock();
+    }
+  }
+
+  List<Drain> drains() {
+    return List.copyOf(drained.values());
   }
 
   void leave(WorkerProcess worker) {
@@ -84,20 +118,18 @@ final class Fleet {
     Collection<String> pages =
         drained.isEmpty() ? List.of() : tell(Command.STATUS).texts().values();
     if (!pages.isEmpty()) {
-      drained.retainAll(new MergedStatus(pages).upstreams());
+      drained.keySet().retainAll(new MergedStatus(pages).upstreams());
     }
   }
 
   /** Blocks. Returns whether any worker knows the upstream. */
-  boolean setDrained(UpstreamName upstream, boolean drain) {
+  boolean apply(Drain drain) {
+    UpstreamName upstream = new UpstreamName(drain.pool(), drain.address());
     lock.writeLock().lock();
     try {
-      boolean found =
-          tell(Command.SET_DRAINED, upstream.pool(), upstream.address(), String.valueOf(drain))
-              .requireAny()
-              .containsValue("true");
-      if (found && drain) {
-        drained.add(upstream);
+      boolean found = tell(Command.SET_DRAINED, drain.encode()).requireAny().containsValue("true");
+      if (found && drain.mode() != Drain.Mode.RESTORED) {
+        drained.put(upstream, drain);
       } else {
         drained.remove(upstream);
       }
@@ -121,7 +153,7 @@ final class Fleet {
         serving.values(), worker -> worker.call(query).orTimeout(seconds, SECONDS));
   }
 
-  private Answers tell(Command command, String... arguments) {
+  Answers tell(Command command, String... arguments) {
     return Answers.gather(serving.values(), worker -> worker.call(command, List.of(arguments)))
         .join();
   }

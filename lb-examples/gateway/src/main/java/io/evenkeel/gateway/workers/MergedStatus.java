@@ -2,6 +2,8 @@ package io.evenkeel.gateway.workers;
 
 import static java.util.Objects.requireNonNull;
 
+import io.evenkeel.gateway.admin.JsonTree;
+import io.evenkeel.gateway.log.RecentFailures;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,10 +35,11 @@ final class MergedStatus {
   /** Each worker's view of each pool as a whole. */
   private final Map<String, List<Map<String, Object>>> totals = new HashMap<>();
 
-  MergedStatus(Collection<String> pages) {
-    for (String page : pages) {
-      JsonTree.object(JsonTree.parse(page).get("pools")).forEach(this::add);
-    }
+  private final List<Map<String, Object>> pages;
+
+  MergedStatus(Collection<String> texts) {
+    pages = texts.stream().map(JsonTree::parse).toList();
+    pages.forEach(page -> JsonTree.object(page.get("pools")).forEach(this::add));
   }
 
   private void add(String name, Object pool) {
@@ -59,10 +62,36 @@ final class MergedStatus {
     return names;
   }
 
-  byte[] json() {
+  /** The supervisor's own parts take the place of any worker's. */
+  byte[] json(Map<String, Object> own) {
     Map<String, Object> merged = new LinkedHashMap<>();
     pools.forEach((name, views) -> merged.put(name, mergePool(name, views.values())));
-    return JsonTree.print(Map.of("pools", merged));
+    // All workers have the same listeners and certificates.
+    Map<String, Object> page = new LinkedHashMap<>(pages.get(0));
+    Map<String, Object> memory = new LinkedHashMap<>();
+    putSums(
+        all("memory").map(JsonTree::object).toList(), List.of("usedBytes", "limitBytes"), memory);
+    page.put("pools", merged);
+    page.replace("memory", memory);
+    page.replace(
+        "failures",
+        all("failures")
+            .flatMap(lines -> ((List<?>) lines).stream())
+            .map(JsonTree::object)
+            .sorted(
+                Comparator.comparing(
+                        (Map<String, Object> line) ->
+                            (BigDecimal) requireNonNull(line.get("timeMs")))
+                    .reversed())
+            .limit(RecentFailures.KEPT)
+            .toList());
+    page.remove("reload");
+    page.putAll(own);
+    return JsonTree.print(page);
+  }
+
+  private Stream<Object> all(String part) {
+    return pages.stream().flatMap(page -> Stream.ofNullable(page.get(part)));
   }
 
   private Map<String, Object> mergePool(

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toSet;
 
 import io.evenkeel.gateway.admin.CompressedText;
-import io.evenkeel.gateway.admin.Control;
+import io.evenkeel.gateway.admin.Drain;
 import io.evenkeel.gateway.config.AdminPlan;
 import io.evenkeel.gateway.config.Bind;
 import io.evenkeel.gateway.config.ConfigException;
@@ -16,8 +16,12 @@ import io.evenkeel.gateway.exit.EventLoopWatch;
 import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.log.ProcessLogEncoder;
 import io.evenkeel.gateway.server.AdminListener;
+import io.evenkeel.gateway.server.Inheritance;
+import io.evenkeel.gateway.server.LastReload;
+import io.evenkeel.gateway.server.Loan;
 import io.evenkeel.gateway.server.Port;
 import io.evenkeel.gateway.server.Ports;
+import io.evenkeel.gateway.server.Replaceable;
 import io.evenkeel.gateway.server.StartException;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.channel.EventLoopGroup;
@@ -38,7 +42,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs the workers and serves the admin listener over all of them. It serves no traffic. */
-public final class Supervisor implements Control, AutoCloseable {
+public final class Supervisor implements Replaceable, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
   private static final int ABORT_SECONDS = 5;
 
@@ -53,8 +57,10 @@ public final class Supervisor implements Control, AutoCloseable {
   private final ExecutorService changer =
       Executors.newSingleThreadExecutor(new DefaultThreadFactory("evenkeel-reload", true));
 
-  /** The one in force. After the start only the changer's thread uses it. */
-  private GatewayPlan plan;
+  private final LastReload lastReload = new LastReload();
+
+  /** The one in force. After the start only the changer's thread writes it. */
+  private volatile GatewayPlan plan;
 
   private volatile boolean draining;
 
@@ -65,7 +71,7 @@ public final class Supervisor implements Control, AutoCloseable {
     this.plan = ConfigFile.parse(file.toString(), text);
     requireShareable(plan);
     plan.memory().requireRoom(); // The workers get the same JVM flags as this process.
-    this.fleet = new Fleet(file.toString(), text);
+    this.fleet = new Fleet(file.toString(), text, workers);
     this.slots =
         IntStream.rangeClosed(1, workers)
             .mapToObj(number -> new Slot(number, java, fleet))
@@ -90,12 +96,63 @@ public final class Supervisor implements Control, AutoCloseable {
   }
 
   /** Throws if a port is taken. The result completes when every worker listens. */
-  public CompletableFuture<Void> start() {
+  public CompletableFuture<Void> start(Inheritance inheritance) {
+    adminPorts.inherit(inheritance);
+    fleet.inherit(inheritance);
     adminPorts.reserve(adminBinds(plan));
-    Port.requireFree(listenerBinds(plan));
+    Port.requireFree(listenerBinds(plan).stream().filter(bind -> !inheritance.has(bind)).toList());
     followPlan();
+    if (inheritance.loans().isEmpty()) {
+      adminPorts.startAccepting();
+    }
     slots.forEach(Slot::start);
     return all(slot -> slot.started);
+  }
+
+  @Override
+  public GatewayPlan plan() {
+    return plan;
+  }
+
+  @Override
+  public void onReload(Runnable action) {
+    lastReload.onSuccess(action);
+  }
+
+  @Override
+  public List<Loan> lend() {
+    if (draining) {
+      throw new StartException("the gateway is shutting down");
+    }
+    return Stream.concat(
+            Stream.of(adminPorts.lend()),
+            fleet.tell(Command.LEND).texts().values().stream().map(Loan::decode))
+        .toList();
+  }
+
+  @Override
+  public void endLoans() {
+    adminPorts.endLoan();
+    fleet.tell(Command.END_LOAN);
+  }
+
+  @Override
+  public List<Drain> drains() {
+    return fleet.drains();
+  }
+
+  @Override
+  public void acceptOnceReady() {
+    fleet.acceptOnceReady();
+    adminPorts.startAccepting();
+  }
+
+  @Override
+  public void retire() {
+    draining = true;
+    adminPorts.leave();
+    admin.retire();
+    fleet.tell(Command.RETIRE);
   }
 
   @Override
@@ -106,8 +163,10 @@ public final class Supervisor implements Control, AutoCloseable {
             (done, failure) -> {
               Exit.ifOutOfMemory(failure);
               if (failure == null) {
+                lastReload.succeeded();
                 LOG.info("Reloaded all workers");
               } else {
+                lastReload.failed(Failures.message(failure));
                 LOG.error("Not reloaded: {}", Failures.message(failure));
               }
             });
@@ -179,7 +238,8 @@ public final class Supervisor implements Control, AutoCloseable {
   public CompletionStage<byte[]> status() {
     return fleet
         .ask(Command.STATUS)
-        .thenApplyAsync(answers -> new MergedStatus(answers.requireAny().values()).json());
+        .thenApplyAsync(
+            answers -> new MergedStatus(answers.requireAny().values()).json(lastReload.describe()));
   }
 
   @Override
@@ -188,9 +248,8 @@ public final class Supervisor implements Control, AutoCloseable {
   }
 
   @Override
-  public CompletionStage<Boolean> setDrained(String pool, String address, boolean drained) {
-    return CompletableFuture.supplyAsync(
-        () -> fleet.setDrained(new UpstreamName(pool, address), drained), changer);
+  public CompletionStage<Boolean> apply(Drain drain) {
+    return CompletableFuture.supplyAsync(() -> fleet.apply(drain), changer);
   }
 
   /** Begins the shutdown. The result completes when the last worker has exited. */

@@ -2,13 +2,14 @@ package io.evenkeel.gateway.workers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.gateway.admin.Drain;
 import io.evenkeel.gateway.config.ConfigFile;
 import io.evenkeel.gateway.config.GatewayPlan;
 import io.evenkeel.gateway.exit.Exit;
 import io.evenkeel.gateway.server.Gateway;
+import io.evenkeel.gateway.server.Inheritance;
+import io.evenkeel.gateway.server.Link;
 import io.evenkeel.gateway.server.Ports;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -19,7 +20,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,7 +30,6 @@ public final class Worker {
   public static final String FLAG = "--worker-of";
 
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-  private static final int DISCOVERY_SECONDS = 3;
 
   private final Transport transport;
   private final int threads;
@@ -96,10 +95,14 @@ public final class Worker {
         return await(gateway().metrics()).encode();
       }
       case SET_DRAINED -> {
-        boolean drained = Boolean.parseBoolean(arguments.get(2));
-        return String.valueOf(
-            await(gateway().setDrained(arguments.get(0), arguments.get(1), drained)));
+        return String.valueOf(await(gateway().apply(Drain.decode(arguments.get(0)))));
       }
+      case LEND -> {
+        return gateway().lend().get(0).encode();
+      }
+      case ACCEPT -> gateway().acceptOnceReady();
+      case END_LOAN -> gateway().endLoans();
+      case RETIRE -> gateway().retire();
       case START -> start(arguments);
       case PREPARE -> prepare(arguments);
       case COMMIT -> commit();
@@ -116,27 +119,13 @@ public final class Worker {
 
   private void start(List<String> arguments) {
     prepared = ConfigFile.parse(arguments.get(0), arguments.get(1));
-    Gateway gateway = Gateway.start(() -> requireNonNull(prepared), transport, threads, true);
-    started.complete(gateway);
-    // Before the first client, so that none reaches an upstream that the operator has drained.
-    List<String> drained = arguments.subList(2, arguments.size());
-    long deadline = System.nanoTime() + SECONDS.toNanos(DISCOVERY_SECONDS);
-    boolean lastTry = false;
-    while (!drainUpstreams(drained) && !lastTry) { // discovery may not have named them yet
-      LockSupport.parkNanos(MILLISECONDS.toNanos(20));
-      lastTry = await(gateway.isReady()) || System.nanoTime() - deadline > 0;
-    }
-    gateway.ports().startAccepting();
-  }
-
-  private boolean drainUpstreams(List<String> poolsAndAddresses) {
-    boolean allFound = true;
-    for (int at = 0; at < poolsAndAddresses.size(); at += 2) {
-      allFound &=
-          await(
-              gateway().setDrained(poolsAndAddresses.get(at), poolsAndAddresses.get(at + 1), true));
-    }
-    return allFound;
+    Inheritance inheritance =
+        Inheritance.decode(
+            arguments.subList(4, arguments.size()),
+            Integer.parseInt(arguments.get(2)),
+            Integer.parseInt(arguments.get(3)));
+    started.complete(
+        Gateway.start(() -> requireNonNull(prepared), transport, threads, true, inheritance));
   }
 
   /** A worker that is on its way out must not hold up a reload of the others. */

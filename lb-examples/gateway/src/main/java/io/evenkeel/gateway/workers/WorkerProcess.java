@@ -2,6 +2,7 @@ package io.evenkeel.gateway.workers;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.gateway.server.Link;
 import io.evenkeel.gateway.server.StartException;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;

@@ -13,7 +13,9 @@ let pools = new Map();
 const views = new Map();
 let token = "";
 let answeredAt = null;
-const alerts = {status: "", action: ""};
+const alerts = {status: "", action: "", reload: "", certificates: "", memory: ""};
+// By the id of a list: the elements of its lines.
+const lists = {failures: new Map(), listeners: new Map(), certificates: new Map()};
 
 const call = (path, method = "GET") =>
   fetch(path, {method, headers: token ? {Authorization: "Bearer " + token} : {}, signal: AbortSignal.timeout(5000)});
@@ -157,6 +159,26 @@ function show() {
   byId("filters").hidden = false;
 }
 
+function showList(id, lines) {
+  byId(id).hidden = lines.length === 0;
+  sync(lists[id], [...new Set(lines)], "line", byId(id).querySelector("ul"));
+  lists[id].forEach(({element}, line) => setText(element, line));
+}
+
+function showProcess({failures, listeners, certificates, memory, reload}) {
+  const time = millis => new Date(millis).toLocaleString();
+  const mib = bytes => (bytes / 2 ** 20).toFixed(1);
+  const expiry = it => `${it.subject}: valid until ${time(it.expiresMs)}`;
+  showList("failures", failures.map(it => `${time(it.timeMs)}  ${it.text}`));
+  showList("listeners", listeners.map(it => [`${it.bind} (${it.summary})`, ...it.details].join("\n  ")));
+  showList("certificates", certificates.map(expiry));
+  setText(byId("process"), `Memory budget: ${mib(memory.usedBytes)} of ${mib(memory.limitBytes)} MiB in use.`
+    + (reload && !reload.error ? ` Reloaded at ${time(reload.timeMs)}.` : ""));
+  setAlert("reload", reload?.error ? `The reload at ${time(reload.timeMs)} failed: ${reload.error.split("\n")[0]}` : "");
+  setAlert("certificates", certificates.filter(it => it.due).slice(0, 3).map(it => "Certificate of " + expiry(it)).join("\n"));
+  setAlert("memory", memory.usedBytes > 0.9 * memory.limitBytes ? "The memory budget is nearly used up." : "");
+}
+
 // Returns what went wrong, or nothing.
 async function load() {
   try {
@@ -165,7 +187,9 @@ async function load() {
     byId("login").hidden = answer.status !== 401;
     if (answer.status === 401) return sent ? "That token was refused." : "This gateway asks for its admin token.";
     if (!answer.ok) return await answer.text();
-    record(await answer.json());
+    const status = await answer.json();
+    record(status);
+    showProcess(status);
     show();
     return "";
   } catch {

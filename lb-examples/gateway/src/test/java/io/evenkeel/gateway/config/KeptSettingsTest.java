@@ -70,7 +70,8 @@ class KeptSettingsTest {
   }
 
   private Object builderOf(ListenerPlan listener) {
-    Parts parts = new Parts(Map.of("stable", stable, "canary", canary, "app", stable), null);
+    Parts parts =
+        new Parts(Map.of("stable", stable, "canary", canary, "app", stable), List.of(), null);
     rig.own(listener.start(parts, List.of(), null).proxy());
     return assertThat(listener).extracting("proxy").actual();
   }
@@ -102,6 +103,7 @@ class KeptSettingsTest {
                     Balancer.preferZone(
                         "east", 0.6, Balancer.subset(7, 20, Balancer.consistentHash(1.5)))))
             .slowStart(ofSeconds(11))
+            .drainTimeout(ofSeconds(16))
             .maxInFlight(12)
             .queueSize(13)
             .queueTimeout(ofSeconds(14))
@@ -142,7 +144,6 @@ class KeptSettingsTest {
             .retryBudget(0.3)
             .statusOutcomes(unavailableAt(429, 502, 503)));
     assertSame(tuned.strategy.hashKey, RequestKey.header("x-user"));
-    assertThat(tuned.drainTimeout).isEqualTo(ofSeconds(16));
   }
 
   private static IntFunction<Outcome> unavailableAt(Integer... statuses) {

@@ -22,7 +22,7 @@ class AccessLogTest {
         rig.own(
             HttpProxy.builder()
                 .pool(rig.pool(rig.origin().answering("hi").upstream()))
-                .accessListener(log.listener("front"))
+                .accessListener(log.listener("front", AccessFormat.USUAL))
                 .build());
     return rig.connect(rig.serve(proxy.initializer()));
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MergedStatusTest {
@@ -23,7 +24,7 @@ class MergedStatusTest {
   }
 
   private static String merge(String... pages) {
-    return new String(new MergedStatus(List.of(pages)).json(), UTF_8);
+    return new String(new MergedStatus(List.of(pages)).json(Map.of()), UTF_8);
   }
 
   @Test
