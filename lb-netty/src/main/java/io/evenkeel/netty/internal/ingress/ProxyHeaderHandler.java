@@ -29,6 +29,7 @@ final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
 
   private final IngressPipeline ingress;
   private @Nullable Future<?> timer;
+  private boolean refused;
 
   ProxyHeaderHandler(IngressPipeline ingress) {
     this.ingress = ingress;
@@ -68,8 +69,10 @@ final class ProxyHeaderHandler extends ChannelInboundHandlerAdapter {
     refuse(ctx.channel(), Text.of(failure));
   }
 
-  static void refuse(Channel channel, @Nullable String detail) {
-    if (channel.isActive()) {
+  private void refuse(Channel channel, @Nullable String detail) {
+    // Netty's decoder closes the channel before it throws, and may throw again at the close.
+    if (!refused) {
+      refused = true;
       ClientRefusal.PROXY_HEADER.record(channel, detail);
     }
     Sockets.reset(channel);
