@@ -154,6 +154,10 @@ class CausesIT {
                 .content()
                 .matches("\\{\"time\":\"[^\"]+\",\"status\":200,\"header.X-Team\":\"red\"}\n"));
 
+    assertThat(
+            admin(gateway, "POST /drain?keep-session=true&pool=app&address=" + first.upstream())
+                .status())
+        .isEqualTo(400);
     admin(gateway, "POST /drain?keep-sessions=true&pool=app&address=" + first.upstream());
     assertThat(List.of(client.ask("GET /", cookie).body, client.ask("GET /").body))
         .containsExactly("first", "second");

@@ -162,7 +162,7 @@ filters: [request-id]
                 timeouts: {idle: soon}
                 routes:
                   - {pool: misspelt}
-                  - {pool: absent}
+                  - {pool: absent, timeouts: {idle: 1}}
             pools:
               misspelt:
                 upstream: ["127.0.0.1:1"]
@@ -173,7 +173,7 @@ filters: [request-id]
             shutdown-grace: long
             """);
     assertThat(checked.err().lines().map(line -> line.split(":", -1)[1]))
-        .containsExactly("3", "5", "6", "9", "12", "14", "15", "16", "17");
+        .containsExactly("3", "5", "6", "9", "9", "12", "14", "15", "16", "17");
     assertThat(checked.exitCode()).isEqualTo(2);
   }
 

@@ -100,7 +100,7 @@ class YamlFileTest {
           pool: app           | routes: [{match: {host: *.a}, pool: app}] | 3 | YAML
           127.0.0.1:8080      | 8080                            | 2 | names no host
           127.0.0.1:8001      | https://127.0.0.1:8001          | 6 | give this pool 'tls: {}'
-          127.0.0.1:8001      | http://127.0.0.1:8001/app       | 6 | without a scheme
+          127.0.0.1:8001      | http://127.0.0.1:8001/app       | 6 | no user, path or query
           127.0.0.1:8001      | [0::1]:8002                     | 6 | already listed on line 6
           weight: 3           | weight: -1                      | 6 | weight must be from 0
           weight: 3           | weight: 1.5                     | 6 | expected a whole number

@@ -175,6 +175,8 @@ class RandomScheduleTest {
     return Stream.of(log.toString(UTF_8).split("(?m)^(?=\\[)"))
         .filter(entry -> entry.startsWith(ours + "WARN") || entry.startsWith(ours + "ERROR"))
         .filter(entry -> !entry.contains(Setup.PLANNED) && !entry.contains("WARN io.evenkeel.core"))
+        // The schedules make upstreams and clients fail on purpose.
+        .filter(entry -> !entry.contains("WARN io.evenkeel.failures"))
         .toList();
   }
 }

@@ -32,6 +32,8 @@ final class AdminRoutes {
    */
   private static final List<String> PUBLIC = List.of("/", "/ready");
 
+  private static final List<String> DRAIN_PARAMETERS = List.of("pool", "address", "keep-sessions");
+
   private final Control control;
   private final AdminGuard guard;
 
@@ -102,6 +104,9 @@ final class AdminRoutes {
   }
 
   private static Drain.Mode modeOf(QueryStringDecoder target) {
+    if (!DRAIN_PARAMETERS.containsAll(target.parameters().keySet())) {
+      throw new IllegalArgumentException("the query may have only " + DRAIN_PARAMETERS);
+    }
     if (target.rawPath().equals("/restore")) {
       return Drain.Mode.RESTORED;
     }

@@ -50,7 +50,9 @@ public record GatewayPlan(
     for (Value.Field entry : top.required("pools").entries()) {
       byName.put(
           entry.key(),
-          source.attempt(() -> new PoolPlan(entry)).orElseGet(() -> PoolPlan.standIn(entry)));
+          source
+              .attempt(() -> new PoolPlan(entry))
+              .orElseGet(() -> PoolPlan.standIn(entry.place())));
     }
     List<PoolPlan> pools = List.copyOf(byName.values());
     if (top.required("listeners").list().isEmpty()) {

@@ -69,9 +69,10 @@ public final class PoolPlan {
     details = section.describeExcept("upstreams", "balancer", "warm-connections");
   }
 
-  /** Stands in for a pool that is wrong, so that those who name it are not blamed too. */
-  static PoolPlan standIn(Value.Field entry) {
-    Place place = entry.place();
+  /**
+   * Stands in for a pool that is wrong or missing, so that those who name it are not blamed too.
+   */
+  static PoolPlan standIn(Place place) {
     Value.Field upstreams =
         new Value.Field(place, "upstreams", new Value.Scalar(place, "127.0.0.1:1"));
     return new PoolPlan(
@@ -82,7 +83,10 @@ public final class PoolPlan {
   static PoolPlan named(Value name, Map<String, PoolPlan> pools) {
     PoolPlan pool = pools.get(name.name());
     if (pool == null) {
-      throw name.error(Suggestions.unknown("pool", name.text(), pools.keySet()));
+      name.place()
+          .source()
+          .report(name.error(Suggestions.unknown("pool", name.text(), pools.keySet())));
+      return standIn(name.place());
     }
     return pool;
   }

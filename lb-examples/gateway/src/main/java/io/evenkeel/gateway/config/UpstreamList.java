@@ -64,6 +64,10 @@ final class UpstreamList {
 
   private String withoutScheme(Value address) {
     Matcher url = URL.matcher(address.text());
+    if (!url.matches() && address.text().matches("(?is)https?://.*")) {
+      throw address.error(
+          "an upstream's URL can have no user, path or query; a route's filters can add those");
+    }
     if (!url.matches()) {
       return address.text();
     }

@@ -132,6 +132,7 @@ public final class AccessFormat {
   }
 
   private String combinedLine(long epochMillis, Access access) {
+    int relayed = access.timeToConnect().isPresent() ? 200 : 502;
     String request =
         access
             .method()
@@ -145,8 +146,8 @@ public final class AccessFormat {
             "- -",
             "[" + COMMON_TIME.format(Instant.ofEpochMilli(epochMillis)) + "]",
             quoted(request),
-            // nginx writes 499 for a client that left first, and 200 for a relay.
-            String.valueOf(access.status().orElse(access.protocol().equals("tcp") ? 200 : 499)),
+            // nginx writes 499 for a client that left first, and 200 or 502 for a relay.
+            String.valueOf(access.status().orElse(access.protocol().equals("tcp") ? relayed : 499)),
             String.valueOf(access.bytesSent()),
             quoted(headersOf(access).getOrDefault(fields.get(0), "-")),
             quoted(headersOf(access).getOrDefault(fields.get(1), "-")))

@@ -248,7 +248,7 @@ public final class Gateway implements Replaceable, AutoCloseable {
       LOG.info(
           "TLS by {}",
           OpenSsl.isAvailable()
-              ? OpenSsl.versionString() + "  on the listeners that it suits, else the JDK"
+              ? OpenSsl.versionString() + " on the listeners that it suits, else the JDK"
               : "the JDK");
     }
     Map<String, RunningPool> before = pools;
@@ -355,7 +355,14 @@ public final class Gateway implements Replaceable, AutoCloseable {
     if (member.isPresent()) {
       UpstreamPool pool = backend(drain.pool()).pool();
       Upstream upstream = member.get().upstream();
-      asked.put(List.of(drain.pool(), drain.address()), drain);
+      Drain before = asked.put(List.of(drain.pool(), drain.address()), drain);
+      if (before != null && before.mode() != drain.mode() && drain.mode() != Drain.Mode.RESTORED) {
+        LOG.info(
+            "Pool {}: {} {} its sessions",
+            drain.pool(),
+            upstream,
+            drain.mode() == Drain.Mode.DRAINED ? "no longer keeps" : "keeps");
+      }
       switch (drain.mode()) {
         case RESTORED -> pool.restore(upstream);
         case DRAINED -> pool.drain(upstream);

@@ -102,7 +102,7 @@ public final class Handover implements AutoCloseable {
         () -> {
           try {
             follow(gateway, transport, onReplaced);
-          } catch (StartException failure) {
+          } catch (StartException | ConfigException failure) {
             LOG.error("No gateway can take over: {}", failure.getMessage());
           }
         });
@@ -196,7 +196,7 @@ public final class Handover implements AutoCloseable {
   /** The JDK cannot pass a socket to another process. */
   public static void requireEpoll(Bind bind, Transport transport) {
     if (!transport.equals(Transport.epoll())) {
-      throw new StartException(bind.place() + ": 'handover-socket' needs the epoll transport");
+      throw new ConfigException(bind.place() + ": 'handover-socket' needs the epoll transport");
     }
   }
 
