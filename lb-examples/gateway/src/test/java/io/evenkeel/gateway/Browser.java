@@ -40,7 +40,7 @@ final class Browser implements AutoCloseable {
     }
     String flags =
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-            + " --disable-component-update --disable-sync --no-proxy-server --window-size=1200,520"
+            + " --disable-component-update --disable-sync --no-proxy-server --window-size=1200,860"
             + (System.getProperty("user.name").equals("root") ? " --no-sandbox" : "");
     String arguments =
         Stream.concat(

@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.HOURS;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.toMap;
 
 import io.evenkeel.core.pool.PoolEvent;
 import io.evenkeel.core.pool.UpstreamPool;
-import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.MemberState;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.gateway.admin.CompressedText;
@@ -44,7 +42,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +51,7 @@ import org.slf4j.LoggerFactory;
 /** Runs one plan after another. Its public methods block, apart from those of {@link Control}. */
 public final class Gateway implements Replaceable, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
-  private static final int DISCOVERY_SECONDS = 3;
+
   private static final int CERTIFICATE_REMINDER_HOURS = 12;
 
   /** Clients that were accepted just before a take-over reach their proxy within this time. */
@@ -66,8 +63,7 @@ public final class Gateway implements Replaceable, AutoCloseable {
   private final boolean worker;
   private final LastReload lastReload = new LastReload();
 
-  /** What the operator last asked of each upstream, by pool and address. */
-  private final Map<List<String>, Drain> asked = new ConcurrentHashMap<>();
+  private final Drains drains = new Drains(this::pool);
 
   private final Reporting reporting = new Reporting();
   private final AdminListener admin = new AdminListener(this);
@@ -127,7 +123,8 @@ public final class Gateway implements Replaceable, AutoCloseable {
     LOG.info("Transport {}, {} event loop{}", transport, threads, threads == 1 ? "" : "s");
     all(gateway.pools.values().stream().map(pool -> pool.backend().pool().ready()))
         .whenComplete((first, removedByAReload) -> gateway.probed.complete(null));
-    gateway.applyOnceKnown(inheritance.drains());
+    // Before the first client, so that none reaches an upstream that the operator has drained.
+    gateway.drains.applyOnceKnown(inheritance.drains(), gateway.probed);
     if (inheritance.loans().isEmpty()) {
       gateway.ports.startAccepting();
     }
@@ -137,17 +134,6 @@ public final class Gateway implements Replaceable, AutoCloseable {
         CERTIFICATE_REMINDER_HOURS,
         HOURS);
     return gateway;
-  }
-
-  /** Before the first client, so that none reaches an upstream that the operator has drained. */
-  private void applyOnceKnown(List<Drain> drains) {
-    long deadline = System.nanoTime() + SECONDS.toNanos(DISCOVERY_SECONDS);
-    boolean lastTry = false;
-    // Discovery may not have named them yet.
-    while (drains.stream().filter(this::applyNow).toList().size() < drains.size() && !lastTry) {
-      LockSupport.parkNanos(MILLISECONDS.toNanos(20));
-      lastTry = probed.isDone() || System.nanoTime() - deadline > 0;
-    }
   }
 
   @Override
@@ -347,48 +333,16 @@ public final class Gateway implements Replaceable, AutoCloseable {
 
   @Override
   public CompletionStage<Boolean> apply(Drain drain) {
-    return completedFuture(applyNow(drain));
+    return completedFuture(drains.apply(drain));
   }
 
-  private boolean applyNow(Drain drain) {
-    Optional<Member> member = find(drain);
-    if (member.isPresent()) {
-      UpstreamPool pool = backend(drain.pool()).pool();
-      Upstream upstream = member.get().upstream();
-      Drain before = asked.put(List.of(drain.pool(), drain.address()), drain);
-      if (before != null && before.mode() != drain.mode() && drain.mode() != Drain.Mode.RESTORED) {
-        LOG.info(
-            "Pool {}: {} {} its sessions",
-            drain.pool(),
-            upstream,
-            drain.mode() == Drain.Mode.DRAINED ? "no longer keeps" : "keeps");
-      }
-      switch (drain.mode()) {
-        case RESTORED -> pool.restore(upstream);
-        case DRAINED -> pool.drain(upstream);
-        case SESSIONS_ONLY -> pool.drainKeepingSessions(upstream);
-      }
-    }
-    asked.values().removeIf(old -> old.mode() == Drain.Mode.RESTORED);
-    return member.isPresent();
-  }
-
-  private Optional<Member> find(Drain drain) {
-    return Stream.ofNullable(pools.get(drain.pool()))
-        .flatMap(it -> it.backend().pool().members().stream())
-        .filter(member -> member.upstream().authority().equals(drain.address()))
-        .findAny();
-  }
-
-  /** An upstream that left and came back is no longer drained. */
   @Override
   public List<Drain> drains() {
-    asked
-        .values()
-        .removeIf(
-            drain ->
-                find(drain).filter(member -> member.state() == MemberState.DRAINING).isEmpty());
-    return List.copyOf(asked.values());
+    return drains.list();
+  }
+
+  private Optional<UpstreamPool> pool(String name) {
+    return Optional.ofNullable(pools.get(name)).map(running -> running.backend().pool());
   }
 
   public Ports ports() {
