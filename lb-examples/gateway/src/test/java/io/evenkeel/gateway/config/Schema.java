@@ -22,7 +22,13 @@ final class Schema {
   final class Slot {
     private final String name;
     private final Set<String> words = new TreeSet<>();
+
+    /** The routes of a TCP listener have other keys than those of an HTTP one. */
+    private final List<Definition> alternatives = new ArrayList<>();
+
+    /** The one that the sample in hand uses. */
     private Definition section;
+
     private Slot underAnyKey;
 
     private Slot(String name) {
@@ -36,6 +42,9 @@ final class Schema {
     void takesKeys(Set<String> known) {
       if (!known.isEmpty()) {
         section = definitions.computeIfAbsent(known, absent -> define(known));
+        if (alternatives.stream().noneMatch(it -> it.name.equals(section.name))) {
+          alternatives.add(section);
+        }
       }
     }
 
@@ -65,7 +74,7 @@ final class Schema {
     public String toString() {
       List<String> parts = new ArrayList<>();
       if (section != null) {
-        parts.add("\"allOf\": [" + reference(section) + "]");
+        parts.add("\"anyOf\": " + alternatives.stream().map(Schema::reference).toList());
       } else if (underAnyKey != null && underAnyKey.section != null) {
         parts.add("\"additionalProperties\": " + reference(underAnyKey.section));
       }
