@@ -99,7 +99,7 @@ final class ProcessOptions {
                 chosen,
                 threads,
                 false,
-                takeOver ? handover.takeOver(plan.get(), chosen) : Inheritance.NONE)) {
+                first -> takeOver ? handover.takeOver(first, chosen) : Inheritance.NONE)) {
       handover.serve(gateway, chosen, signals::requestStop);
       signals.onHangUp(gateway::reload);
       onStarted.accept(gateway);

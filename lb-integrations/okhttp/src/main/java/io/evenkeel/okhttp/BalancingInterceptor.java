@@ -1,7 +1,5 @@
 package io.evenkeel.okhttp;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.evenkeel.core.call.Failures;
 import io.evenkeel.core.call.Invoker;
 import io.evenkeel.core.pool.Lease;
@@ -17,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import okhttp3.Dns;
 import okhttp3.HttpUrl;
@@ -158,7 +157,8 @@ public final class BalancingInterceptor implements Interceptor {
       }
       throw progress.wasSent() ? new Judged(failure, Failures.outcomeOf(failure)) : failure;
     }
-    LoadReport.parse(requireNonNullElse(response.header(LoadReport.HEADER), ""))
+    Optional.ofNullable(response.header(LoadReport.HEADER))
+        .flatMap(LoadReport::parse)
         .ifPresent(load -> lease.report(LoadReport.KEY, load));
     return response;
   }

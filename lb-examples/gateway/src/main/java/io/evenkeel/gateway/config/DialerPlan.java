@@ -86,10 +86,7 @@ final class DialerPlan {
       section.forbid("does nothing with 'verify: false'", "ca");
     }
     ClientTls built = tls.build();
-    built
-        .certificates()
-        .forEach(
-            each -> value.place().source().certificates.add(Certificate.of(value.place(), each)));
+    value.place().watch(built.certificates());
     return built;
   }
 }

@@ -66,9 +66,7 @@ final class IngressPlan {
     ServerTls built = tls.build();
     // A TLS library may still refuse a key, and must do so now.
     built.handlers(List.of());
-    built
-        .certificates()
-        .forEach(each -> place.source().certificates.add(Certificate.of(place, each)));
+    place.watch(built.certificates());
     return built;
   }
 

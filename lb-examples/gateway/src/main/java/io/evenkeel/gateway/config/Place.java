@@ -1,5 +1,7 @@
 package io.evenkeel.gateway.config;
 
+import java.security.cert.X509Certificate;
+import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 
 /** A line of a file. */
@@ -13,6 +15,11 @@ public record Place(Source source, int line) {
   /** For what is allowed, but probably not meant. */
   void warn(String cause) {
     source.warn(line, printable(this + ": warning: " + cause));
+  }
+
+  /** Notes certificates that the file names here, so that their expiry is watched. */
+  void watch(List<X509Certificate> sent) {
+    sent.forEach(each -> source.certificates.add(Certificate.of(this, each)));
   }
 
   static String quoted(String text) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.evenkeel.gateway.exit.Exit;
+import io.evenkeel.netty.access.Access;
 import io.evenkeel.netty.access.AccessListener;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.OutputStream;
@@ -57,12 +58,7 @@ public final class AccessLog implements AutoCloseable {
 
   public AccessListener listener(String name, AccessFormat format) {
     return access -> {
-      int size =
-          ENTRY_BYTES
-              + access.target().orElse("").length()
-              + access.host().orElse("").length()
-              + access.method().orElse("").length()
-              + AccessFormat.headersOf(access).values().stream().mapToInt(String::length).sum();
+      int size = sizeOf(access);
       if (!room.tryAcquire(size)) {
         dropped.increment();
         return;
@@ -74,6 +70,18 @@ public final class AccessLog implements AutoCloseable {
             writer.write(format.line(now, name, access));
           });
     };
+  }
+
+  private static int sizeOf(Access access) {
+    int size =
+        ENTRY_BYTES
+            + access.target().orElse("").length()
+            + access.host().orElse("").length()
+            + access.method().orElse("").length();
+    for (String header : AccessFormat.headersOf(access).values()) {
+      size += header.length();
+    }
+    return size;
   }
 
   /** Lines lost to a full queue or a failed write. */

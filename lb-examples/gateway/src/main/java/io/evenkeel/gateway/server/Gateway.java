@@ -42,6 +42,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +100,7 @@ public final class Gateway implements Replaceable, AutoCloseable {
 
   /** Starts serving, or throws and leaves no port or thread behind. */
   public static Gateway start(Supplier<GatewayPlan> source, Transport transport, int threads) {
-    return start(source, transport, threads, false, Inheritance.NONE);
+    return start(source, transport, threads, false, first -> Inheritance.NONE);
   }
 
   /**
@@ -111,9 +112,11 @@ public final class Gateway implements Replaceable, AutoCloseable {
       Transport transport,
       int threads,
       boolean worker,
-      Inheritance inheritance) {
+      Function<GatewayPlan, Inheritance> inherit) {
     Gateway gateway = new Gateway(source, transport, threads, worker);
+    Inheritance inheritance;
     try {
+      inheritance = inherit.apply(gateway.plan);
       gateway.ports.inherit(inheritance);
       gateway.apply(gateway.plan);
     } catch (RuntimeException failure) {

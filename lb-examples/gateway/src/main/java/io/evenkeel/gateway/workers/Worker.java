@@ -125,7 +125,8 @@ public final class Worker {
             Integer.parseInt(arguments.get(2)),
             Integer.parseInt(arguments.get(3)));
     started.complete(
-        Gateway.start(() -> requireNonNull(prepared), transport, threads, true, inheritance));
+        Gateway.start(
+            () -> requireNonNull(prepared), transport, threads, true, first -> inheritance));
   }
 
   /** A worker that is on its way out must not hold up a reload of the others. */
