@@ -54,11 +54,15 @@ final class LockedPool implements UpstreamPool {
   private @Nullable Subscription subscription;
   private boolean closed;
 
+  /** The latest time that a lease has been granted, answered or ended at. */
+  private long latest;
+
   LockedPool(UpstreamPool.Builder settings) {
     RandomGenerator random = settings.random != null ? settings.random : new SplittableRandom();
     current = settings.snapshot();
     name = settings.name;
     timers = new LazyTimers(settings.clock);
+    latest = timers.now();
     selector = new Selector(settings, random);
     probing = new Probing(settings, random, dispatcher, this::probed);
 
@@ -76,7 +80,7 @@ final class LockedPool implements UpstreamPool {
             membership.norm,
             dispatcher,
             stats,
-            (member, request) -> lostLeases.track(grant(member, request)));
+            (member, request) -> lostLeases.track(grant(member, request, advanceTo(now()))));
   }
 
   @Override
@@ -94,9 +98,10 @@ final class LockedPool implements UpstreamPool {
 
   private @Nullable Lease leaseNow(LeaseRequest request) {
     lostLeases.closeAll();
+    long reading = now();
     try {
       synchronized (lock) {
-        return lease(request);
+        return lease(request, advanceTo(reading));
       }
     } finally {
       dispatcher.dispatch();
@@ -110,7 +115,7 @@ final class LockedPool implements UpstreamPool {
     lostLeases.closeAll();
     try {
       synchronized (lock) {
-        Lease lease = lease(request);
+        Lease lease = lease(request, advanceTo(now()));
         if (lease != null) {
           waiter.result.complete(lostLeases.track(lease)); // it has no dependents yet
           return waiter.result;
@@ -129,10 +134,10 @@ final class LockedPool implements UpstreamPool {
     return waiter.result;
   }
 
-  private @Nullable Lease lease(LeaseRequest request) {
+  private @Nullable Lease lease(LeaseRequest request, long now) {
     runDueTimers();
     PoolMember member = closed || fleet.isFull() ? null : selector.choose(request);
-    return member == null ? null : grant(member, request);
+    return member == null ? null : grant(member, request, now);
   }
 
   /**
@@ -141,12 +146,11 @@ final class LockedPool implements UpstreamPool {
   @Nullable PoolLease leaseForHedge(LeaseRequest request) {
     runDueTimers();
     PoolMember member = closed || queue.depth() > 0 ? null : selector.chooseInServingTier(request);
-    return member == null ? null : open(member, request, timers.now());
+    return member == null ? null : open(member, request, advanceTo(now()));
   }
 
   /** Grants a lease on the chosen member, or on a peer that it is being compared with. */
-  private Lease grant(PoolMember chosen, LeaseRequest request) {
-    long now = timers.now();
+  private Lease grant(PoolMember chosen, LeaseRequest request, long now) {
     Comparison comparison = requireNonNull(chosen.breaker).comparison(now);
     PoolMember peer =
         comparison == null ? null : Controls.peerFor(request, chosen, comparison, selector);
@@ -167,9 +171,9 @@ final class LockedPool implements UpstreamPool {
     return lease;
   }
 
-  void release(PoolMember member, Outcome outcome, long grantedAt) {
+  void release(PoolMember member, Outcome outcome, long nanos) {
     member.addLoad(-1);
-    stats.ended(member, outcome, grantedAt);
+    stats.ended(member, outcome, nanos);
     member.completed++;
     member.faults += outcome.isFault() ? 1 : 0;
     selector.refresh(member);
@@ -413,8 +417,20 @@ final class LockedPool implements UpstreamPool {
     queue.serve();
   }
 
+  /**
+   * Needs no lock. Each request reads the clock before it takes the lock, to hold that for less.
+   */
   long now() {
     return timers.now();
+  }
+
+  /**
+   * The time of an operation that read the clock before another one took the lock. It never goes
+   * back.
+   */
+  long advanceTo(long reading) {
+    latest = reading - latest > 0 ? reading : latest;
+    return latest;
   }
 
   void dispatch() {

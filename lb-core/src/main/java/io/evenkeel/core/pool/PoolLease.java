@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A lease, whose state is guarded by the pool's lock. Its methods run for every request, so they
- * take the lock directly: passing the pool a lambda would allocate.
+ * take the lock directly: passing the pool a lambda would allocate. They read the clock and take
+ * the logarithm of the latency first, since every event loop waits for that lock.
  */
 final class PoolLease extends Admission implements Lease {
   /** The leases of one request that has been hedged. */
@@ -66,11 +67,13 @@ final class PoolLease extends Admission implements Lease {
 
   @Override
   public void relayStarted() {
+    long reading = pool.now();
+    double log = Norm.logOf(reading - grantedAt);
     synchronized (pool.lock) {
       if (progress != Progress.GRANTED) {
         return;
       }
-      measure(Outcome.SUCCESS, pool.now());
+      measure(Outcome.SUCCESS, log, pool.advanceTo(reading));
       onRelayStarted();
       pool.serveWaiters();
     }
@@ -79,12 +82,14 @@ final class PoolLease extends Admission implements Lease {
 
   @Override
   public void responded() {
+    long reading = pool.now();
+    double log = Norm.logOf(reading - grantedAt);
     synchronized (pool.lock) {
       if (progress == Progress.RESPONDED || progress == Progress.COMPLETED) {
         return;
       }
-      long now = pool.now();
-      measure(Outcome.SUCCESS, now);
+      long now = pool.advanceTo(reading);
+      measure(Outcome.SUCCESS, log, now);
       onResponded(now);
       pool.serveWaiters();
     }
@@ -94,12 +99,15 @@ final class PoolLease extends Admission implements Lease {
   @Override
   public void complete(Outcome outcome) {
     requireNonNull(outcome);
+    long reading = pool.now();
+    // The progress only moves on, so a stale view of it costs at most a needless logarithm.
+    double log = progress == Progress.GRANTED ? Norm.logOf(reading - grantedAt) : 0;
     synchronized (pool.lock) {
       if (progress == Progress.COMPLETED) {
         return;
       }
-      long now = pool.now();
-      measure(outcome, now);
+      long now = pool.advanceTo(reading);
+      measure(outcome, log, now);
       if (outcome == Outcome.CANCELLED && progress == Progress.GRANTED && isRaceDecided()) {
         onWithdrawn();
       } else {
@@ -108,7 +116,7 @@ final class PoolLease extends Admission implements Lease {
       if (outcome != Outcome.CANCELLED) {
         member.record.ended(outcome.isFault(), now);
       }
-      pool.release(member, outcome, grantedAt);
+      pool.release(member, outcome, now - grantedAt);
     }
     pool.dispatch();
   }
@@ -188,14 +196,14 @@ final class PoolLease extends Admission implements Lease {
 
   // Measuring.
 
-  /** Only the first step after the grant tells the latency. */
-  private void measure(Outcome outcome, long now) {
+  /** Only the first step after the grant tells the latency, whose logarithm is given. */
+  private void measure(Outcome outcome, double log, long now) {
     if (progress != Progress.GRANTED) {
       return;
     }
     long nanos = now - grantedAt;
     if (outcome == Outcome.SUCCESS) {
-      answered(nanos, now);
+      answered(nanos, log, now);
     } else if (outcome == Outcome.CANCELLED || outcome == Outcome.TIMEOUT) {
       abandoned(outcome, nanos, now);
     } else {
@@ -207,13 +215,12 @@ final class PoolLease extends Admission implements Lease {
       hedger.earn(pool.fleet);
       // A wait that was cut short still belongs above the percentile if it had passed it.
       if (outcome == Outcome.SUCCESS || (hedger.delayNanos() > 0 && nanos >= hedger.delayNanos())) {
-        hedger.addLatency(Norm.logOf(nanos));
+        hedger.addLatency(log);
       }
     }
   }
 
-  private void answered(long nanos, long now) {
-    double log = Norm.logOf(nanos);
+  private void answered(long nanos, double log, long now) {
     pool.latencies.responded(member, nanos, now);
     pool.stats.responded(member, nanos);
     member.record.answered(log, now);

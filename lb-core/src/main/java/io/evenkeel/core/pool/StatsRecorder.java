@@ -45,9 +45,9 @@ final class StatsRecorder {
     }
   }
 
-  void ended(PoolMember member, Outcome outcome, long grantedAt) {
+  void ended(PoolMember member, Outcome outcome, long nanos) {
     if (total != null) {
-      long nanos = clock.getAsLong() - grantedAt;
+
       total.leases.ended(outcome, nanos);
       LeaseStats own = member.stats;
       if (own != null) {

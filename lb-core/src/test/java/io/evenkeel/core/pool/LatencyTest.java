@@ -15,6 +15,7 @@ import io.evenkeel.core.testing.VirtualTime;
 import io.evenkeel.core.upstream.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,20 @@ class LatencyTest {
     time.advance(ofMillis(9980));
     request("a", 20, Outcome.SUCCESS);
     assertThat(millisOf("a")).isEqualTo(60);
+  }
+
+  @Test
+  void aResponseWhoseThreadReadTheClockFirstButLockedLastTurnsNoTimeBack() {
+    AtomicLong clock = new AtomicLong();
+    UpstreamPool shared = pool(time, "a").clock(clock::get).build();
+    Lease overtaken = leaseOn(shared, "a");
+    Lease other = leaseOn(shared, "a");
+    clock.set(2000);
+    other.responded();
+    clock.set(1000);
+    overtaken.responded();
+    clock.set(2000);
+    assertThat(member(shared, "a").latencyAgeNanos()).isZero();
   }
 
   @Test

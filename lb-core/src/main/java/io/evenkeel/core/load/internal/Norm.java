@@ -19,7 +19,10 @@ public final class Norm {
 
   private long answers;
   private double logLatency;
+
+  /** NaN from each answer until it is next needed, which with the default strategy is seldom. */
   private double typicalNanos;
+
   private double variance;
   private double failureRate;
 
@@ -38,7 +41,7 @@ public final class Norm {
     answers++;
     logLatency += (log - logLatency) / (double) Math.min(answers, LEVEL_SAMPLES);
     variance += (noise * noise - variance) / (double) Math.min(answers, SPREAD_SAMPLES);
-    typicalNanos = StrictMath.exp(logLatency);
+    typicalNanos = Double.NaN;
   }
 
   void ended(boolean failed) {
@@ -55,7 +58,12 @@ public final class Norm {
 
   /** The geometric mean of recent latencies, or 0 before the first. */
   public double typicalNanos() {
-    return typicalNanos;
+    double known = typicalNanos;
+    if (Double.isNaN(known)) {
+      known = StrictMath.exp(logLatency);
+      typicalNanos = known;
+    }
+    return known;
   }
 
   /** The variance of the logarithm of one member's latencies. */
@@ -69,7 +77,7 @@ public final class Norm {
 
   /** How much of what was known this long ago still counts, from 1 down to 0. */
   double fade(long nanos) {
-    double fadeNanos = Math.max(SHORTEST_FADE_NANOS, FADE_LATENCIES * typicalNanos);
+    double fadeNanos = Math.max(SHORTEST_FADE_NANOS, FADE_LATENCIES * typicalNanos());
     return StrictMath.exp(-Math.max(0, nanos) / fadeNanos);
   }
 }
