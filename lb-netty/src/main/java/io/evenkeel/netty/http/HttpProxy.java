@@ -58,7 +58,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpProxy implements AutoCloseable {
   private record Generation(
-      Builder source, HttpSettings settings, IngressPipeline ingress, ChannelHandler initializer) {}
+      Builder source,
+      HttpSettings settings,
+      IngressPipeline ingress,
+      Consumer<Channel> initializer) {}
 
   private final DefaultBackends defaults = new DefaultBackends();
   private final OpenClients clients = new OpenClients(defaults::close);

@@ -1,20 +1,20 @@
 package io.evenkeel.netty.internal.channel;
 
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelInitializer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Sets up each new channel with whatever handler is current. Thread-safe. */
+/** Sets up each new channel with whatever steps are current. Thread-safe. */
 public final class ReplaceableInitializer extends ChannelInitializer<Channel> {
-  private final Supplier<ChannelHandler> current;
+  private final Supplier<Consumer<Channel>> current;
 
-  public ReplaceableInitializer(Supplier<ChannelHandler> current) {
+  public ReplaceableInitializer(Supplier<Consumer<Channel>> current) {
     this.current = current;
   }
 
   @Override
   protected void initChannel(Channel channel) {
-    channel.pipeline().addLast(current.get());
+    current.get().accept(channel);
   }
 }

@@ -7,6 +7,7 @@ import io.evenkeel.netty.internal.channel.ConnectionLimit;
 import io.evenkeel.netty.internal.channel.Deadline;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.channel.workaround.AcceptBatches;
 import io.evenkeel.netty.internal.channel.workaround.AfterCloseNotify;
 import io.evenkeel.netty.internal.memory.ChannelAccount;
 import io.evenkeel.netty.internal.message.ProxyError;
@@ -113,6 +114,7 @@ public final class Http1ServerConnection extends ChannelInboundHandlerAdapter
       return;
     }
     Sockets.keepAlive(channel());
+    AcceptBatches.installOnListenerOf(channel());
     if (settings.answersHalfClosed()) {
       Sockets.allowHalfClosure(channel());
     }

@@ -10,7 +10,6 @@ import io.evenkeel.netty.internal.memory.TlsInput;
 import io.evenkeel.netty.tls.ServerTls;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelInitializer;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,30 +45,23 @@ public abstract class IngressPipeline {
     this.maxConnections = maxConnections;
   }
 
-  /**
-   * A child handler that turns a client away, or sets up its pipeline and hands it to the proxy.
-   */
-  public ChannelInitializer<Channel> initializer(
+  /** What turns a new client away, or sets up its pipeline and hands it to the proxy. */
+  public Consumer<Channel> initializer(
       List<String> protocols, Budget budget, Consumer<Channel> proxy) {
     Supplier<ChannelHandler> tlsHandlers = tls == null ? null : tls.handlers(protocols);
-    return new ChannelInitializer<>() {
-      @Override
-      protected void initChannel(Channel channel) {
-        boolean proxied = expectsProxyHeader(channel);
-        if ((!proxied && !admits(channel)) || !countConnection(channel, budget)) {
-          Sockets.reset(channel);
-          return;
-        }
-        if (proxied) {
-          channel
-              .pipeline()
-              .addLast(new ProxyLineDecoder(), new ProxyHeaderHandler(IngressPipeline.this));
-        }
-        if (tlsHandlers != null) {
-          channel.pipeline().addLast(new TlsInput(), tlsHandlers.get(), new HandshakeWatch());
-        }
-        proxy.accept(channel);
+    return channel -> {
+      boolean proxied = expectsProxyHeader(channel);
+      if ((!proxied && !admits(channel)) || !countConnection(channel, budget)) {
+        Sockets.reset(channel);
+        return;
       }
+      if (proxied) {
+        channel.pipeline().addLast(new ProxyLineDecoder(), new ProxyHeaderHandler(this));
+      }
+      if (tlsHandlers != null) {
+        channel.pipeline().addLast(new TlsInput(), tlsHandlers.get(), new HandshakeWatch());
+      }
+      proxy.accept(channel);
     };
   }
 

@@ -10,6 +10,7 @@ import io.evenkeel.netty.internal.access.Recorder;
 import io.evenkeel.netty.internal.channel.ClientAddresses;
 import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.Sockets;
+import io.evenkeel.netty.internal.channel.workaround.AcceptBatches;
 import io.evenkeel.netty.internal.dial.Caller;
 import io.evenkeel.netty.internal.ingress.IngressPipeline;
 import io.evenkeel.netty.internal.memory.Budget;
@@ -153,6 +154,7 @@ public final class TcpSession extends ChannelInboundHandlerAdapter
       return;
     }
     Sockets.keepAlive(channel());
+    AcceptBatches.installOnListenerOf(channel());
     Sockets.allowHalfClosure(channel());
     channel().config().setAutoRead(true);
     if (awaited.contains(Preamble.SERVER_NAME)) {
