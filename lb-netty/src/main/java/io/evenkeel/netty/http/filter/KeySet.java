@@ -22,7 +22,7 @@ import java.security.Key;
 import java.text.ParseException;
 import java.util.Set;
 
-/** One reading of a JSON Web Key Set. Immutable. */
+/** One reading of a JSON Web Key Set. Thread-safe. */
 final class KeySet {
   private static final int LARGEST = 1 << 20;
   private static final int TIMEOUT_MILLIS = 4000;
@@ -34,6 +34,9 @@ final class KeySet {
    * It offers a key only for algorithms of the key's own kind, so a public key is never a secret.
    */
   private final JWSVerificationKeySelector<SecurityContext> selector;
+
+  /** It goes with this reading, so a key that is withdrawn takes its tokens along. */
+  private final SignedTokens signed = new SignedTokens();
 
   KeySet(JWKSet keys) throws IOException {
     if (keys.getKeys().stream()
@@ -79,6 +82,10 @@ final class KeySet {
   }
 
   boolean hasSigned(SignedJWT token) {
+    return signed.verify(token.getParsedString(), () -> anyKeyVerifies(token));
+  }
+
+  private boolean anyKeyVerifies(SignedJWT token) {
     try {
       for (Key key : selector.selectJWSKeys(token.getHeader(), null)) {
         if (verifies(key, token)) {

@@ -74,7 +74,9 @@ public final class Template implements RequestKey {
   /** A blank at either end is encoded too: a recipient would trim it, and read another value. */
   private static String escapeForHeader(String value) {
     String visible = PercentEncoding.except(c -> c >= ' ' && c != 0x7f, value);
-    return visible.replaceAll("^ | $", "%20");
+    return visible.startsWith(" ") || visible.endsWith(" ")
+        ? visible.replaceAll("^ | $", "%20")
+        : visible;
   }
 
   private @Nullable String fill(Exchange exchange, UnaryOperator<String> escape) {

@@ -113,6 +113,22 @@ class JwtTest {
   }
 
   @Test
+  void aRememberedSignatureSparesNoOtherCheck() throws Exception {
+    String good = sign(claims(), FIRST);
+    assertThat(present(keys, good).forwarded()).isPresent();
+    String[] parts = good.split("\\.", -1);
+    String otherClaims = sign(claims().subject("admin"), FIRST).split("\\.", -1)[1];
+    assertThat(present(keys, parts[0] + "." + otherClaims + "." + parts[2]).status())
+        .isEqualTo(401);
+    FilterTester elsewhere = FilterTester.of(Jwt.builder(keys, ISSUER).audience("other").build());
+    assertThat(elsewhere.header("authorization", "Bearer " + good).send("GET", "/").status())
+        .isEqualTo(401);
+    String expired = sign(claims().expirationTime(in(-30)), FIRST);
+    assertThat(present(keys, expired).status()).isEqualTo(401);
+    assertThat(present(keys, expired).status()).isEqualTo(401);
+  }
+
+  @Test
   void withoutATokenTheClientIsToldWhatToSend() {
     FilterResult result = guardedBy(keys).header("authorization", "Basic YTpi").send("GET", "/");
     assertThat(result.status()).isEqualTo(401);
