@@ -22,8 +22,6 @@ final class HeadScanner {
    */
   private static final int LONGEST = 8 * 1024;
 
-  private static final int MOST_HEADERS = 128;
-
   private static final int FIRST_COPY = 512;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -126,7 +124,7 @@ final class HeadScanner {
       if (nameLength == 0 || !skip(':') || !skip(' ') || !skipValue() || !skipLineEnd()) {
         return false;
       }
-      if (lines.count() == MOST_HEADERS) {
+      if (lines.count() == HeaderLines.MOST_LINES) {
         return false;
       }
       lines.index(nameLength, at);

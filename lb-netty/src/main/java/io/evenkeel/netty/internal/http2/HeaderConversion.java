@@ -1,19 +1,20 @@
 package io.evenkeel.netty.internal.http2;
 
-import static java.util.stream.Collectors.toSet;
-
+import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.message.HttpLimits;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpScheme;
 import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.ReadOnlyHttp2Headers;
 import io.netty.util.AsciiString;
+import java.util.Arrays;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
@@ -25,7 +26,7 @@ public final class HeaderConversion {
   /** Marks a head that came over HTTP/2, where trailers may follow a body of known length. */
   public static final HttpVersion HTTP_2 = new HttpVersion("HTTP", 2, 0, true);
 
-  private static final Set<AsciiString> NOT_IN_HTTP_2 =
+  private static final AsciiString[] NOT_IN_HTTP_2 =
       Stream.of(
               "connection",
               "host",
@@ -34,12 +35,13 @@ public final class HeaderConversion {
               "transfer-encoding",
               "upgrade")
           .map(AsciiString::cached)
-          .collect(toSet());
+          .toArray(AsciiString[]::new);
 
   private HeaderConversion() {}
 
   /**
-   * Copies all but the pseudo-headers, and joins the cookie headers into one.
+   * Copies all but the pseudo-headers, and joins the cookie headers into one. The decoder has
+   * checked each name and value by the rules of HTTP/1 too.
    *
    * @throws IllegalArgumentException if there are too many headers, or one is malformed or could
    *     not be written as HTTP/1
@@ -56,11 +58,11 @@ public final class HeaderConversion {
           cookies = (cookies == null ? new StringJoiner("; ") : cookies).add(header.getValue());
         }
       } else if (!Http2Headers.PseudoHeaderName.hasPseudoHeaderFormat(name)) {
-        to.add(name, header.getValue());
+        Headers.addUnchecked(to, name, header.getValue());
       }
     }
     if (cookies != null) {
-      to.add(HttpHeaderNames.COOKIE, cookies.toString());
+      Headers.addUnchecked(to, HttpHeaderNames.COOKIE, cookies.toString());
     }
   }
 
@@ -106,28 +108,51 @@ public final class HeaderConversion {
 
   /** The size of the head as HTTP/2 counts it (RFC 9113 6.5.2), or a little more. */
   public static int sizeOf(HttpRequest head) {
-    long size = 200L + head.uri().length();
-    for (var each = head.headers().iteratorCharSequence(); each.hasNext(); ) {
-      Map.Entry<CharSequence, CharSequence> header = each.next();
-      size += 32L + header.getKey().length() + header.getValue().length();
-    }
-    return (int) Math.min(size, Integer.MAX_VALUE);
+    long size = 200L + head.uri().length() + 32L * head.headers().size();
+    return (int) Math.min(size + Headers.textLength(head.headers()), Integer.MAX_VALUE);
   }
 
-  public static Http2Headers write(HttpHeaders from) {
-    Http2Headers to = new DefaultHttp2Headers(false, from.size() + 4);
-    for (var each = from.iteratorCharSequence(); each.hasNext(); ) {
-      Map.Entry<CharSequence, CharSequence> header = each.next();
-      AsciiString name = AsciiString.of(header.getKey()).toLowerCase();
-      AsciiString value = AsciiString.of(trim(header.getValue()));
-      boolean forbidden =
-          HttpHeaderNames.TE.equals(name)
-              ? !HttpHeaderValues.TRAILERS.contentEqualsIgnoreCase(value)
-              : NOT_IN_HTTP_2.contains(name);
-      if (!forbidden) {
-        to.add(name, value);
+  static Http2Headers writeRequest(HttpRequest head, HttpScheme scheme, String authority) {
+    return ReadOnlyHttp2Headers.clientHeaders(
+        false,
+        head.method().asciiName(),
+        AsciiString.of(head.uri()),
+        scheme.name(),
+        AsciiString.of(authority),
+        write(head.headers()));
+  }
+
+  static Http2Headers writeResponse(HttpResponse head) {
+    return ReadOnlyHttp2Headers.serverHeaders(
+        false, head.status().codeAsText(), write(head.headers()));
+  }
+
+  static Http2Headers writeTrailers(HttpHeaders trailers) {
+    return ReadOnlyHttp2Headers.trailers(false, write(trailers));
+  }
+
+  /** Names and values in turn, without the headers that HTTP/2 forbids. */
+  private static AsciiString[] write(HttpHeaders from) {
+    AsciiString[] pairs = Headers.lowerCasePairs(from);
+    int kept = 0;
+    for (int index = 0; index < pairs.length; index += 2) {
+      AsciiString name = pairs[index];
+      AsciiString value = AsciiString.of(trim(pairs[index + 1]));
+      if (isAllowed(name, value)) {
+        pairs[kept++] = name;
+        pairs[kept++] = value;
       }
     }
-    return to;
+    return kept == pairs.length ? pairs : Arrays.copyOf(pairs, kept);
+  }
+
+  private static boolean isAllowed(AsciiString name, AsciiString value) {
+    for (AsciiString forbidden : NOT_IN_HTTP_2) {
+      if (forbidden.contentEquals(name)) {
+        return false;
+      }
+    }
+    return !HttpHeaderNames.TE.contentEquals(name)
+        || HttpHeaderValues.TRAILERS.contentEqualsIgnoreCase(value);
   }
 }

@@ -27,7 +27,6 @@ import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.util.AsciiString;
 import org.jspecify.annotations.Nullable;
 
 /** A request to an HTTP/2 upstream, and the checks on its response. */
@@ -71,11 +70,10 @@ final class Http2ClientStream extends Http2Stream<ClientStream.Listener> impleme
     String host = head.headers().get(HttpHeaderNames.HOST, "");
     boolean secure = channel().pipeline().get(SslHandler.class) != null;
     Http2Headers headers =
-        HeaderConversion.write(head.headers())
-            .method(head.method().asciiName())
-            .scheme((secure ? HttpScheme.HTTPS : HttpScheme.HTTP).name())
-            .authority(host.isEmpty() ? HttpSyntax.hostOf(upstream) : host)
-            .path(AsciiString.of(head.uri()));
+        HeaderConversion.writeRequest(
+            head,
+            secure ? HttpScheme.HTTPS : HttpScheme.HTTP,
+            host.isEmpty() ? HttpSyntax.hostOf(upstream) : host);
     open(client.nextStreamId());
     boolean hasBody =
         HttpUtil.isTransferEncodingChunked(head) || HttpUtil.getContentLength(head, 0L) > 0;

@@ -3,8 +3,10 @@ package io.evenkeel.netty.internal.http2;
 import io.evenkeel.netty.internal.memory.Budget;
 import io.evenkeel.netty.internal.message.HttpLimits;
 import io.netty.handler.codec.http2.AbstractHttp2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.DefaultHttp2Connection;
 import io.netty.handler.codec.http2.DefaultHttp2ConnectionDecoder;
 import io.netty.handler.codec.http2.DefaultHttp2FrameReader;
+import io.netty.handler.codec.http2.DefaultHttp2RemoteFlowController;
 import io.netty.handler.codec.http2.Http2ConnectionDecoder;
 import io.netty.handler.codec.http2.Http2ConnectionEncoder;
 import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
@@ -12,6 +14,7 @@ import io.netty.handler.codec.http2.Http2FrameAdapter;
 import io.netty.handler.codec.http2.Http2FrameReader;
 import io.netty.handler.codec.http2.Http2InboundFrameLogger;
 import io.netty.handler.codec.http2.Http2Settings;
+import io.netty.handler.codec.http2.UniformStreamByteDistributor;
 import java.util.function.Function;
 
 /** Puts Netty's HTTP/2 codec together, with this library's limits. */
@@ -29,10 +32,11 @@ final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connec
       Http2ConnectionDecoder decoder,
       Http2ConnectionEncoder encoder,
       Http2Settings settings,
+      FrameObserver observer,
       Budget budget) {}
 
   private final Budget budget;
-
+  private final FrameObserver observer;
   private final Function<Parts, Http2Connection> maker;
 
   private Http2Codec(
@@ -42,6 +46,7 @@ final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connec
       FrameObserver observer,
       Function<Parts, Http2Connection> maker) {
     this.budget = budget;
+    this.observer = observer;
     this.maker = maker;
     initialSettings(
         new Http2Settings()
@@ -62,8 +67,15 @@ final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connec
    */
   private static Http2ConnectionEncoder newEncoder(
       boolean server, int mostResets, FrameObserver observer) {
+    DefaultHttp2Connection state = new DefaultHttp2Connection(server);
+    // Streams share the connection equally. Netty's default keeps a tree of priorities, which costs
+    // more.
+    state
+        .remote()
+        .flowController(
+            new DefaultHttp2RemoteFlowController(state, new UniformStreamByteDistributor(state)));
     return new Http2ConnectionHandlerBuilder()
-        .server(server)
+        .connection(state)
         .frameLogger(observer)
         .frameListener(new Http2FrameAdapter())
         // Let the peer refuse a large head: the client then gets a response, and nobody is blamed.
@@ -91,6 +103,6 @@ final class Http2Codec extends AbstractHttp2ConnectionHandlerBuilder<Http2Connec
   @Override
   protected Http2Connection build(
       Http2ConnectionDecoder decoder, Http2ConnectionEncoder encoder, Http2Settings settings) {
-    return maker.apply(new Parts(decoder, encoder, settings, budget));
+    return maker.apply(new Parts(decoder, encoder, settings, observer, budget));
   }
 }

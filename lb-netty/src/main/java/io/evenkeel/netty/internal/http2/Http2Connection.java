@@ -12,8 +12,10 @@ import io.evenkeel.netty.internal.stream.Cause;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http2.DefaultHttp2ConnectionEncoder;
 import io.netty.handler.codec.http2.Http2CodecUtil;
 import io.netty.handler.codec.http2.Http2ConnectionAdapter;
+import io.netty.handler.codec.http2.Http2ConnectionEncoder;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
@@ -39,6 +41,8 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
   private final Budget firstBudget;
   private final int firstWindow;
   private final UnfinishedHead unfinishedHead;
+  private final FrameBatch batch = new FrameBatch();
+  private final Http2ConnectionEncoder messages;
 
   private ChannelHandlerContext ctx;
   private ChannelAccount account;
@@ -56,6 +60,11 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
     firstWindow = requireNonNull(parts.settings().initialWindowSize());
     unfinishedHead = new UnfinishedHead(parts.decoder().connection().isServer());
     parts.decoder().frameListener(new FrameListener(this));
+    messages =
+        new DefaultHttp2ConnectionEncoder(
+            parts.encoder().connection(),
+            new BatchingFrameWriter(parts.encoder().frameWriter(), batch, parts.observer()));
+    messages.lifecycleManager(this);
   }
 
   /** A stream for a request that the peer has begun, or null to ignore it. */
@@ -91,6 +100,7 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
   @Override
   public void handlerAdded(ChannelHandlerContext ctx) throws Exception {
     this.ctx = ctx;
+    ctx.pipeline().addBefore(ctx.name(), null, batch);
     account = ChannelAccount.claim(ctx, firstBudget, this);
     window = new ReceiveWindow(firstWindow, now());
     connection().addListener(new StreamClosings());
@@ -111,7 +121,13 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
   public void channelReadComplete(ChannelHandlerContext ctx) throws Exception {
     reads++;
     adjustWindow();
-    super.channelReadComplete(ctx);
+    if (Sockets.unsentBytes(channel()) > 0 || !channel().config().isAutoRead()) {
+      super.channelReadComplete(ctx); // flushes, so that answers to control frames cannot pile up
+    } else {
+      discardSomeReadBytes();
+      ctx.fireChannelReadComplete();
+      flushSoon();
+    }
     account.setInput(internalBuffer().capacity() + unfinishedHead.footprint());
     account.afterRead();
   }
@@ -252,6 +268,14 @@ abstract class Http2Connection extends Http2ConnectionHandler implements Channel
 
   final ChannelHandlerContext context() {
     return ctx;
+  }
+
+  /**
+   * The encoder for heads and data, which batches them. It shares its state with {@link
+   * #encoder()}, whose limits on control frames cannot be had with another frame writer.
+   */
+  final Http2ConnectionEncoder messages() {
+    return messages;
   }
 
   final ChannelAccount account() {

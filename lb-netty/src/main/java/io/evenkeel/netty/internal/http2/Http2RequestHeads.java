@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.http2;
 
+import io.evenkeel.netty.internal.message.Headers;
 import io.evenkeel.netty.internal.message.HttpLimits;
 import io.evenkeel.netty.internal.message.HttpSyntax;
 import io.evenkeel.netty.internal.message.ProxyError;
@@ -52,8 +53,9 @@ final class Http2RequestHeads {
           new DefaultHttpRequest(
               HeaderConversion.HTTP_2,
               HttpMethod.valueOf(HttpSyntax.token("method", method)),
-              target);
-      request.headers().set(HttpHeaderNames.HOST, host(headers));
+              target,
+              Headers.forCount(headers.size()));
+      Headers.addUnchecked(request.headers(), HttpHeaderNames.HOST, host(headers));
       headers.remove(HttpHeaderNames.HOST);
       HeaderConversion.read(headers, request.headers());
     } catch (IllegalArgumentException unwritable) {
@@ -68,7 +70,7 @@ final class Http2RequestHeads {
         || AsciiString.contentEqualsIgnoreCase("https", scheme);
   }
 
-  private static String host(Http2Headers headers) throws Refusal {
+  private static CharSequence host(Http2Headers headers) throws Refusal {
     List<CharSequence> hosts = headers.getAll(HttpHeaderNames.HOST);
     CharSequence host =
         headers.authority() != null ? headers.authority() : hosts.isEmpty() ? "" : hosts.get(0);
@@ -77,7 +79,7 @@ final class Http2RequestHeads {
     if (host.isEmpty() || !HttpSyntax.isHost(host) || !areOneAuthority(host, hosts, usualPort)) {
       throw Refusal.badRequest("the request needs exactly one valid authority");
     }
-    return host.toString();
+    return host;
   }
 
   /**
@@ -86,6 +88,9 @@ final class Http2RequestHeads {
    */
   private static boolean areOneAuthority(
       CharSequence first, List<CharSequence> others, String usualPort) {
+    if (others.isEmpty()) {
+      return true;
+    }
     String wanted = withoutPort(first.toString(), usualPort);
     return others.stream()
         .allMatch(

@@ -197,8 +197,7 @@ final class Http2ServerStream extends Http2Stream<ServerStream.Listener> impleme
     if (head.headers().contains(HttpHeaderNames.CONNECTION)) {
       server.drain();
     }
-    sendHeaders(
-        HeaderConversion.write(head.headers()).status(head.status().codeAsText()), !hasBody);
+    sendHeaders(HeaderConversion.writeResponse(head), !hasBody);
     Headers.recycle(head.headers());
   }
 

@@ -272,11 +272,11 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
     } else {
       sentEnd = last != null && !hasTrailers;
       ChannelPromise sent = countUntilWritten(bytes.readableBytes());
-      connection.encoder().writeData(connection.context(), id, bytes, 0, sentEnd, sent);
+      connection.messages().writeData(connection.context(), id, bytes, 0, sentEnd, sent);
     }
     if (last != null && hasTrailers) {
       // Trailers wait behind the data, while a head goes straight to the channel, which counts it.
-      sendHeaders(HeaderConversion.write(last), true, (int) Headers.footprint(last));
+      sendHeaders(HeaderConversion.writeTrailers(last), true, (int) Headers.footprint(last));
     }
   }
 
@@ -334,7 +334,7 @@ abstract class Http2Stream<L extends Stream.Listener> implements Stream, Account
     if (!sentEnd && !closed) {
       sentEnd = last;
       ChannelPromise sent = countUntilWritten(footprint);
-      connection.encoder().writeHeaders(connection.context(), id, headers, 0, last, sent);
+      connection.messages().writeHeaders(connection.context(), id, headers, 0, last, sent);
       if (connection.connection().stream(id) == null && !closed) {
         noteClosed(Cause.NOT_PROCESSED); // the connection would not open it
       }

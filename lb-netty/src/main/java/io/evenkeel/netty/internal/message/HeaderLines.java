@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * the lines. Nothing here validates. Not thread-safe.
  */
 public final class HeaderLines {
+  /** A lookup or a removal passes over all lines, so a head with more is kept in a hash table. */
+  public static final int MOST_LINES = 128;
+
   private static final int SEPARATOR = 2;
   private static final int LINE_END = 2;
 
@@ -146,6 +149,20 @@ public final class HeaderLines {
     return new String(bytes, starts[line], nameLengths[line], ISO_8859_1);
   }
 
+  public AsciiString lowerCaseName(int line) {
+    byte[] name = new byte[nameLengths[line]];
+    for (int at = 0, start = starts[line]; at < name.length; at++) {
+      byte octet = bytes[start + at];
+      name[at] = octet >= 'A' && octet <= 'Z' ? (byte) (octet + 'a' - 'A') : octet;
+    }
+    return new AsciiString(name, false);
+  }
+
+  public AsciiString valueOctets(int line) {
+    int start = valueStart(line);
+    return new AsciiString(bytes, start, valueEnd(line) - start, true);
+  }
+
   /** A view of the name that avoids a copy. It is valid only until the next call of any method. */
   public CharSequence peekName(int line) {
     nameView.line = line;
@@ -208,6 +225,10 @@ public final class HeaderLines {
   /** How many bytes {@link #writeTo} writes. */
   public int size() {
     return starts[count] - starts[0];
+  }
+
+  public int textLength() {
+    return size() - count * (SEPARATOR + LINE_END);
   }
 
   public void writeTo(ByteBuf out) {

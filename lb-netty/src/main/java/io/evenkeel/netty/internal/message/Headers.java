@@ -2,6 +2,7 @@ package io.evenkeel.netty.internal.message;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
@@ -27,12 +28,49 @@ public final class Headers {
     if (headers instanceof IndexedHeaders indexed) {
       return indexed.lines().capacity();
     }
-    long bytes = 0;
+    return (long) OVERHEAD * headers.size() + textLength(headers);
+  }
+
+  /** The length of all names and values together. */
+  public static long textLength(HttpHeaders headers) {
+    if (headers instanceof IndexedHeaders indexed) {
+      return indexed.lines().textLength();
+    }
+    long length = 0;
     for (var each = headers.iteratorCharSequence(); each.hasNext(); ) {
       var header = each.next();
-      bytes += OVERHEAD + header.getKey().length() + header.getValue().length();
+      length += header.getKey().length() + header.getValue().length();
     }
-    return bytes;
+    return length;
+  }
+
+  /**
+   * Empty headers with room for about so many, on the fast path unless they are too many for it.
+   */
+  public static HttpHeaders forCount(int count) {
+    if (count > HeaderLines.MOST_LINES) {
+      return DefaultHttpHeadersFactory.headersFactory().newHeaders();
+    }
+    return new IndexedHeaders(HeaderLinesPool.take(), true).clear();
+  }
+
+  /** Each header's name in lower case, followed by its value. */
+  public static AsciiString[] lowerCasePairs(HttpHeaders headers) {
+    AsciiString[] pairs = new AsciiString[2 * headers.size()];
+    if (headers instanceof IndexedHeaders indexed) {
+      for (int line = 0; line < headers.size(); line++) {
+        pairs[2 * line] = indexed.lines().lowerCaseName(line);
+        pairs[2 * line + 1] = indexed.lines().valueOctets(line);
+      }
+      return pairs;
+    }
+    int index = 0;
+    for (var each = headers.iteratorCharSequence(); each.hasNext(); ) {
+      var header = each.next();
+      pairs[index++] = AsciiString.of(header.getKey()).toLowerCase();
+      pairs[index++] = AsciiString.of(header.getValue());
+    }
+    return pairs;
   }
 
   /** The same head, with headers of its own. */
@@ -53,8 +91,8 @@ public final class Headers {
     return count;
   }
 
-  /** Adds a header that the proxy made itself, so the fast path need not validate it. */
-  public static void addUnchecked(HttpHeaders headers, AsciiString name, AsciiString value) {
+  /** Adds a header that is known to be valid, so the fast path need not validate it. */
+  public static void addUnchecked(HttpHeaders headers, CharSequence name, CharSequence value) {
     if (headers instanceof IndexedHeaders indexed) {
       indexed.append(name, value);
     } else {
