@@ -4,6 +4,7 @@ import io.evenkeel.benchmarks.iomodels.IoModelsOptions;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.proxies.ComparisonOptions;
 import io.evenkeel.benchmarks.proxies.MemoryOptions;
+import io.evenkeel.benchmarks.proxies.PeerOptions;
 import io.evenkeel.benchmarks.report.Part;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -28,6 +29,7 @@ import picocli.CommandLine.Spec;
 final class AllCommand implements Callable<Integer> {
   // These only declare options. Each part is handed those that it knows.
   @Mixin ComparisonOptions comparison = new ComparisonOptions();
+  @Mixin PeerOptions peers = new PeerOptions();
   @Mixin MemoryOptions memory = new MemoryOptions();
   @Mixin IoModelsOptions ioModels = new IoModelsOptions();
 

@@ -9,6 +9,7 @@ import io.evenkeel.benchmarks.overload.OverloadCommand;
 import io.evenkeel.benchmarks.pool.PoolCommand;
 import io.evenkeel.benchmarks.proxies.ConnectionsCommand;
 import io.evenkeel.benchmarks.proxies.LatencyCommand;
+import io.evenkeel.benchmarks.proxies.LoopsCommand;
 import io.evenkeel.benchmarks.proxies.MemoryCommand;
 import io.evenkeel.benchmarks.proxies.ProxiesCommand;
 import io.evenkeel.benchmarks.proxies.RoutesCommand;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       MemoryCommand.class,
       ConnectionsCommand.class,
       RoutesCommand.class,
+      LoopsCommand.class,
       FaultsCommand.class,
       SpringCommand.class,
       IoModelsCommand.class,

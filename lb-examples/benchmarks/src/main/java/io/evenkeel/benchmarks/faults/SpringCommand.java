@@ -1,19 +1,13 @@
 package io.evenkeel.benchmarks.faults;
 
+import io.evenkeel.benchmarks.gateway.SpringApplication;
 import io.evenkeel.benchmarks.machine.Hardware;
-import io.evenkeel.benchmarks.machine.Jdk;
 import io.evenkeel.benchmarks.machine.Loopback;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.report.Cells;
 import io.evenkeel.benchmarks.report.Part;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 /** The {@code spring} subcommand. */
@@ -22,7 +16,7 @@ import picocli.CommandLine.Command;
     description =
         "Compares one Spring application with and without lb-spring-cloud, when an origin is slow.")
 public final class SpringCommand extends Part {
-  private static final Path BUILT = Path.of("lb-examples/spring-cloud/target").toAbsolutePath();
+
   private static final int MEASURED_SECONDS = 30;
   private static final int REHEARSAL_SECONDS = 20;
 
@@ -35,30 +29,25 @@ public final class SpringCommand extends Part {
 
   @Override
   protected void check() {
-    if (!Files.isDirectory(BUILT.resolve("lib"))) {
-      throw usageError(
-          "Run this in the project's root, after: mvn -q package -DskipTests -Pspring");
-    }
+    SpringApplication.find();
   }
 
   @Override
   protected String measure(Sandbox sandbox) throws IOException, InterruptedException {
-    List<Path> jars;
-    try (Stream<Path> files = Files.list(BUILT.resolve("lib"))) {
-      jars = files.toList();
-    }
-    List<Path> others =
-        jars.stream().filter(jar -> !jar.getFileName().toString().startsWith("lb-")).toList();
+    SpringApplication with = SpringApplication.find();
     Loopback loopback = new Loopback();
     StringBuilder table =
         new StringBuilder(
             Cells.heading(List.of("The application", "p50, ms", "p99, ms", "Failed, %")));
     try (Trial trial = new Trial(Fault.SLOW)) {
-      trial.add(gateway("without the dependency", others), sandbox, loopback.freeAddress());
-      trial.add(gateway("with it", jars), sandbox, loopback.freeAddress());
+      trial.add(
+          gateway("without the dependency", with.withoutEvenkeel()),
+          sandbox,
+          loopback.freeAddress());
+      trial.add(gateway("with it", with), sandbox, loopback.freeAddress());
       trial.add(
           gateway(
-              "with it and `balancer: adaptive`", jars, "--evenkeel.defaults.balancer=adaptive"),
+              "with it and `balancer: adaptive`", with, "--evenkeel.defaults.balancer=adaptive"),
           sandbox,
           loopback.freeAddress());
       trial.rehearse(REHEARSAL_SECONDS);
@@ -82,31 +71,10 @@ public final class SpringCommand extends Part {
             Hardware.describe());
   }
 
-  private static Proxy gateway(String name, List<Path> jars, String... settings) {
-    String classPath =
-        Stream.concat(Stream.of(BUILT.resolve("classes")), jars.stream())
-            .map(Path::toString)
-            .collect(Collectors.joining(File.pathSeparator));
+  private static Proxy gateway(String name, SpringApplication application, String... settings) {
+    List<String> flags = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
     return new Proxy(
         name,
-        (sandbox, address, origins) -> {
-          List<String> command =
-              new ArrayList<>(
-                  List.of(
-                      Jdk.tool("java"),
-                      "-XX:+UseSerialGC",
-                      "-XX:TieredStopAtLevel=1",
-                      "-cp",
-                      classPath));
-          command.add("io.evenkeel.springgateway.Application");
-          command.add("--server.port=" + address.substring(address.indexOf(':') + 1));
-          command.addAll(List.of(settings));
-          for (int i = 0; i < origins.size(); i++) {
-            command.add(
-                "--spring.cloud.discovery.client.simple.instances.orders[%d].uri=http://%s"
-                    .formatted(i, origins.get(i)));
-          }
-          return command;
-        });
+        (sandbox, address, origins) -> application.command(flags, address, origins, settings));
   }
 }

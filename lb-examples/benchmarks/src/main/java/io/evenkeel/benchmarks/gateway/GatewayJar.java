@@ -68,6 +68,15 @@ public final class GatewayJar {
     return command;
   }
 
+  /** The demo on free ports, which writes a class-data archive when it is stopped. */
+  public List<String> trainingCommand(Path archive) {
+    List<String> command =
+        new ArrayList<>(List.of(Jdk.tool("java"), "-XX:ArchiveClassesAtExit=" + archive));
+    command.addAll(jvmFlags);
+    command.addAll(List.of("-jar", existingJar(), "demo", "--port", "0", "--admin-port", "0"));
+    return command;
+  }
+
   public String describe(Sandbox sandbox) throws IOException, InterruptedException {
     String flags = jvmFlags.isEmpty() ? "" : ", `" + String.join(" ", jvmFlags) + "`";
     return "%s (Java %s, transport %s%s)"

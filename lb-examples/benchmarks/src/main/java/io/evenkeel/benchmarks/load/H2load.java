@@ -23,6 +23,13 @@ public record H2load(int connections, int streams) implements LoadGenerator {
 
   @Override
   public List<String> command(URI url, Duration duration) {
+    List<String> arguments = new ArrayList<>(RequestFields.asArguments());
+    // h2load overrides the suites in OpenSSL's configuration.
+    arguments.add("--tls13-ciphers=" + Tls.CIPHER);
+    return command(url, duration, arguments);
+  }
+
+  List<String> command(URI url, Duration duration, List<String> arguments) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -31,9 +38,7 @@ public record H2load(int connections, int streams) implements LoadGenerator {
                 "-c" + connections,
                 "-m" + streams,
                 "-D" + duration.toSeconds()));
-    // h2load overrides the suites in OpenSSL's configuration.
-    command.add("--tls13-ciphers=" + Tls.CIPHER);
-    command.addAll(RequestFields.asArguments());
+    command.addAll(arguments);
     command.add(url.toString());
     return command;
   }

@@ -22,9 +22,31 @@ final class H2loadReport {
   private static final List<String> NEGOTIATED =
       List.of("Application protocol: h2", "Cipher: " + Tls.CIPHER);
 
+  private static final Pattern DATA = Pattern.compile("\\((\\d+)\\) data");
+
   private H2loadReport() {}
 
   static long answeredRequests(String output) {
+    long answered = succeeded(output);
+    for (String line : NEGOTIATED) {
+      if (output.lines().noneMatch(line::equals)) {
+        throw new BenchmarkException("h2load did not report '" + line + "'");
+      }
+    }
+    return answered;
+  }
+
+  /** A failed gRPC call has the status 200 too, but no message. */
+  static long answeredCalls(String output, int messageBytes) {
+    long answered = succeeded(output);
+    Matcher data = DATA.matcher(output);
+    if (!data.find() || Long.parseLong(data.group(1)) < answered * messageBytes) {
+      throw new BenchmarkException("calls were answered without their message");
+    }
+    return answered;
+  }
+
+  private static long succeeded(String output) {
     Matcher requests = REQUESTS.matcher(output);
     Matcher statuses = STATUSES.matcher(output);
     if (!requests.find() || !statuses.find()) {
@@ -42,11 +64,6 @@ final class H2loadReport {
     long answered = Long.parseLong(requests.group(1));
     if (answered == 0) {
       throw new BenchmarkException("no request was answered");
-    }
-    for (String line : NEGOTIATED) {
-      if (output.lines().noneMatch(line::equals)) {
-        throw new BenchmarkException("h2load did not report '" + line + "'");
-      }
     }
     return answered;
   }

@@ -1,12 +1,14 @@
 package io.evenkeel.benchmarks.machine;
 
 import java.io.IOException;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
@@ -31,17 +33,37 @@ public final class Child implements AutoCloseable {
 
   /** Waits until the URL answers 200, and returns the body. */
   public byte[] awaitAnswer(URI url) throws IOException, InterruptedException {
-    return awaitAnswer(url, null);
+    return awaitAnswer(url, null, Map.of());
   }
 
-  /** As {@link #awaitAnswer(URI)}, with the sockets to use for an https URL. */
-  public byte[] awaitAnswer(URI url, @Nullable SSLSocketFactory tls)
+  /**
+   * As {@link #awaitAnswer(URI)}, with the sockets to use for an https URL, and headers to send.
+   */
+  public byte[] awaitAnswer(URI url, @Nullable SSLSocketFactory tls, Map<String, String> headers)
       throws IOException, InterruptedException {
+    return await(() -> Loopback.get(url, tls, headers));
+  }
+
+  /** Waits until the URL's port takes a connection, for a server that does not speak HTTP/1.1. */
+  public void awaitListening(URI url) throws IOException, InterruptedException {
+    await(
+        () -> {
+          try (Socket socket = new Socket(url.getHost(), url.getPort())) {
+            return socket.isConnected();
+          }
+        });
+  }
+
+  private interface Attempt<T> {
+    T make() throws IOException;
+  }
+
+  private <T> T await(Attempt<T> attempt) throws IOException, InterruptedException {
     long start = System.nanoTime();
     while (true) {
       requireAlive();
       try {
-        return Loopback.get(url, tls);
+        return attempt.make();
       } catch (IOException notYet) {
         if (System.nanoTime() - start > START_LIMIT.toNanos()) {
           throw failure("was not ready in " + START_LIMIT.toSeconds() + " s (" + notYet + ")");

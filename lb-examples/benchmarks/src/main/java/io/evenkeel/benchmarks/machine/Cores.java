@@ -34,9 +34,16 @@ public record Cores(int measured, int load) {
    * The command, confined to one core. taskset becomes the program, so the process id is its own.
    */
   public static List<String> pin(int core, List<String> command) {
-    return Stream.concat(
-            Stream.of(Program.TASKSET.path(), "-c", Integer.toString(core)), command.stream())
-        .toList();
+    return pin(Integer.toString(core), command);
+  }
+
+  /** The command, free to use both cores. */
+  public List<String> onBoth(List<String> command) {
+    return pin(measured + "," + load, command);
+  }
+
+  private static List<String> pin(String cores, List<String> command) {
+    return Stream.concat(Stream.of(Program.TASKSET.path(), "-c", cores), command.stream()).toList();
   }
 
   private static IntStream expand(String range) {

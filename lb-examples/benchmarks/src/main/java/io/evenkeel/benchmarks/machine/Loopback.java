@@ -7,6 +7,7 @@ import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
@@ -34,10 +35,17 @@ public final class Loopback {
 
   /** The body at the URL. Any status but 200 is an IOException. */
   public static byte[] get(URI url, @Nullable SSLSocketFactory tls) throws IOException {
+    return get(url, tls, Map.of());
+  }
+
+  /** The same, with these headers. */
+  public static byte[] get(URI url, @Nullable SSLSocketFactory tls, Map<String, String> headers)
+      throws IOException {
     var connection = (HttpURLConnection) url.toURL().openConnection(Proxy.NO_PROXY);
     if (tls != null && connection instanceof HttpsURLConnection secure) {
       secure.setSSLSocketFactory(tls);
     }
+    headers.forEach(connection::setRequestProperty);
     connection.setConnectTimeout(TIMEOUT_MILLIS);
     connection.setReadTimeout(TIMEOUT_MILLIS);
     connection.setInstanceFollowRedirects(false);

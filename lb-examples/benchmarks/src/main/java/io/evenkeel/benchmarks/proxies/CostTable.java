@@ -15,11 +15,13 @@ import java.util.stream.Collectors;
 final class CostTable {
   private static final String ABSENT = "-";
 
-  /** The peers that the ratio is taken to. Vert.x is only shown. */
-  private static final List<String> RIVALS = List.of(Haproxy.NAME, NginxProxy.NAME);
+  /** The peers that the ratio is taken to. The Java peers are only shown. */
+  private static final List<String> RIVALS =
+      List.of(Haproxy.NAME, NginxProxy.NAME, NginxProxy.NEWER);
 
   /** The rivals come first. */
-  private static final List<String> COLUMNS = List.of("HAProxy", "nginx", "Vert.x", "Evenkeel");
+  private static final List<String> COLUMNS =
+      List.of("HAProxy", "nginx", "newer nginx", "Vert.x", "Spring", "Evenkeel");
 
   private final List<String> gateways;
   private final Map<Workload, String> rows = new HashMap<>();
@@ -48,7 +50,7 @@ final class CostTable {
   String render() {
     List<String> titles = new ArrayList<>(List.of("Work"));
     COLUMNS.forEach(proxy -> titles.add(proxy + ", µs"));
-    titles.add("Ratio to the better of HAProxy and nginx");
+    titles.add("Ratio to the best of HAProxy and nginx");
     if (gateways.size() > 1) {
       titles.add("Ratio to the first gateway");
     }
@@ -60,8 +62,7 @@ final class CostTable {
 
   /** Drawn from the rendered rows, so that it also has those that were kept. Each needs a rival. */
   BarChart chart() {
-    BarChart chart =
-        new BarChart("CPU time per request, scaled to the better of HAProxy and nginx");
+    BarChart chart = new BarChart("CPU time per request, scaled to the best of HAProxy and nginx");
     for (Workload workload : Workload.ALL) {
       List<String> lines = rows.getOrDefault(workload, "").lines().toList();
       if (!lines.isEmpty()) {
@@ -96,7 +97,14 @@ final class CostTable {
     boolean first = gateway.equals(Gateway.NAME);
     List<String> cells = new ArrayList<>();
     cells.add(key(workload) + (first ? workload.title() : gateway));
-    for (String proxy : List.of(Haproxy.NAME, NginxProxy.NAME, VertxProxy.NAME, gateway)) {
+    for (String proxy :
+        List.of(
+            Haproxy.NAME,
+            NginxProxy.NAME,
+            NginxProxy.NEWER,
+            VertxProxy.NAME,
+            SpringGateway.NAME,
+            gateway)) {
       cells.add(result.has(proxy) ? Cells.number(result.micros(proxy).median(), 1) : ABSENT);
     }
     Optional<Quartiles> ratio =

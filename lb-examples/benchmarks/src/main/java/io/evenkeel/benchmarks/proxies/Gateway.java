@@ -1,7 +1,9 @@
 package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.gateway.GatewayJar;
+import io.evenkeel.benchmarks.load.Tokens;
 import io.evenkeel.benchmarks.machine.Child;
+import io.evenkeel.benchmarks.machine.Cores;
 import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.tls.Certificate;
@@ -9,6 +11,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Evenkeel's gateway with its default settings.
@@ -26,6 +29,13 @@ record Gateway(
     String poolSettings)
     implements Contender {
   static final String NAME = "gateway";
+
+  private static final String TOKEN_FILTERS =
+      """
+      filters: [{jwt: {jwks: %s, issuer: "%s", audience: %s}}, \
+      {request-headers: {set: {x-user: "{jwt.sub}"}, remove: [authorization]}}, \
+      {response-headers: {set: {x-frame-options: DENY}}}]"""
+          .formatted(Tokens.KEY_SET_FILE, Tokens.ISSUER, Tokens.AUDIENCE);
 
   Gateway(String name, GatewayJar jar, int warmUpSeconds) {
     this(name, jar, warmUpSeconds, "pool: origins", 0, "");
@@ -70,6 +80,22 @@ record Gateway(
   @Override
   public Child start(Rig rig, Workload workload, String address, List<String> origins)
       throws IOException, InterruptedException {
+    return start(
+        rig,
+        workload,
+        address,
+        origins,
+        file -> Cores.pin(rig.cores().measured(), jar.command(List.of(), file, 1)));
+  }
+
+  /** Starts it with the command that the function makes for its configuration file. */
+  Child start(
+      Rig rig,
+      Workload workload,
+      String address,
+      List<String> origins,
+      Function<Path, List<String>> command)
+      throws IOException, InterruptedException {
     // Without an admin listener the gateway would keep no meters.
     String admin = rig.loopback().freeAddress();
     String configuration =
@@ -88,14 +114,14 @@ record Gateway(
             .formatted(
                 address,
                 workload.protocol() == Workload.Protocol.TCP ? "tcp" : "http",
-                routing,
+                routing + (workload.checksTokens() ? "\n    " + TOKEN_FILTERS : ""),
                 maxConnections == 0 ? "" : "max-connections: " + maxConnections,
                 workload.usesTls() ? tls(rig.certificate()) : "",
                 String.join("\", \"", origins),
-                poolSettings,
+                (workload.isGrpc() ? "protocol: h2, " : "") + poolSettings,
                 admin);
     Path file = rig.sandbox().write("gateway.yaml", configuration);
-    Child process = rig.startMeasured(name, jar.command(List.of(), file, 1));
+    Child process = rig.sandbox().start(name, command.apply(file));
     process.awaitAnswer(URI.create("http://" + admin + "/ready"));
     return process;
   }

@@ -1,5 +1,6 @@
 package io.evenkeel.benchmarks.proxies;
 
+import io.evenkeel.benchmarks.load.Tokens;
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
@@ -23,6 +24,20 @@ final class Haproxy implements Contender {
   /** Moves a body between sockets without copying it out of the kernel. */
   private static final String SPLICE = "option splice-response";
 
+  private static final String TOKEN_RULES =
+      """
+      http-request set-var(txn.token) http_auth_bearer
+      http-request set-var(txn.now) date
+      http-request deny unless { var(txn.token),jwt_verify(RS256,%s) -m int 1 }
+      http-request deny unless { var(txn.token),jwt_payload_query('$.iss') -m str %s }
+      http-request deny unless { var(txn.token),jwt_payload_query('$.aud') -m str %s }
+      http-request deny unless { var(txn.token),jwt_payload_query('$.exp','int'),sub(txn.now) gt 0 }
+      http-request set-header X-User %%[var(txn.token),jwt_payload_query('$.sub')]
+      http-request del-header Authorization
+      http-response set-header X-Frame-Options DENY
+      """
+          .formatted(Tokens.PEM_FILE, Tokens.ISSUER, Tokens.AUDIENCE);
+
   @Override
   public String name() {
     return NAME;
@@ -41,9 +56,10 @@ final class Haproxy implements Contender {
   @Override
   public Child start(Rig rig, Workload workload, String address, List<String> origins)
       throws IOException, InterruptedException {
+    String http2 = workload.isGrpc() ? " proto h2" : "";
     String servers =
         IntStream.range(0, origins.size())
-            .mapToObj(i -> "server origin" + i + " " + origins.get(i))
+            .mapToObj(i -> "server origin" + i + " " + origins.get(i) + http2)
             .collect(Collectors.joining("\n"));
     String configuration =
         """
@@ -67,8 +83,8 @@ final class Haproxy implements Contender {
             .formatted(
                 workload.hasLargeBodies() ? LARGE_BUFFERS : "",
                 address,
-                workload.usesTls() ? tls(rig.certificate()) : "",
-                mode(workload),
+                workload.usesTls() ? tls(rig.certificate()) : http2,
+                mode(workload) + (workload.checksTokens() ? TOKEN_RULES : ""),
                 workload.hasLargeBodies() ? SPLICE : "",
                 servers);
     Path file = rig.sandbox().write("haproxy.cfg", configuration);
@@ -83,7 +99,7 @@ final class Haproxy implements Contender {
   private static String mode(Workload workload) {
     return switch (workload.protocol()) {
       case TCP -> "mode tcp";
-      case HTTP, HTTPS ->
+      case HTTP, HTTPS, GRPC ->
           """
           mode http
           http-reuse always

@@ -1,10 +1,16 @@
 package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.client.Clients;
+import io.evenkeel.benchmarks.machine.BenchmarkException;
+import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Descriptors;
 import io.evenkeel.benchmarks.machine.Jvm;
+import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.report.Cells;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,6 +23,7 @@ import picocli.CommandLine.Mixin;
     sortOptions = false)
 public final class MemoryCommand extends ComparisonPart {
   private static final int IDLE_CONNECTIONS = 8000;
+  private static final Duration TRAINING = Duration.ofSeconds(5);
   private static final int KIB = 1024;
   private static final int MIB = 1024 * KIB;
 
@@ -40,12 +47,12 @@ public final class MemoryCommand extends ComparisonPart {
     StringBuilder table = new StringBuilder(Cells.heading("Of what", "Measured"));
     for (Gateway gateway : options.gateways()) {
       try (Stage stage = Stage.open(rig, Workload.HTTP)) {
-        table.append(rows(stage, gateway));
+        table.append(rows(stage, gateway, tune(gateway, rig.sandbox())));
       }
     }
     return """
         %s
-        The small JVM has the flags `%s`. Each JVM first had %d s of load.
+        The small JVM has the flags `%s` and a class-data archive. Each JVM first had %d s of load.
 
         %s"""
         .formatted(table, String.join(" ", smallFlags()), options.warmUpSeconds, conditions);
@@ -55,9 +62,40 @@ public final class MemoryCommand extends ComparisonPart {
     return ComparisonOptions.words(memory.smallJvmFlags);
   }
 
-  private String rows(Stage stage, Gateway gateway) throws IOException, InterruptedException {
+  /** Makes the archive as the manual's Dockerfile does. */
+  private Gateway tune(Gateway gateway, Sandbox sandbox) throws IOException, InterruptedException {
+    Gateway small = gateway.withJvmFlags(smallFlags());
+    Path archive = sandbox.write(gateway.name() + ".jsa", "");
+    try (Child demo = sandbox.start("demo", small.jar().trainingCommand(archive))) {
+      Thread.sleep(TRAINING.toMillis());
+      demo.signal("TERM");
+      String output = demo.awaitOutput(Duration.ofMinutes(1));
+      if (Files.size(archive) == 0) {
+        throw new BenchmarkException("the demo wrote no class-data archive: " + output);
+      }
+    }
+    return small.withJvmFlags(List.of("-XX:SharedArchiveFile=" + archive));
+  }
+
+  private static Trial starts(String name, Stage stage, Gateway gateway) {
+    return new Trial(
+        name,
+        0,
+        () -> {
+          long start = System.nanoTime();
+          try (Child answered = stage.start(gateway).process()) {
+            return (System.nanoTime() - start) / 1e3;
+          }
+        });
+  }
+
+  private String rows(Stage stage, Gateway gateway, Gateway tuned)
+      throws IOException, InterruptedException {
+    Result starts =
+        new Comparison(options.longRounds(), progress())
+            .run("start", List.of(starts("usual", stage, gateway), starts("small", stage, tuned)));
     RunningProxy usual = stage.start(gateway.withJvmFlags(Jvm.FLAGS).withRoomFor(IDLE_CONNECTIONS));
-    RunningProxy small = stage.start(gateway.withJvmFlags(smallFlags()));
+    RunningProxy small = stage.start(tuned);
     Comparison comparison = new Comparison(options.longRounds(), progress());
     Result costs = comparison.run("memory", List.of(usual.cost(), small.cost().named("small")));
     double resident = (double) small.process().peakResidentBytes() / MIB;
@@ -72,7 +110,10 @@ public final class MemoryCommand extends ComparisonPart {
         + row(name + "peak resident size in the small JVM", resident, "MiB")
         + Cells.row(
             name + "CPU time in the small JVM, to that in the usual one",
-            Cells.ratio(costs.ratio("small", gateway.name())));
+            Cells.ratio(costs.ratio("small", gateway.name())))
+        + Cells.row(
+            name + "time to the first answer in the small JVM, to that in the usual one",
+            Cells.ratio(starts.ratio("small", "usual")));
   }
 
   private static String row(String title, double figure, String unit) {

@@ -5,19 +5,59 @@ import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.tls.Tls;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** nginx as an HTTP proxy. */
-final class NginxProxy implements Contender {
+/**
+ * nginx as an HTTP proxy.
+ *
+ * @param other the program of another build than the one on the path, or null
+ */
+record NginxProxy(@Nullable Path other) implements Contender {
   static final String NAME = "nginx";
+  static final String NEWER = "nginx-newer";
+
+  private static final String HTTP =
+      """
+      proxy_pass http://origins;
+      # Without these two, every request opens an upstream connection.
+      proxy_http_version 1.1;
+      proxy_set_header Connection "";
+      proxy_set_header Host $http_host;
+      proxy_set_header X-Forwarded-For $remote_addr;
+      proxy_set_header X-Forwarded-Proto $scheme;
+      # The others never spool a body to disk.
+      proxy_max_temp_file_size 0;
+      """;
+
+  private static final String GRPC =
+      """
+      grpc_pass grpc://origins;
+      grpc_set_header X-Forwarded-For $remote_addr;
+      grpc_set_header X-Forwarded-Proto $scheme;
+      """;
 
   /** The default buffers of 4 KiB would cost many more system calls. */
   private static final String LARGE_BUFFERS = "proxy_buffer_size 64k; proxy_buffers 8 64k;";
 
+  NginxProxy() {
+    this(null);
+  }
+
   @Override
   public String name() {
+    return other == null ? NAME : NEWER;
+  }
+
+  @Override
+  public String kind() {
     return NAME;
+  }
+
+  private String program() {
+    return other == null ? Nginx.PROGRAM.path() : other.toAbsolutePath().toString();
   }
 
   @Override
@@ -27,7 +67,7 @@ final class NginxProxy implements Contender {
 
   @Override
   public String version(Sandbox sandbox) throws IOException, InterruptedException {
-    return sandbox.versionFrom(Nginx.PROGRAM.path(), "-v");
+    return sandbox.versionFrom(program(), "-v");
   }
 
   @Override
@@ -46,29 +86,20 @@ final class NginxProxy implements Contender {
         server {
           %s
           %s
-          location / {
-            proxy_pass http://origins;
-            # Without these two, every request opens an upstream connection.
-            proxy_http_version 1.1;
-            proxy_set_header Connection "";
-            proxy_set_header Host $http_host;
-            proxy_set_header X-Forwarded-For $remote_addr;
-            proxy_set_header X-Forwarded-Proto $scheme;
-            # The others never spool a body to disk.
-            proxy_max_temp_file_size 0;
-          }
+          location / { %s }
         }
         """
             .formatted(
                 servers,
                 listen(rig, workload, address),
-                workload.hasLargeBodies() ? LARGE_BUFFERS : "");
-    return rig.startMeasured(NAME, Nginx.command(rig.sandbox(), NAME, directives));
+                workload.hasLargeBodies() ? LARGE_BUFFERS : "",
+                workload.isGrpc() ? GRPC : HTTP);
+    return rig.startMeasured(name(), Nginx.command(rig.sandbox(), program(), name(), directives));
   }
 
   private static String listen(Rig rig, Workload workload, String address) {
     if (!workload.usesTls()) {
-      return "listen " + address + ";";
+      return "listen " + address + (workload.isGrpc() ? " http2;" : ";");
     }
     return """
         listen %s ssl http2;

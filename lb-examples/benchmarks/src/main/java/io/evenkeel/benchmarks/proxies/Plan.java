@@ -50,6 +50,9 @@ record Plan(Map<Workload, List<Contender>> contendersByWorkload) {
     List<Program> programs = new ArrayList<>(List.of(Nginx.PROGRAM));
     contenders().forEach(contender -> programs.addAll(contender.programs()));
     loadGenerators().forEach(load -> programs.add(load.program()));
+    if (contendersByWorkload.keySet().stream().anyMatch(Workload::isGrpc)) {
+      programs.add(Origins.NGHTTPD);
+    }
     if (usesTls()) {
       programs.add(Tls.OPENSSL);
     }

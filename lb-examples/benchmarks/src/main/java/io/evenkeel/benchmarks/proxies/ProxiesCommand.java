@@ -5,26 +5,29 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The {@code proxies} subcommand. */
 @Command(
     name = "proxies",
-    description = "Compares the CPU time per request of the gateway, HAProxy, nginx and Vert.x.",
+    description = "Compares the CPU time per request of the gateway and other proxies.",
     sortOptions = false)
 public final class ProxiesCommand extends ComparisonPart {
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "http, large, tcp, connect, tls-h2, tls (default: all).")
+      description = "http, post, large, tcp, connect, tls, tls-h2, grpc, jwt (default: all).")
   List<String> workloads = new ArrayList<>();
 
   @Option(
       names = "--proxies",
       split = ",",
       paramLabel = "NAME",
-      description = "haproxy, nginx, vertx, gateway (default: all).")
+      description = "haproxy, nginx, vertx, spring, gateway (default: all).")
   List<String> proxies = new ArrayList<>();
+
+  @Mixin PeerOptions peers = new PeerOptions();
 
   ProxiesCommand() {}
 
@@ -44,9 +47,7 @@ public final class ProxiesCommand extends ComparisonPart {
   }
 
   private Plan planOf(List<String> workloadNames) {
-    List<Contender> known =
-        new ArrayList<>(
-            List.of(new Haproxy(), new NginxProxy(), new VertxProxy(options.warmUpSeconds)));
+    List<Contender> known = peers.peers(options.warmUpSeconds);
     known.addAll(options.gateways());
     try {
       return Plan.of(workloadNames, proxies, known);

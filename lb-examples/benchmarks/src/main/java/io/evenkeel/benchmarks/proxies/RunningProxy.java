@@ -5,13 +5,16 @@ import io.evenkeel.benchmarks.client.Dialogue;
 import io.evenkeel.benchmarks.load.LoadGenerator;
 import io.evenkeel.benchmarks.machine.BenchmarkException;
 import io.evenkeel.benchmarks.machine.Child;
+import io.evenkeel.benchmarks.machine.Loopback;
 import io.evenkeel.benchmarks.tls.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /** A proxy that is serving one workload. */
 record RunningProxy(Rig rig, Workload workload, Contender contender, Child process, URI url) {
@@ -22,16 +25,41 @@ record RunningProxy(Rig rig, Workload workload, Contender contender, Child proce
       throws IOException, InterruptedException {
     String address = rig.loopback().freeAddress();
     Child process = contender.start(rig, workload, address, origins.addresses());
-    URI url = Origins.bodyAt(workload.scheme(), address);
+    RunningProxy proxy =
+        new RunningProxy(rig, workload, contender, process, workload.urlAt(address));
+    if (workload.isGrpc()) {
+      process.awaitListening(proxy.url); // its load generator checks the messages
+    } else {
+      proxy.checkAnswer();
+    }
+    return proxy;
+  }
+
+  /** A load generator would count a redirect, a wrong body or an unchecked token as a success. */
+  private void checkAnswer() throws IOException, InterruptedException {
     SSLSocketFactory tls = workload.usesTls() ? rig.certificate().trustingSockets() : null;
-    // A load generator would count a redirect or a wrong body as a success.
-    int received = process.awaitAnswer(url, tls).length;
+    Map<String, String> credentials = workload.load().credentials();
+    int received = process.awaitAnswer(url, tls, credentials).length;
     if (received != workload.bodyBytes()) {
       throw new BenchmarkException(
           "%s answered with %d bytes, not %d."
               .formatted(contender.name(), received, workload.bodyBytes()));
     }
-    return new RunningProxy(rig, workload, contender, process, url);
+    for (var header : credentials.entrySet()) {
+      String forged = header.getValue().replaceFirst(".{8}$", "AAAAAAAA");
+      if (isServedWith(Map.of(header.getKey(), forged), tls)) {
+        throw new BenchmarkException(contender.name() + " accepted a forged token.");
+      }
+    }
+  }
+
+  private boolean isServedWith(Map<String, String> headers, @Nullable SSLSocketFactory tls) {
+    try {
+      Loopback.get(url, tls, headers);
+      return true;
+    } catch (IOException refused) {
+      return false;
+    }
   }
 
   /** Its CPU time per request under the workload's load generator. */

@@ -18,7 +18,8 @@ final class Stage implements AutoCloseable {
   }
 
   static Stage open(Rig rig, Workload workload) throws IOException, InterruptedException {
-    return new Stage(rig, workload, Origins.start(rig, workload.bodyBytes()));
+    workload.load().prepare(rig.sandbox());
+    return new Stage(rig, workload, Origins.start(rig, workload));
   }
 
   RunningProxy start(Contender contender) throws IOException, InterruptedException {

@@ -40,6 +40,16 @@ class H2loadReportTest {
   }
 
   @Test
+  void refusesGrpcCallsThatBroughtNoMessage() {
+    String traffic =
+        "traffic: 1KB (1) total, 1KB (1) headers (space savings 9%), 9KB (9000) data\n";
+    assertThat(H2loadReport.answeredCalls(REPORT + traffic, 10)).isEqualTo(900);
+    assertThatThrownBy(
+            () -> H2loadReport.answeredCalls(REPORT + traffic.replace("9000", "8990"), 10))
+        .hasMessageContaining("without their message");
+  }
+
+  @Test
   void refusesALostConnection() {
     assertRefused("Process Request Failure:0\n" + REPORT, "a connection failed");
   }

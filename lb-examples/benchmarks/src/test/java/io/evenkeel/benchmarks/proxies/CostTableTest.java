@@ -18,15 +18,24 @@ class CostTableTest {
         Workload.HTTP,
         new Result(
             Map.of(
-                "haproxy", List.of(25.0),
-                "nginx", List.of(20.0),
-                "vertx", List.of(5.0),
-                "gateway", List.of(18.0),
-                "gateway-nio", List.of(9.0))));
+                "haproxy",
+                List.of(25.0),
+                "nginx",
+                List.of(20.0),
+                "nginx-newer",
+                List.of(21.0),
+                "vertx",
+                List.of(5.0),
+                "spring",
+                List.of(6.0),
+                "gateway",
+                List.of(18.0),
+                "gateway-nio",
+                List.of(9.0))));
     assertThat(table.render().lines())
         .endsWith(
-            "| `http`: HTTP/1.1, 1 KiB | 25.0 | 20.0 | 5.0 | 18.0 | 0.90 (0.90–0.90) | - |",
-            "| `http`: gateway-nio | 25.0 | 20.0 | 5.0 | 9.0 | 0.45 (0.45–0.45) | 0.50 (0.50–0.50) |");
+            "| `http`: HTTP/1.1, 1 KiB | 25.0 | 20.0 | 21.0 | 5.0 | 6.0 | 18.0 | 0.90 (0.90–0.90) | - |",
+            "| `http`: gateway-nio | 25.0 | 20.0 | 21.0 | 5.0 | 6.0 | 9.0 | 0.45 (0.45–0.45) | 0.50 (0.50–0.50) |");
   }
 
   @Test
@@ -45,7 +54,7 @@ class CostTableTest {
   void givesNoRatioWithoutARival() {
     CostTable table = new CostTable(List.of("gateway"));
     table.put(Workload.HTTP, new Result(Map.of("gateway", List.of(18.0))));
-    assertThat(table.render()).endsWith("| - | - | - | 18.0 | - |\n");
+    assertThat(table.render()).endsWith("| - | - | - | - | - | 18.0 | - |\n");
   }
 
   @Test

@@ -27,7 +27,7 @@ class PlanTest {
   void skipsAWorkloadWithoutProxiesUnlessItWasNamed() {
     assertThat(plan(List.of(), List.of("nginx")).contendersByWorkload().keySet())
         .extracting(Workload::name)
-        .containsExactly("http", "large", "connect", "tls-h2", "tls");
+        .containsExactly("http", "post", "large", "connect", "tls", "tls-h2", "grpc");
     assertThatThrownBy(() -> plan(List.of("tcp"), List.of("nginx")))
         .hasMessage("Workload 'tcp' runs only on: haproxy, gateway");
   }
@@ -35,6 +35,6 @@ class PlanTest {
   @Test
   void anUnknownNameListsTheKnownOnes() {
     assertThatThrownBy(() -> plan(List.of("udp"), List.of()))
-        .hasMessageStartingWith("Unknown workload 'udp'. Choose from: http, large");
+        .hasMessageStartingWith("Unknown workload 'udp'. Choose from: http, post");
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -53,7 +54,10 @@ class BatchingFrameWriterTest {
     }
   }
 
-  private static String sendAtRandom(Sender sender, long seed) {
+  private static String sendAtRandom(
+      Sender sender,
+      long seed) { // Paranoid leak detection would record each byte that HPACK writes.
+    sender.channel.config().setAllocator(new UnpooledByteBufAllocator(false, true));
     Random random = new Random(seed);
     List<ChannelFuture> writes = new ArrayList<>();
     for (int frame = 0; frame < 60; frame++) {
