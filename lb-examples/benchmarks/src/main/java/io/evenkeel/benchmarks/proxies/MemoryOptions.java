@@ -8,5 +8,5 @@ public final class MemoryOptions {
       names = "--small-jvm-flags",
       paramLabel = "FLAGS",
       description = "Space-separated flags for the resident size (default: ${DEFAULT-VALUE}).")
-  String smallJvmFlags = "-XX:+UseSerialGC -Xms16m -Xmn4m";
+  String smallJvmFlags = "-XX:+UseSerialGC -Xms16m -Xmn6m -XX:TrimNativeHeapInterval=5000";
 }
