@@ -135,6 +135,12 @@ class RandomScheduleTest {
     play(89_501, new TreeSet<>(), null);
   }
 
+  /** An HTTP/2 upstream answers in full, and is lost while the end of the upload waits for it. */
+  @Test
+  void seed1377Passes() {
+    play(1377, new TreeSet<>(), null);
+  }
+
   @Test
   void aSeedRepeatsExactlyUpToAShutdown() {
     for (long seed = 0; seed < 20; seed++) {

@@ -146,6 +146,16 @@ final class Http2ClientStream extends Http2Stream<ClientStream.Listener> impleme
     endUpload(isOpen());
   }
 
+  /**
+   * Once both sides have ended the stream, only this tells that the rest of the upload was lost.
+   */
+  @Override
+  void onWriteFailed() {
+    if (hasPeerEnded()) {
+      noteBroken(Cause.CONNECTION_LOST);
+    }
+  }
+
   private void endUpload(boolean cutOff) {
     if (body != null) {
       body = null;
