@@ -1,7 +1,6 @@
 package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.gateway.SpringApplication;
-import io.evenkeel.benchmarks.machine.BenchmarkException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +16,10 @@ public final class PeerOptions {
   /** It has far more code to compile than the other JVMs, and serves fewer requests a second. */
   private static final int SPRING_WARM_UPS = 3;
 
-  @Option(names = "--newer-nginx", paramLabel = "PROGRAM", description = "Measure this nginx too.")
+  @Option(
+      names = "--newer-nginx",
+      paramLabel = "FILE",
+      description = "Measure the nginx at this path too.")
   @Nullable Path newerNginx;
 
   @Option(
@@ -29,7 +31,8 @@ public final class PeerOptions {
     List<Contender> peers = new ArrayList<>(List.of(new Haproxy(), new NginxProxy()));
     if (newerNginx != null) {
       if (!Files.isRegularFile(newerNginx) || !Files.isExecutable(newerNginx)) {
-        throw new BenchmarkException("--newer-nginx: " + newerNginx + " is not a program");
+        throw new IllegalArgumentException(
+            "--newer-nginx: '" + newerNginx + "' is not the path of a program");
       }
       peers.add(new NginxProxy(newerNginx));
     }

@@ -24,7 +24,7 @@ public final class ProxiesCommand extends ComparisonPart {
       names = "--proxies",
       split = ",",
       paramLabel = "NAME",
-      description = "haproxy, nginx, vertx, spring, gateway (default: all).")
+      description = "haproxy, nginx, vertx, gateway, and with --spring also spring (default: all).")
   List<String> proxies = new ArrayList<>();
 
   @Mixin PeerOptions peers = new PeerOptions();
@@ -47,9 +47,9 @@ public final class ProxiesCommand extends ComparisonPart {
   }
 
   private Plan planOf(List<String> workloadNames) {
-    List<Contender> known = peers.peers(options.warmUpSeconds);
-    known.addAll(options.gateways());
     try {
+      List<Contender> known = peers.peers(options.warmUpSeconds);
+      known.addAll(options.gateways());
       return Plan.of(workloadNames, proxies, known);
     } catch (IllegalArgumentException e) {
       throw usageError(String.valueOf(e.getMessage()));
