@@ -20,9 +20,9 @@ import org.slf4j.LoggerFactory;
 /**
  * The keys that tokens are verified with: a JSON Web Key Set (RFC 7517) in a file or at a URL.
  *
- * <p>The set is read again every five minutes, and when a token fits none of its keys, though not
- * more than once in five seconds for that. While it cannot be read, the keys last read stay in use.
- * Reading happens on a short-lived thread of its own. Thread-safe.
+ * <p>A token has the set read again once that is four minutes old, and when it fits none of its
+ * keys, though not more than once in five seconds for that. While it cannot be read, the keys last
+ * read stay in use. Reading happens on a short-lived thread of its own. Thread-safe.
  */
 public final class JwtKeys {
   private static final Logger LOG = LoggerFactory.getLogger(JwtKeys.class);
