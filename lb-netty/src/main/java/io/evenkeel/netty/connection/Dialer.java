@@ -9,6 +9,8 @@ import io.evenkeel.netty.internal.channel.NettyVersion;
 import io.evenkeel.netty.internal.dial.AddressCache;
 import io.evenkeel.netty.internal.dial.Handshakes;
 import io.evenkeel.netty.internal.dial.SocketDialer;
+import io.evenkeel.netty.internal.http2.Http2ClientConnection;
+import io.evenkeel.netty.internal.message.HttpLimits;
 import io.evenkeel.netty.tls.ClientTls;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -49,6 +51,7 @@ public sealed interface Dialer permits DefaultDialer {
     private Duration connectTimeout = Duration.ofSeconds(2);
     private @Nullable ClientTls tls;
     private boolean http2;
+    private int streamsPerConnection = Http2ClientConnection.DEFAULT_STREAMS;
     private int proxyProtocol;
     private NameResolver resolver = NameResolver.system();
 
@@ -90,6 +93,15 @@ public sealed interface Dialer permits DefaultDialer {
     }
 
     /**
+     * The most HTTP/2 streams on one connection, from 1 to 1,024, unless the upstream allows fewer.
+     * Further ones open another connection. Default 100.
+     */
+    public Builder streamsPerConnection(int streams) {
+      streamsPerConnection = HttpLimits.checkStreams(streams);
+      return this;
+    }
+
+    /**
      * Begins each connection with a PROXY header of version 1 or 2. Such a connection serves one
      * request or relay, and cannot be warm. Default: none.
      */
@@ -111,7 +123,10 @@ public sealed interface Dialer permits DefaultDialer {
 
     private Handshakes handshakes(boolean forHttp2) {
       List<String> protocols = forHttp2 ? List.of(ApplicationProtocolNames.HTTP_2) : List.of();
-      return new Handshakes(proxyProtocol, tls == null ? null : tls.handlers(protocols), forHttp2);
+      return new Handshakes(
+          proxyProtocol,
+          tls == null ? null : tls.handlers(protocols),
+          forHttp2 ? streamsPerConnection : 0);
     }
   }
 }

@@ -19,6 +19,7 @@ import io.evenkeel.netty.internal.channel.OpenClients;
 import io.evenkeel.netty.internal.channel.ReplaceableInitializer;
 import io.evenkeel.netty.internal.ingress.IngressPipeline;
 import io.evenkeel.netty.internal.memory.Budget;
+import io.evenkeel.netty.internal.message.HttpLimits;
 import io.evenkeel.netty.internal.proxy.DefaultBackends;
 import io.evenkeel.netty.internal.proxy.Destination;
 import io.evenkeel.netty.internal.proxy.HttpAcceptor;
@@ -155,6 +156,7 @@ public final class HttpProxy implements AutoCloseable {
             builder.requestHeadTimeout.toNanos(),
             idleNanos,
             builder.answerHalfClosed,
+            builder.streamsPerConnection,
             clients,
             budget),
         CorsRouting.arrange(builder.filters, routes, router.index),
@@ -221,6 +223,7 @@ public final class HttpProxy implements AutoCloseable {
     private Duration idleTimeout = Duration.ofSeconds(75);
     private Duration tunnelTimeout = Duration.ofHours(1);
     private boolean answerHalfClosed;
+    private int streamsPerConnection = 128;
     private boolean allowsDowngrade;
     private @Nullable ErrorHandler errors;
     private @Nullable Consumer<ChannelPipeline> connectionHandlers;
@@ -242,6 +245,7 @@ public final class HttpProxy implements AutoCloseable {
       idleTimeout = other.idleTimeout;
       tunnelTimeout = other.tunnelTimeout;
       answerHalfClosed = other.answerHalfClosed;
+      streamsPerConnection = other.streamsPerConnection;
       errors = other.errors;
       connectionHandlers = other.connectionHandlers;
       requestHandlers = other.requestHandlers;
@@ -393,10 +397,19 @@ public final class HttpProxy implements AutoCloseable {
     /**
      * Whether a client that half-closes after a whole request still gets its response. By default
      * it is taken to have left, since the two cannot be told apart, and its exchange is cancelled.
-     * Over TLS it needs version 1.3 and the JDK's provider: BoringSSL cannot half-close.
+     * Over TLS it needs version 1.3.
      */
     public Builder answerHalfClosed(boolean answer) {
       answerHalfClosed = answer;
+      return this;
+    }
+
+    /**
+     * How many HTTP/2 streams a client may have open on one connection, from 1 to 1,024. Default
+     * 128. An open connection keeps the limit that it began with.
+     */
+    public Builder streamsPerConnection(int streams) {
+      streamsPerConnection = HttpLimits.checkStreams(streams);
       return this;
     }
 

@@ -58,8 +58,8 @@ class BackendTest {
     NameResolver resolver = host -> completedFuture(List.of(IpLiterals.parse(address.get())));
     return new DefaultDialer(
         Waits.PATIENCE,
-        new Handshakes(0, null, http2),
-        new Handshakes(0, null, false),
+        new Handshakes(0, null, http2 ? 100 : 0),
+        new Handshakes(0, null, 0),
         new AddressCache(resolver, now::get),
         SocketDialer::newTcpSocket);
   }

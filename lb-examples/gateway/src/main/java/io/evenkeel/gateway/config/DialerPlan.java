@@ -25,11 +25,15 @@ final class DialerPlan {
         pool.optional("protocol")
             .map(word -> word.oneOf("protocol", List.of("http1", "h2")).equals("h2"))
             .orElse(false);
+    if (!http2) {
+      pool.forbid("needs 'protocol: h2'", "streams-per-connection");
+    }
     if (warm) {
       pool.forbid("cannot go with warm connections, which have no client yet", "proxy-protocol");
     }
     timeouts.set("connect", Value::duration, builder::connectTimeout);
     pool.set("tls", DialerPlan::tls, builder::tls)
+        .set("streams-per-connection", Value::integer, builder::streamsPerConnection)
         .set(
             "proxy-protocol",
             word -> word.oneOf("version", List.of("v1", "v2")).equals("v1") ? 1 : 2,
@@ -40,6 +44,7 @@ final class DialerPlan {
             pool.optional("protocol"),
             pool.optional("tls"),
             pool.optional("proxy-protocol"),
+            pool.optional("streams-per-connection"),
             timeouts.optional("connect"))
         .forEach(value -> identity.add(value.toString()));
     for (Value.Field field : pool.optional("tls").map(Value::entries).orElse(List.of())) {

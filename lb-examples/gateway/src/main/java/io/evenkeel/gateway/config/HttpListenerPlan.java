@@ -36,6 +36,7 @@ final class HttpListenerPlan implements ListenerPlan {
         .set("trusted-proxies", Value::texts, proxy::trustedProxies)
         .set("errors", HttpListenerPlan::errors, proxy::errors)
         .set("answer-half-closed", Value::flag, proxy::answerHalfClosed)
+        .set("streams-per-connection", Value::integer, proxy::streamsPerConnection)
         .section("timeouts", "request-head", "idle", "tunnel")
         .set("request-head", Value::duration, proxy::requestHeadTimeout)
         .set("idle", Value::duration, proxy::idleTimeout)

@@ -42,6 +42,7 @@ public sealed interface ListenerPlan permits HttpListenerPlan, TcpListenerPlan {
             "routes",
             "trusted-proxies",
             "answer-half-closed",
+            "streams-per-connection",
             "filters",
             "errors",
             "tls",

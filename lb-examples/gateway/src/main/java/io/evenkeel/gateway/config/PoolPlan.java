@@ -53,6 +53,7 @@ public final class PoolPlan {
                 "protocol",
                 "tls",
                 "proxy-protocol",
+                "streams-per-connection",
                 "health-check",
                 "ejection");
     upstreams = new UpstreamList(section);

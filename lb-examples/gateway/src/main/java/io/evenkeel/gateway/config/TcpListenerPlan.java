@@ -23,7 +23,13 @@ final class TcpListenerPlan implements ListenerPlan {
 
   TcpListenerPlan(Section listener, Bind bind, Ingress ingress, Map<String, PoolPlan> pools) {
     this.bind = bind;
-    listener.forbid(HTTP_ONLY, "filters", "trusted-proxies", "answer-half-closed", "errors");
+    listener.forbid(
+        HTTP_ONLY,
+        "filters",
+        "trusted-proxies",
+        "answer-half-closed",
+        "streams-per-connection",
+        "errors");
     for (Value item : listener.list("routes")) {
       Section route = item.section("match", "pool");
       Value name = route.required("match").section("server-name").required("server-name");

@@ -23,14 +23,19 @@ import org.jspecify.annotations.Nullable;
 public final class Handshakes {
   private final int proxyProtocol;
   private final @Nullable BiFunction<Channel, Upstream, SslHandler> tls;
-  private final boolean http2;
+
+  /** The most streams on one connection, or 0 unless it speaks HTTP/2. */
+  private final int http2Streams;
+
   private final TlsTruncation truncation = new TlsTruncation();
 
   public Handshakes(
-      int proxyProtocol, @Nullable BiFunction<Channel, Upstream, SslHandler> tls, boolean http2) {
+      int proxyProtocol,
+      @Nullable BiFunction<Channel, Upstream, SslHandler> tls,
+      int http2Streams) {
     this.proxyProtocol = proxyProtocol;
     this.tls = tls;
-    this.http2 = http2;
+    this.http2Streams = http2Streams;
   }
 
   int proxyProtocol() {
@@ -38,7 +43,7 @@ public final class Handshakes {
   }
 
   boolean http2() {
-    return http2;
+    return http2Streams > 0;
   }
 
   /**
@@ -57,7 +62,7 @@ public final class Handshakes {
     ChannelHandler failures = new Failures(result);
     TlsInput input = new TlsInput();
     channel.pipeline().addLast(input);
-    if (!http2) {
+    if (!http2()) {
       channel.pipeline().addLast(truncation.newDetector(upstream.address(), input, handler));
     }
     channel.pipeline().addLast(handler, failures);
@@ -67,7 +72,7 @@ public final class Handshakes {
             done -> {
               if (!done.isSuccess()) {
                 result.tryFailure(done.cause());
-              } else if (http2
+              } else if (http2()
                   && !ApplicationProtocolNames.HTTP_2.equals(handler.applicationProtocol())) {
                 result.tryFailure(new SSLException("the upstream does not offer h2 by ALPN"));
               } else {
@@ -78,9 +83,9 @@ public final class Handshakes {
   }
 
   private void startProtocol(Channel channel, Promise<Channel> result) {
-    if (http2) {
+    if (http2()) {
       // The connection moves to the budget of whichever proxy opens a stream on it.
-      Http2ClientConnection.install(channel, (Budget) MemoryBudget.shared(), result);
+      Http2ClientConnection.install(channel, (Budget) MemoryBudget.shared(), http2Streams, result);
     } else if (!result.trySuccess(channel)) {
       channel.close();
     }

@@ -34,9 +34,6 @@ public final class Http2ClientConnection extends Http2Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Http2ClientConnection.class);
   private static final int LAST_USABLE_STREAM = Integer.MAX_VALUE - 4;
 
-  /** Were they all to stall, they would still hold too little to use up the connection's window. */
-  public static final int MOST_STREAMS = 1024;
-
   /** So many can all be cancelled at once, even on a connection that has retired for its resets. */
   public static final int DEFAULT_STREAMS = RecentResets.LIMIT / 2;
 
@@ -83,7 +80,8 @@ public final class Http2ClientConnection extends Http2Connection {
   }
 
   /** Adds the codec. The promise completes once the upstream's settings allow a stream. */
-  public static void install(Channel channel, Budget budget, Promise<Channel> ready) {
+  public static void install(
+      Channel channel, Budget budget, int mostStreams, Promise<Channel> ready) {
     UpstreamLimits limits = new UpstreamLimits();
     channel
         .pipeline()
@@ -91,7 +89,7 @@ public final class Http2ClientConnection extends Http2Connection {
             Http2Codec.forClient(
                 budget,
                 limits,
-                parts -> new Http2ClientConnection(parts, DEFAULT_STREAMS, limits, ready)));
+                parts -> new Http2ClientConnection(parts, mostStreams, limits, ready)));
   }
 
   /** Null unless the channel speaks HTTP/2. */

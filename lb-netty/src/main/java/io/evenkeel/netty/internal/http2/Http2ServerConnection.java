@@ -80,7 +80,7 @@ public final class Http2ServerConnection extends Http2Connection implements Open
     StreamHistory history = new StreamHistory();
     return Http2Codec.forServer(
         settings.budget(),
-        128,
+        settings.streamsPerConnection(),
         history,
         parts -> new Http2ServerConnection(parts, acceptor, history));
   }

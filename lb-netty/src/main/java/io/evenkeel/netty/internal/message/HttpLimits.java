@@ -1,5 +1,6 @@
 package io.evenkeel.netty.internal.message;
 
+import io.evenkeel.core.internal.Checks;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 
 /** The size limits on heads, which are the same for requests and responses in every version. */
@@ -18,7 +19,16 @@ public final class HttpLimits {
    */
   public static final int LONGEST_BODY_HELD_FOR_TRAILERS = 16 * 1024;
 
+  /**
+   * Were so many HTTP/2 streams to stall, they would still not use up their connection's window.
+   */
+  private static final int MOST_STREAMS = 1024;
+
   private HttpLimits() {}
+
+  public static int checkStreams(int streams) {
+    return Checks.between("streams-per-connection", 1, MOST_STREAMS, streams);
+  }
 
   public static void checkHeaderCount(int count) throws Refusal {
     if (count > MOST_HEADERS) {

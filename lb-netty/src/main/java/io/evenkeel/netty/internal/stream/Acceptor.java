@@ -18,6 +18,7 @@ public interface Acceptor {
       long requestHeadNanos,
       long idleNanos,
       boolean answersHalfClosed,
+      int streamsPerConnection,
       OpenClients clients,
       Budget budget) {}
 

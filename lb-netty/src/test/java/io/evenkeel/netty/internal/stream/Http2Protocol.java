@@ -33,7 +33,7 @@ enum Http2Protocol implements Protocol {
   public CompletionStage<Supplier<ClientStream>> connect(
       Channel channel, Upstream upstream, Budget budget) {
     Promise<Channel> ready = channel.eventLoop().newPromise();
-    Http2ClientConnection.install(channel, budget, ready);
+    Http2ClientConnection.install(channel, budget, Http2ClientConnection.DEFAULT_STREAMS, ready);
     Http2ClientConnection connection = Http2ClientConnection.find(channel);
     CompletableFuture<Supplier<ClientStream>> streams = new CompletableFuture<>();
     ready.addListener(done -> streams.complete(() -> connection.newStream(upstream, budget)));

@@ -276,7 +276,8 @@ class ServerStreamTest extends StreamContract<ServerStream> {
 
   private final class QueueingAcceptor implements Acceptor {
     private final Settings settings =
-        new Settings(HOURS.toNanos(1), HOURS.toNanos(1), false, new OpenClients(() -> {}), budget);
+        new Settings(
+            HOURS.toNanos(1), HOURS.toNanos(1), false, 128, new OpenClients(() -> {}), budget);
 
     @Override
     public Settings settings() {
