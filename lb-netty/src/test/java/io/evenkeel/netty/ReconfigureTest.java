@@ -58,6 +58,7 @@ class ReconfigureTest {
             .errors(error -> {})
             .connectionHandlers(pipeline -> {})
             .requestHandlers(pipeline -> {})
+            .streamsPerConnection(7)
             .answerHalfClosed(true);
     assertCopied(HttpProxy.builder(), http, rig.own(http.build()).toBuilder());
     TcpProxy.Builder tcp =

@@ -31,7 +31,7 @@ public final class FailureLog {
   private static final AttributeKey<String> DETAIL =
       AttributeKey.valueOf(FailureLog.class, "detail");
   private static final Logger LOG = LoggerFactory.getLogger("io.evenkeel.failures");
-  private static final FailureLog SHARED =
+  static final FailureLog SHARED =
       new FailureLog(
           LOG::warn, CompletableFuture.delayedExecutor(PERIOD_SECONDS, SECONDS, Runnable::run));
 
@@ -78,6 +78,11 @@ public final class FailureLog {
     }
     log.accept(line);
     afterPeriod.execute(() -> endPeriod(key));
+  }
+
+  /** Makes every kind new again, and drops the repeats that have yet to be logged. */
+  synchronized void clear() {
+    open.clear();
   }
 
   private void endPeriod(String key) {
