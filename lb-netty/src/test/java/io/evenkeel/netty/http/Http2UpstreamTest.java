@@ -23,6 +23,7 @@ import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
 import io.evenkeel.netty.connection.Dialer;
 import io.evenkeel.netty.connection.RetryPolicy;
+import io.evenkeel.netty.internal.channel.SharedFailureLog;
 import io.evenkeel.netty.testing.Flood;
 import io.evenkeel.netty.testing.H2Wire;
 import io.evenkeel.netty.testing.H2Wire.Frame;
@@ -406,6 +407,7 @@ class Http2UpstreamTest extends ProxyTest {
 
   @Test
   void aGoAwayForAnErrorIsLoggedOnceAndAsText() {
+    SharedFailureLog.clear();
     start().send(request("GET /"));
     H2Wire far = acceptHttp2();
     far.next(HEADERS);

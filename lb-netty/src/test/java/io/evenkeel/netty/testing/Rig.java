@@ -8,7 +8,6 @@ import io.evenkeel.core.pool.UpstreamPool;
 import io.evenkeel.core.upstream.Member;
 import io.evenkeel.core.upstream.Outcome;
 import io.evenkeel.core.upstream.Upstream;
-import io.evenkeel.netty.internal.channel.SharedFailureLog;
 import io.evenkeel.netty.transport.Transport;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -176,7 +175,6 @@ public final class Rig implements AfterEachCallback {
       }
       Waits.eventually(() -> assertThat(members).allMatch(member -> member.inFlight() == 0));
     } finally {
-      SharedFailureLog.clear();
       if (group != null) {
         // JUnit's timeout does not cover an extension.
         group.shutdownGracefully(0, 5, SECONDS).get(60, SECONDS);
