@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.netty.http.HttpProxy;
 import io.evenkeel.netty.http.Route;
 import io.evenkeel.netty.http.filter.Filters;
+import io.evenkeel.netty.internal.channel.SharedFailureLog;
 import io.evenkeel.netty.memory.MemoryBudget;
 import io.evenkeel.netty.tcp.TcpProxy;
 import io.evenkeel.netty.testing.H2Wire;
@@ -71,6 +72,7 @@ class ConnectionLimitTest {
 
   @Test
   void refusalsAreLoggedButNotEachOfThem() {
+    SharedFailureLog.clear();
     int port = serve(1);
     rig.connect(port).send(Wire.request("GET /slow"));
     origin.accept();
