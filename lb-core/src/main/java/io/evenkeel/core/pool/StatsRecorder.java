@@ -47,7 +47,6 @@ final class StatsRecorder {
 
   void ended(PoolMember member, Outcome outcome, long nanos) {
     if (total != null) {
-
       total.leases.ended(outcome, nanos);
       LeaseStats own = member.stats;
       if (own != null) {

@@ -17,7 +17,9 @@ interface Contender {
   }
 
   /** The installed programs that it needs. */
-  List<Program> programs();
+  default List<Program> programs() {
+    return List.of();
+  }
 
   String version(Sandbox sandbox) throws IOException, InterruptedException;
 

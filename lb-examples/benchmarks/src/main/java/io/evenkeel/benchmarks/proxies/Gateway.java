@@ -4,7 +4,6 @@ import io.evenkeel.benchmarks.gateway.GatewayJar;
 import io.evenkeel.benchmarks.load.Tokens;
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Cores;
-import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.tls.Certificate;
 import java.io.IOException;
@@ -65,11 +64,6 @@ record Gateway(
   @Override
   public String kind() {
     return NAME;
-  }
-
-  @Override
-  public List<Program> programs() {
-    return List.of();
   }
 
   @Override

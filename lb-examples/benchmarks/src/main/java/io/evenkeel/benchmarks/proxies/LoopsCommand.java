@@ -1,7 +1,6 @@
 package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.machine.Child;
-import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.report.Cells;
 import java.io.IOException;
@@ -22,10 +21,6 @@ public final class LoopsCommand extends ComparisonPart {
   /** The gateway on both cores. With no workers it serves in its own process. */
   private record Layout(String name, Gateway gateway, int threads, int workers)
       implements Contender {
-    @Override
-    public List<Program> programs() {
-      return List.of();
-    }
 
     @Override
     public String version(Sandbox sandbox) throws IOException, InterruptedException {

@@ -41,15 +41,15 @@ record Origins(List<String> addresses, List<Child> processes) implements AutoClo
       throws IOException, InterruptedException {
     String directives =
         """
-     open_file_cache max=8;
-     server {
-       # A proxy with thousands of clients dials in bursts.
-       listen %s backlog=4096;
-       # A POST gets the file too.
-       location = /%s { root .; error_page 405 =200 $uri; }
-       location / { return 404; }
-     }
-     """
+        open_file_cache max=8;
+        server {
+          # A proxy with thousands of clients dials in bursts.
+          listen %s backlog=4096;
+          # A POST gets the file too.
+          location = /%s { root .; error_page 405 =200 $uri; }
+          location / { return 404; }
+        }
+        """
             .formatted(address, BODY_FILE);
     return Nginx.command(rig.sandbox(), name, directives);
   }

@@ -2,7 +2,6 @@ package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.gateway.SpringApplication;
 import io.evenkeel.benchmarks.machine.Child;
-import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import java.io.IOException;
 import java.util.List;
@@ -14,11 +13,6 @@ record SpringGateway(SpringApplication application, int warmUpSeconds) implement
   @Override
   public String name() {
     return NAME;
-  }
-
-  @Override
-  public List<Program> programs() {
-    return List.of();
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.evenkeel.benchmarks.proxies;
 
 import io.evenkeel.benchmarks.machine.Child;
 import io.evenkeel.benchmarks.machine.Jdk;
-import io.evenkeel.benchmarks.machine.Program;
 import io.evenkeel.benchmarks.machine.Sandbox;
 import io.evenkeel.benchmarks.vertx.VertxServer;
 import io.vertx.core.internal.VertxInternal;
@@ -17,11 +16,6 @@ record VertxProxy(int warmUpSeconds) implements Contender {
   @Override
   public String name() {
     return NAME;
-  }
-
-  @Override
-  public List<Program> programs() {
-    return List.of();
   }
 
   @Override
